@@ -1,0 +1,31 @@
+# Each file under make/ holds one area's targets and adds them to the umbrella targets below.
+SHELL := bash
+.SHELLFLAGS := -euo pipefail -c
+.DEFAULT_GOAL := build
+.NOTPARALLEL:
+
+VERSION := 0.1.0
+
+# Go's wasm assembler knows SIMD from 1.27 on; everything else builds with the release in go.mod.
+WASM_GO := GOTOOLCHAIN=go1.27.3 GOOS=wasip1 GOARCH=wasm go
+
+# $(call tool,SET,PROGRAM) installs SET on first use and expands to the program's path.
+tool = $$($(CURDIR)/scripts/tool $(1))/bin/$(2)
+PYTHON = $(call tool,peers,python)
+GOLANGCI = $(call tool,lint,golangci-lint) run
+
+.PHONY: build test test-hosts lint generate check-generated bench clean
+
+build: ## The command, as bin/xgeval
+	CGO_ENABLED=0 go build -trimpath -o bin/xgeval ./cmd/xgeval
+
+test: ## Tests that need only Go and Node
+test-hosts: ## Tests that need more: browsers, qemu, CUDA headers, packaged builds
+lint: ## Linters and type checkers
+generate: ## Rebuild every committed kernel and module
+check-generated: ## Fail if a committed kernel or module is stale
+
+clean:
+	rm -rf bin dist
+
+include $(sort $(wildcard make/*.mk))

@@ -1,0 +1,26 @@
+.PHONY: test-go test-race test-arm64 lint-go lint-scripts
+
+test: test-go
+test-go:
+	go test ./...
+	go test -C internal/gen ./...
+
+test-hosts: test-race test-arm64
+test-race:
+	go test -race -short ./...
+
+test-arm64:
+	GOARCH=arm64 go test -exec qemu-aarch64 -short ./...
+
+lint: lint-go lint-scripts
+lint-go:
+	$(GOLANGCI) ./...
+	$(GOLANGCI) --build-tags purego ./...
+	GOARCH=arm64 $(GOLANGCI) ./...
+	cd internal/gen && $(GOLANGCI) ./...
+
+lint-scripts:
+	$(call tool,lint,ruff) check .
+	$(call tool,lint,ruff) format --check .
+	$(call tool,lint,mypy)
+	$(call tool,lint,shellcheck) scripts/* .ci/run
