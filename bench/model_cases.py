@@ -1,0 +1,126 @@
+"""The models that benchmarks predict with: trained once by XGBoost on seeded data, then kept.
+
+Run this file to train them all ahead of time.
+"""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import xgboost as xgb
+from harness import SCRATCH, best_seconds
+
+ROWS = 100_000
+SIGNAL_FEATURES = 50
+CATEGORY_COUNTS = (4, 12, 30, 60, 200)
+
+
+@dataclass(frozen=True)
+class Case:
+    """A kind of model and of data."""
+
+    name: str
+    title: str
+    depth: int = 6
+    rounds: int = 200
+    features: int = 50
+    missing: float = 0.0
+    categorical: int = 0  # this many leading features hold category codes
+    outputs: int = 1
+    training_rows: int = 50_000
+    params: dict[str, Any] = field(default_factory=dict, compare=False)
+
+
+CASES = {
+    case.name: case
+    for case in (
+        Case("depth6", "depth 6", training_rows=ROWS),
+        Case("depth6-missing", "depth 6, 10% missing", missing=0.1, training_rows=ROWS),
+        Case("depth10", "depth 10", depth=10, training_rows=ROWS),
+        Case("depth10-missing", "depth 10, 10% missing", depth=10, missing=0.1, training_rows=ROWS),
+        Case("trees100", "100 trees", rounds=100),
+        Case("categories", "categories", categorical=15, missing=0.1),
+        Case("classes10", "10 classes", rounds=30, outputs=10, params={"objective": "multi:softprob", "num_class": 10}),
+        Case("trees1000", "1,000 trees", rounds=1000),
+        Case("features500", "500 features", features=500, training_rows=20_000),
+        Case(
+            "vector-leaves",
+            "vector leaves of 4",
+            rounds=100,
+            outputs=4,
+            training_rows=20_000,
+            params={"objective": "reg:squarederror", "multi_strategy": "multi_output_tree"},
+        ),
+        Case("dart", "dart", rounds=100, training_rows=10_000, params={"rate_drop": 0.05}),
+        Case("thresholds", "4,096 bins", depth=8, features=20, missing=0.1, params={"max_bin": 4096}),
+        Case("lopsided", "255 leaves, any depth", depth=0, params={"grow_policy": "lossguide", "max_leaves": 255}),
+    )
+}
+
+
+def features(case: Case, count: int, seed: int) -> np.ndarray:
+    """Return float32 rows, with NaN for missing values."""
+    rng = np.random.default_rng(seed)
+    values = rng.standard_normal((count, case.features), dtype=np.float32)
+    for column in range(case.categorical):
+        values[:, column] = rng.integers(0, CATEGORY_COUNTS[column % len(CATEGORY_COUNTS)], count)
+    if case.missing:
+        values[rng.random(values.shape, dtype=np.float32) < case.missing] = np.nan
+    return values
+
+
+def labels(case: Case, values: np.ndarray) -> np.ndarray:
+    """Return noisy labels that depend on many features and on their products."""
+    rng = np.random.default_rng(0)
+    signal = np.nan_to_num(values[:, :SIGNAL_FEATURES], nan=0.5)
+    signal[:, : case.categorical] = 1.4 * np.sin(signal[:, : case.categorical] * 12.9898)
+    terms = np.hstack([np.sin(2 * signal), signal * np.roll(signal, 1, axis=1)])
+    scores = terms @ rng.standard_normal((terms.shape[1], case.outputs)) + 3 * rng.standard_normal((len(values), 1))
+    if "num_class" in case.params:
+        return np.asarray(scores.argmax(axis=1), dtype=np.float32)
+    return np.asarray(scores if case.outputs > 1 else scores[:, 0] > 0, dtype=np.float32)
+
+
+def rows(case: Case, count: int = ROWS) -> np.ndarray:
+    """Return rows to predict, which training has not seen."""
+    return features(case, count, seed=2)
+
+
+def model_path(case: Case) -> Path:
+    """Return the model's JSON file, training it on first use."""
+    path = SCRATCH / f"model-{case.name}.json"
+    if not path.exists():
+        values = features(case, case.training_rows, seed=1)
+        types = ["c"] * case.categorical + ["q"] * (case.features - case.categorical)
+        data = xgb.DMatrix(values, labels(case, values), feature_types=types, enable_categorical=True)
+        params = {"objective": "binary:logistic", "max_depth": case.depth, "eta": 0.1} | case.params
+        partial = path.with_suffix(f".{os.getpid()}.json")
+        xgb.train(params, data, case.rounds).save_model(partial)
+        partial.replace(path)
+    return path
+
+
+@cache
+def booster(case: Case, threads: int = 1) -> xgb.Booster:
+    return xgb.Booster({"nthread": threads}, model_file=model_path(case))
+
+
+def margins(case: Case, values: np.ndarray) -> np.ndarray:
+    """Return XGBoost's margins, flat."""
+    return np.ravel(booster(case).inplace_predict(values, predict_type="margin"))
+
+
+def xgboost_seconds(case: Case, values: np.ndarray, threads: int = 1) -> float:
+    """Time `inplace_predict`, output transform included."""
+    model = booster(case, threads)
+    return best_seconds(lambda: model.inplace_predict(values))
+
+
+if __name__ == "__main__":
+    for listed in CASES.values():
+        print(model_path(listed), flush=True)
