@@ -24,3 +24,12 @@ lint-scripts:
 	$(call tool,lint,ruff) format --check .
 	$(call tool,lint,mypy)
 	$(call tool,lint,shellcheck) scripts/* .ci/run
+
+.PHONY: generate-kernels check-kernels
+generate: generate-kernels
+generate-kernels:
+	go run -C internal/gen .
+
+check-generated: check-kernels
+check-kernels:
+	go test -C internal/gen -count=1 .

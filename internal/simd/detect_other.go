@@ -1,0 +1,5 @@
+//go:build purego || !(amd64 || arm64 || (wasm && go1.27))
+
+package simd
+
+func detect() []ISA { return nil }
