@@ -1,0 +1,11 @@
+package model
+
+// Limits on a model. A file past any of them is refused with an error that matches [ErrLimit].
+const (
+	MaxFileSize   = 1<<31 - 1 // bytes in a file
+	MaxNesting    = 64        // objects and arrays inside one another
+	MaxDepth      = 4096      // splits on a path through a tree
+	MaxFeatures   = 1 << 24   // columns
+	MaxOutputs    = 1 << 16   // classes, targets or alphas
+	MaxCategories = 1 << 24   // codes of a feature; float32 holds no larger whole numbers exactly
+)
