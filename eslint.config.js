@@ -1,0 +1,17 @@
+import js from '@eslint/js'
+import globals from 'globals'
+
+export default [
+  { ignores: ['**/dist/', 'bin/'] },
+  js.configs.recommended,
+  {
+    languageOptions: { globals: { ...globals.browser, ...globals.nodeBuiltin } },
+    rules: {
+      eqeqeq: ['error', 'always', { null: 'ignore' }],
+      'no-eval': 'error',
+      'no-new-func': 'error',
+      'no-var': 'error',
+      'prefer-const': 'error',
+    },
+  },
+]
