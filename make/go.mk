@@ -33,3 +33,7 @@ generate-kernels:
 check-generated: check-kernels
 check-kernels:
 	go test -C internal/gen -count=1 .
+
+.PHONY: coefficients
+coefficients: ## Fit the polynomials of metric/formula again
+	$(PYTHON) internal/gen/coefficients.py | gofmt >metric/formula/coefficients.go

@@ -1,0 +1,123 @@
+package emit
+
+import (
+	"fmt"
+
+	"github.com/xgeval/xgeval/internal/gen/ir"
+)
+
+const (
+	// granule is the number of elements that the callers of losses and maps round up to.
+	granule = 32
+	// sumLanes is the number of running sums, which the numeric contract fixes.
+	sumLanes = 16
+	// unrollBudget keeps long formulas from filling the instruction cache.
+	unrollBudget = 700
+)
+
+// loop is a kernel as vector code: each pass through the body handles step elements.
+type loop struct {
+	*ir.Kernel
+	step                int
+	before, body, after []ir.Instr
+}
+
+// vectorize returns the widest loop for a kernel that fits the target's registers.
+func vectorize(k *ir.Kernel, t *target) (*loop, error) {
+	lanes := t.vectorBytes / k.Width.Bytes
+	for unroll := t.unroll; unroll >= 1; unroll /= 2 {
+		if unroll > 1 && (k.Kind == ir.Sum || unroll*lanes > granule || unroll*len(k.Body) > unrollBudget) {
+			continue
+		}
+		x := expansion{loop: &loop{Kernel: k}, vectorBytes: t.vectorBytes, elements: unroll * lanes}
+		if k.Kind == ir.Sum {
+			x.sum()
+		} else {
+			x.store()
+		}
+		if allocate(x.loop, t) {
+			return x.loop, nil
+		}
+	}
+	return nil, fmt.Errorf("%s keeps more values alive than %s has registers", k.Name, t.name)
+}
+
+// expansion repeats each instruction of a kernel for every vector of a group of elements. Neighbouring
+// copies are independent, which hides the latency of a long chain.
+type expansion struct {
+	*loop
+	vectorBytes, elements int
+	last                  ir.Value
+}
+
+func (x *expansion) fresh() ir.Value {
+	x.last++
+	return x.last
+}
+
+// group appends the kernel's body for the elements at an offset, and returns the vectors of the result.
+func (x *expansion) group(offset int) []ir.Value {
+	copies, types := map[ir.Value][]ir.Value{}, map[ir.Value]ir.Type{}
+	for _, instr := range x.Body {
+		if instr.Result == 0 {
+			if instr.Op == ir.If {
+				instr.Type = types[instr.Args[0]]
+				instr.Args = []ir.Value{x.union(copies[instr.Args[0]], instr.Type)}
+			}
+			x.body = append(x.body, instr)
+			continue
+		}
+		lanes := x.vectorBytes / instr.Type.Bytes
+		count := x.elements / lanes
+		if instr.Op == ir.Const || instr.Op == ir.Setting {
+			count = 1
+		}
+		types[instr.Result] = instr.Type
+		for i := range count {
+			if len(copies[instr.Result]) == i {
+				copies[instr.Result] = append(copies[instr.Result], x.fresh())
+			}
+			c := instr
+			c.Result, c.Args, c.Offset = copies[instr.Result][i], nil, offset+i*lanes
+			from := i
+			if instr.Op == ir.Widen {
+				from, c.Index = i/2, i%2
+			}
+			for _, arg := range instr.Args {
+				c.Args = append(c.Args, copies[arg][min(from, len(copies[arg])-1)])
+			}
+			x.body = append(x.body, c)
+		}
+	}
+	return copies[x.Result]
+}
+
+func (x *expansion) union(masks []ir.Value, t ir.Type) ir.Value {
+	all := masks[0]
+	for _, mask := range masks[1:] {
+		instr := ir.Instr{Op: ir.Or, Type: t, Result: x.fresh(), Args: []ir.Value{all, mask}}
+		x.body, all = append(x.body, instr), instr.Result
+	}
+	return all
+}
+
+func (x *expansion) store() {
+	x.step = x.elements
+	lanes := x.vectorBytes / x.Output().Bytes
+	for i, vector := range x.group(0) {
+		x.body = append(x.body, ir.Instr{Op: ir.Store, Type: x.Output(), Args: []ir.Value{vector}, Offset: i * lanes})
+	}
+}
+
+// sum keeps the running sums in registers across the loop.
+func (x *expansion) sum() {
+	x.step = sumLanes
+	for offset := 0; offset < sumLanes; offset += x.elements {
+		for i, term := range x.group(offset) {
+			sum, at := x.fresh(), offset+i*x.vectorBytes/8
+			x.before = append(x.before, ir.Instr{Op: ir.LoadSum, Type: ir.F64, Result: sum, Offset: at})
+			x.body = append(x.body, ir.Instr{Op: ir.Add, Type: ir.F64, Result: sum, Args: []ir.Value{sum, term}})
+			x.after = append(x.after, ir.Instr{Op: ir.StoreSum, Type: ir.F64, Args: []ir.Value{sum}, Offset: at})
+		}
+	}
+}

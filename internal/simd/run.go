@@ -1,0 +1,124 @@
+package simd
+
+import (
+	"unsafe"
+
+	"github.com/xgeval/xgeval/metric/formula"
+)
+
+// Lanes is the number of running sums: element i of a stream is added to lane i mod Lanes.
+const Lanes = 16
+
+// granule is the multiple of elements that vector kernels other than sums work in.
+const granule = 32
+
+type kernel uint8
+
+// call is the argument of every kernel. The assembly knows the offsets of its fields.
+type call struct {
+	output   unsafe.Pointer
+	columns  [3]unsafe.Pointer
+	count    int
+	classes  int
+	settings formula.Settings // a float32 kernel reads this memory as float32
+}
+
+func view[T any](start unsafe.Pointer, length int) []T { return unsafe.Slice((*T)(start), length) }
+
+func settings[F formula.Float](c *call) []F {
+	return view[F](unsafe.Pointer(&c.settings), len(c.settings))
+}
+
+func start[T any](values []T) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(values)) }
+
+func run[F formula.Float](isa ISA, k kernel, c *call) {
+	switch {
+	case c.count == 0:
+	case isa == Portable:
+		runPortable[F](k, c)
+	default:
+		runVector(isa, unsafe.Sizeof(F(0)), k, c)
+	}
+}
+
+// Losses sets dst to the loss of each row of the columns, which the loss's formula.Input describes.
+func Losses[F formula.Float](isa ISA, loss formula.Loss, values *formula.Settings, dst []float64, columns ...[]F) {
+	if len(dst) == 0 {
+		return
+	}
+	c := call{classes: 1}
+	if loss.Input() == formula.Row {
+		c.classes = len(columns[0]) / len(dst)
+	}
+	for i, value := range values {
+		settings[F](&c)[i] = F(value)
+	}
+	fill(isa, kernel(loss), &c, dst, columns)
+}
+
+func apply[F formula.Float](isa ISA, k kernel, dst, x []F) {
+	fill(isa, k, &call{classes: 1}, dst[:len(x)], [][]F{x})
+}
+
+// fill runs a kernel over whole granules, then over a padded copy of the rest.
+func fill[F, Out formula.Float](isa ISA, k kernel, c *call, dst []Out, columns [][]F) {
+	whole := len(dst) &^ (granule - 1)
+	// The slices below would all escape if their addresses were stored through a pointer.
+	head := *c
+	head.output, head.count = start(dst), whole
+	for i, column := range columns {
+		head.columns[i] = start(column[:len(dst)])
+	}
+	run[F](isa, k, &head)
+	if whole == len(dst) {
+		return
+	}
+
+	tail := *c
+	tail.output, tail.count = start(dst[whole:]), len(dst)-whole
+	if isa == Portable || c.classes > 1 || tail.count == 1 {
+		for i, column := range columns {
+			tail.columns[i] = start(column[len(column)/len(dst)*whole:])
+		}
+		run[F](Portable, k, &tail)
+		return
+	}
+	var padded [len(c.columns)][granule]F
+	var out [granule]Out
+	for i, column := range columns {
+		copy(padded[i][:], column[whole:])
+		tail.columns[i] = start(padded[i][:])
+	}
+	tail.output, tail.count = start(out[:]), granule
+	run[F](isa, k, &tail)
+	copy(dst[whole:], out[:])
+}
+
+// Sum adds the values to the lanes, starting at lane first.
+func Sum[F formula.Float](isa ISA, lanes *[Lanes]float64, first int, values []F) {
+	accumulate(isa, kernelPlain, lanes, first, values, values, func(_, x F) float64 { return formula.Plain(x) })
+}
+
+// SumNonNegative is Sum, except that a negative value makes its lane NaN.
+func SumNonNegative[F formula.Float](isa ISA, lanes *[Lanes]float64, first int, values []F) {
+	accumulate(isa, kernelNonNegative, lanes, first, values, values, func(_, x F) float64 { return formula.NonNegative(x) })
+}
+
+// SumWeighted adds each loss times its weight to the lanes, starting at lane first.
+func SumWeighted[F formula.Float](isa ISA, lanes *[Lanes]float64, first int, losses []float64, weights []F) {
+	accumulate(isa, kernelWeighted, lanes, first, losses, weights[:len(losses)], formula.Weighted[F])
+}
+
+// accumulate gives whole rounds of the lanes to a kernel, and adds the ragged ends one by one.
+func accumulate[T, F formula.Float](isa ISA, k kernel, lanes *[Lanes]float64, first int, a []T, b []F, term func(T, F) float64) {
+	head := min(-first&(Lanes-1), len(a))
+	for i := range head {
+		lanes[(first+i)%Lanes] += term(a[i], b[i])
+	}
+	a, b = a[head:], b[head:]
+	whole := len(a) &^ (Lanes - 1)
+	run[F](isa, k, &call{output: unsafe.Pointer(lanes), columns: [3]unsafe.Pointer{start(a), start(b)}, count: whole})
+	for i := whole; i < len(a); i++ {
+		lanes[i%Lanes] += term(a[i], b[i])
+	}
+}

@@ -1,0 +1,130 @@
+package formula
+
+// These take a margin p and the bounds of a survival time, and work in float64 at either input width.
+// A lower bound of 0 or less and an upper bound of +Inf leave that side open.
+
+const (
+	// mostSurprise is −ln 1e-12: XGBoost's floor on the likelihood.
+	mostSurprise = 27.631021115928548208215897456212
+	// far stands for an open side: no distribution has mass beyond it that float64 can tell from 0.
+	far          = 1e6
+	sqrtTwoPi    = 2.5066282746310005024157652848110
+	logSqrtTwoPi = 0.91893853320467274178032973640562
+)
+
+// WithinBounds is 1 if lower ≤ e^p ≤ upper, else 0.
+//
+//xgeval:loss
+func WithinBounds(p, lower, upper float64) float64 {
+	if !validBounds(p, lower, upper) {
+		return nan[float64]()
+	}
+	time := Exp(p)
+	if lower <= time && time <= upper {
+		return 1
+	}
+	return 0
+}
+
+// NormalAFT is the negative log-likelihood of the bounds when ln(time) is normal around p.
+//
+//xgeval:loss
+func NormalAFT(p, lower, upper float64, scale, logScale float64) float64 {
+	a, b, width, logTime := standardize(p, lower, upper, scale)
+	loss := float64(a*a*0.5) + logSqrtTwoPi + logScale + logTime
+	if lower != upper {
+		mass, miss := normalMass(a, b, width)
+		loss = surprise(mass, miss)
+	}
+	return floored(loss, p, lower, upper)
+}
+
+// normalMass returns the probability between a and b = a + width, and that outside.
+func normalMass(a, b, width float64) (mass, miss float64) {
+	middle := a + float64(width*0.5)
+	if width*larger(abs(middle), 1) < 0.02 {
+		// Two tails this close would cancel, so expand the density around the middle.
+		m, h := float64(middle*middle), float64(width*width*0.25)
+		bend := (m-1)/6 + float64(h*(float64(m*(m-6))+3))/120
+		mass = float64(Exp(float64(m*-0.5)) / sqrtTwoPi * width * (1 + float64(h*bend)))
+		return mass, 1 - mass
+	}
+	beyondA, beyondB := normalTail(abs(a)), normalTail(abs(b))
+	if a < 0 && b > 0 {
+		return 1 - beyondA - beyondB, beyondA + beyondB
+	}
+	return abs(beyondA - beyondB), 1 - abs(beyondA-beyondB)
+}
+
+// normalTail is the probability above x, for x ≥ 0.
+func normalTail(x float64) float64 {
+	x = smaller(x, 40)
+	inverse := 1 / (x + 4)
+	return float64(Exp(float64(x*x*-0.5)) * inverse * polynomial((x-4)*inverse, &scaledNormalTail))
+}
+
+// LogisticAFT is the negative log-likelihood of the bounds when ln(time) is logistic around p.
+//
+//xgeval:loss
+func LogisticAFT(p, lower, upper float64, scale, logScale float64) float64 {
+	a, b, width, logTime := standardize(p, lower, upper, scale)
+	// The odds against the interval, (1 − L)/L, are a sum of positive terms.
+	odds, density := Exp(a)+Exp(-b), 0.0
+	if lower == upper {
+		odds, density = odds+1, logScale+logTime
+	} else {
+		odds = (odds + float64(2*Exp(-width))) / -Expm1(-width)
+	}
+	return floored(logOnePlus(odds)+density, p, lower, upper)
+}
+
+// ExtremeAFT is the negative log-likelihood of the bounds when ln(time) − p has the distribution function
+// 1 − exp(−e^z).
+//
+//xgeval:loss
+func ExtremeAFT(p, lower, upper float64, scale, logScale float64) float64 {
+	a, b, width, logTime := standardize(p, lower, upper, scale)
+	rest := logScale + logTime - a
+	if lower != upper {
+		hazard := float64(Exp(b) * -Expm1(-width))
+		rest = logOnePlus(1 / Expm1(hazard))
+	}
+	return floored(Exp(a)+rest, p, lower, upper)
+}
+
+// standardize returns the bounds as (ln t − p)/scale, their distance without cancellation, and the
+// logarithm of the first closed bound.
+func standardize(p, lower, upper, scale float64) (a, b, width, logTime float64) {
+	first, last := lower, upper
+	if lower <= 0 {
+		first = upper
+	}
+	first = smaller(first, huge[float64]())
+	if upper > huge[float64]() {
+		last = first
+	}
+	logTime = logModest(first)
+	a = (logTime - p) / scale
+	width = logRatio(last, first, last-first) / scale
+	b = a + width
+	if lower <= 0 {
+		a, width = -far, far
+	}
+	if upper > huge[float64]() {
+		b, width = far, far
+	}
+	return a, b, width, logTime
+}
+
+func logOnePlus(x float64) float64 { return logRatio(1+smaller(x, huge[float64]()), 1, x) }
+
+func validBounds(p, lower, upper float64) bool {
+	return abs(p)+abs(lower) <= huge[float64]() && lower <= upper
+}
+
+func floored(loss, p, lower, upper float64) float64 {
+	if !(validBounds(p, lower, upper) && upper >= tiny[float64]() && (lower <= 0 || lower >= tiny[float64]())) {
+		return nan[float64]()
+	}
+	return smaller(mostSurprise, loss)
+}
