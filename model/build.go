@@ -27,13 +27,20 @@ type Spec struct {
 
 	Attributes map[string]string // such as best_iteration and scikit_learn
 	Version    Version           // by default 3.4.0
+
+	forestSize int  // trees for each output in a round, if RoundStarts is empty
+	unfitted   bool // XGBoost has yet to estimate the base score, and applies no link to it
 }
+
+// newestVersion stands in for the writer of a model that names none.
+var newestVersion = Version{3, 4, 0}
 
 // New returns a model that holds a copy of spec, after the checks that a file gets.
 func New(spec Spec) (*Model, error) {
 	spec.Objective = cmp.Or(spec.Objective, "reg:squarederror")
 	spec.Outputs = cmp.Or(spec.Outputs, 1)
-	spec.Version = cmp.Or(spec.Version, Version{3, 4, 0})
+	spec.Version = cmp.Or(spec.Version, newestVersion)
+	spec.forestSize = 1
 	if len(spec.BaseScore) == 0 {
 		spec.BaseScore = []float32{0.5}
 	}
@@ -44,27 +51,26 @@ func New(spec Spec) (*Model, error) {
 	for i := range spec.Trees {
 		spec.Trees[i] = spec.Trees[i].clone()
 	}
-	return build(&spec, 1)
+	return named(build(&spec))
 }
 
-// build checks spec and makes a model of its very slices. Without RoundStarts, a round has
-// parallel trees for each output.
-func build(spec *Spec, parallel int) (*Model, error) {
+// build checks spec and makes a model of its very slices.
+func build(spec *Spec) (*Model, error) {
 	objective, err := findObjective(spec.Objective, spec.Version)
 	if err != nil {
 		return nil, err
+	}
+	if spec.unfitted {
+		objective.link = noLink
 	}
 	m := &Model{
 		version: spec.Version, booster: GBTree, objective: objective, params: spec.Params,
 		attributes: spec.Attributes, baseScore: spec.BaseScore, outputs: spec.Outputs, best: -1,
 	}
-	for _, step := range []func(*Spec) error{m.setFeatures, m.checkOutputs, m.setLinear, m.setTrees, m.setBest} {
+	for _, step := range []func(*Spec) error{m.setFeatures, m.checkOutputs, m.setLinear, m.setTrees, m.setRounds, m.setBest} {
 		if err := step(spec); err != nil {
 			return nil, err
 		}
-	}
-	if err := m.setRounds(spec.RoundStarts, parallel); err != nil {
-		return nil, err
 	}
 	return m, nil
 }
@@ -167,10 +173,10 @@ func (m *Model) setBest(*Spec) error {
 	return nil
 }
 
-func (m *Model) setRounds(starts []int, parallel int) error {
-	total := len(m.trees)
+func (m *Model) setRounds(spec *Spec) error {
+	starts, total := spec.RoundStarts, len(m.trees)
 	if len(starts) == 0 {
-		size := int64(parallel)
+		size := int64(spec.forestSize)
 		if total > 0 {
 			size *= int64(m.outputs / m.trees[0].Width())
 		}

@@ -4,6 +4,7 @@ package model
 const (
 	MaxFileSize   = 1<<31 - 1 // bytes in a file
 	MaxNesting    = 64        // objects and arrays inside one another
+	MaxText       = 1 << 24   // bytes in a name or an attribute
 	MaxDepth      = 4096      // splits on a path through a tree
 	MaxFeatures   = 1 << 24   // columns
 	MaxOutputs    = 1 << 16   // classes, targets or alphas

@@ -121,7 +121,7 @@ func (m *Model) MetricParams() map[string]string {
 // DefaultMetric returns the objective's own metric, named as in the training log, and the
 // parameters that it takes in addition to [Model.MetricParams].
 func (m *Model) DefaultMetric() (name string, params map[string]string) {
-	const method, unsetCutoff = "lambdarank_pair_method", "4294967295"
+	const method, unsetCutoff = "lambdarank_pair_method", math.MaxUint32
 	name = m.objective.metric
 	switch {
 	case name == "tweedie-nloglik":
@@ -137,11 +137,11 @@ func (m *Model) DefaultMetric() (name string, params map[string]string) {
 	case m.params[method] == "mean":
 		return name, nil
 	}
-	cutoff := m.params["lambdarank_num_pair_per_sample"]
-	if cutoff == "" || cutoff == unsetCutoff {
-		cutoff = "32"
+	cutoff, err := strconv.ParseUint(m.params["lambdarank_num_pair_per_sample"], 10, 32)
+	if err != nil || cutoff == unsetCutoff {
+		cutoff = 32
 	}
-	return name + "@" + cutoff, nil
+	return name + "@" + strconv.FormatUint(cutoff, 10), nil
 }
 
 // BaseScore returns the stored base score of an output, on the scale of predictions.
