@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/xgeval/xgeval/metric/formula"
 )
 
 // Task is the kind of problem that an objective solves.
@@ -162,10 +164,11 @@ func (m *Model) Intercept(output int) float32 {
 	case gapLink:
 		if output > 0 {
 			gap := max(score-m.BaseScore(output-1)-tiny, tiny)
-			return gap + log32(-float32(math.Expm1(float64(-gap))))
+			return gap + log32(-float32(formula.Expm1(float64(-gap))))
 		}
 	}
 	return score
 }
 
-func log32(x float32) float32 { return float32(math.Log(float64(x))) }
+// log32 rounds the float64 logarithm, which gives the bits of the C library's logf for nearly every x.
+func log32(x float32) float32 { return float32(formula.Log(float64(x))) }
