@@ -1,0 +1,148 @@
+// Package walk finds the leaves that rows reach in a model's trees, and adds them up in XGBoost's order.
+//
+// It has two methods with the same results. A few rows descend the trees node by node (descent.go).
+// A block of rows is sifted: every split is applied to all rows at once, one bit to a row (sieve.go).
+// docs/trees.md explains both.
+package walk
+
+import (
+	"math/bits"
+	"sync"
+
+	"github.com/xgeval/xgeval/internal/simd"
+	"github.com/xgeval/xgeval/model"
+)
+
+// BlockRows is the most rows that one call takes, and the number at which it is fastest.
+const BlockRows = 512
+
+// Forest walks the trees of one model. It is safe for concurrent use.
+//
+// Its methods trust their arguments: values holds 1 to [BlockRows] whole rows with NaN for a missing
+// value, and trees from to to−1 exist.
+type Forest struct {
+	features, outputs int
+	kernels           *kernels
+	cost              cost
+
+	// Each layout is built on first use: many programs only ever need one of them.
+	descent func() *descent
+	sieve   func() *sieve // nil if the model has too many thresholds
+	blocks  sync.Pool
+}
+
+// New returns a forest that uses the given instruction set, which must be available.
+func New(m *model.Model, isa simd.ISA) *Forest {
+	k := kernelsFor(isa)
+	return &Forest{
+		features: m.NumFeatures(),
+		outputs:  m.NumOutputs(),
+		kernels:  k,
+		cost:     estimate(m, k),
+		descent:  sync.OnceValue(func() *descent { return newDescent(m) }),
+		sieve:    sync.OnceValue(func() *sieve { return newSieve(m) }),
+	}
+}
+
+// Add adds the leaves of trees from to to−1 to margins (rows × outputs), rounding after each.
+func (f *Forest) Add(margins, values []float32, from, to int) {
+	if !f.sifts(values, to-from) {
+		f.descent().add(margins, values, from, to)
+		return
+	}
+	b := f.rank(values)
+	b.add(margins, from, to)
+	f.blocks.Put(b)
+}
+
+// Leaves stores the number of the node where each row ends in each tree, as rows × (to−from).
+func (f *Forest) Leaves(leaves []int32, values []float32, from, to int) {
+	if !f.sifts(values, to-from) {
+		f.descent().leaves(leaves, values, from, to)
+		return
+	}
+	b := f.rank(values)
+	b.leaves(leaves, from, to)
+	f.blocks.Put(b)
+}
+
+// Rows are rows that will visit the trees in several calls, from one goroutine at a time.
+type Rows struct {
+	forest *Forest
+	values []float32
+	ranked *block // nil if descending is faster
+}
+
+// Prepare does once the work that does not depend on the trees. The values must stay unchanged
+// until the result is released.
+func (f *Forest) Prepare(values []float32) *Rows {
+	r := &Rows{forest: f, values: values}
+	if f.sifts(values, f.cost.trees) {
+		r.ranked = f.rank(values)
+	}
+	return r
+}
+
+// Add is [Forest.Add] on these rows.
+func (r *Rows) Add(margins []float32, from, to int) {
+	if r.ranked == nil {
+		r.forest.descent().add(margins, r.values, from, to)
+		return
+	}
+	r.ranked.add(margins, from, to)
+}
+
+// Release hands the rows' memory on to later calls.
+func (r *Rows) Release() {
+	if r.ranked != nil {
+		r.forest.blocks.Put(r.ranked)
+		r.ranked = nil
+	}
+}
+
+func (f *Forest) rank(values []float32) *block {
+	b, ok := f.blocks.Get().(*block)
+	if !ok {
+		b = newBlock(f.sieve(), f.kernels, f.outputs)
+	}
+	b.rank(values, f.features)
+	return b
+}
+
+// sifts reports whether sifting is the faster method for these rows and this many trees.
+func (f *Forest) sifts(values []float32, trees int) bool {
+	rows := len(values) / f.features
+	return f.cost.sifting(rows, trees) < f.cost.descending(rows, trees) && f.sieve() != nil
+}
+
+// cost predicts both methods' time, in rough processor cycles.
+type cost struct {
+	trees    int
+	features float32 // that the trees may use
+	sift     float32 // of an average tree, for a block of any size
+	descend  float32 // of an average tree, for one row
+}
+
+func estimate(m *model.Model, k *kernels) cost {
+	var splits, steps int
+	for i := range m.NumTrees() {
+		t := m.Tree(i)
+		splits += t.NumLeaves() - 1
+		steps += min(t.Depth(), 2*bits.Len(uint(t.NumLeaves())))
+	}
+	trees := float32(m.NumTrees())
+	return cost{
+		trees:    m.NumTrees(),
+		features: float32(min(m.NumFeatures(), splits)),
+		sift:     k.splitCycles * (20 + float32(splits)/trees),
+		descend:  4 + 2*float32(steps)/trees,
+	}
+}
+
+func (c cost) sifting(rows, trees int) float32 {
+	return c.features*float32(300+5*rows) + float32(trees)*(c.sift+float32(rows))
+}
+
+func (c cost) descending(rows, trees int) float32 {
+	return float32(rows) * float32(max(trees, abreast)) * c.descend
+}

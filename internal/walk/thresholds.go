@@ -1,0 +1,109 @@
+package walk
+
+import (
+	"maps"
+	"math"
+	"slices"
+)
+
+// A feature has one plane for the rows without a value, then one for each threshold, ascending, with
+// the rows at or above it. The first threshold is −Inf, so that only a missing value has rank 0.
+type feature struct {
+	column      int
+	first, size int // of its planes
+	search
+}
+
+// search is a B-tree of thresholds, which finds a value's rank: the number of them at or below it.
+// Child c of node i is node fanOut×i + 1 + c, and the children of the last level are the ranks.
+type search struct {
+	nodes [][fanOut - 1]float32 // padded with NaN
+	zero  int                   // the child that is rank 0
+}
+
+const fanOut = 17
+
+func newSearch(thresholds []float32) search {
+	span := 1 // the ranks below a child of the current level
+	for span*fanOut <= len(thresholds) {
+		span *= fanOut
+	}
+	var s search
+	for width := 1; span > 0; width, span = width*fanOut, span/fanOut {
+		s.zero += width
+		if span == 1 {
+			width = len(thresholds)/fanOut + 1 // no value reaches the nodes after these
+		}
+		for i := range width {
+			var keys [fanOut - 1]float32
+			for c := range keys {
+				keys[c] = nan
+				if at := (fanOut*i+c+1)*span - 1; at < len(thresholds) {
+					keys[c] = thresholds[at]
+				}
+			}
+			s.nodes = append(s.nodes, keys)
+		}
+	}
+	return s
+}
+
+// thresholds collects those that a model uses, and gives each a provisional place.
+type thresholds struct {
+	reserved int              // planes before those of the features
+	places   map[uint64]place // by column, then ordinal
+}
+
+func newThresholds(reserved int) *thresholds { return &thresholds{reserved, map[uint64]place{}} }
+
+func (t *thresholds) planes() int { return t.reserved + len(t.places) }
+
+// ordinal maps floats to integers of the same order, above the 0 that stands for a missing value.
+func ordinal(value float32) uint32 {
+	bits := math.Float32bits(value)
+	return bits ^ (uint32(int32(bits)>>31) | 1<<31)
+}
+
+func fromOrdinal(ordinal uint32) float32 {
+	return math.Float32frombits(ordinal ^ (uint32(int32(^ordinal)>>31) | 1<<31))
+}
+
+func (t *thresholds) missing(column int) place { return t.place(column, 0) }
+
+func (t *thresholds) atLeast(column int, threshold float32) place {
+	return t.place(column, ordinal(threshold))
+}
+
+func (t *thresholds) place(column int, ordinal uint32) place {
+	key := uint64(column)<<32 | uint64(ordinal)
+	at, known := t.places[key]
+	if !known {
+		at = place(t.planes()) * planeBytes
+		t.places[key] = at
+		t.missing(column)
+		t.atLeast(column, float32(math.Inf(-1)))
+	}
+	return at
+}
+
+// arrange sorts the planes. It returns the features, and the final place of every plane.
+func (t *thresholds) arrange() (features []feature, moved []place) {
+	moved = make([]place, t.planes())
+	for i := range t.reserved {
+		moved[i] = place(i) * planeBytes
+	}
+	keys := slices.Sorted(maps.Keys(t.places))
+	var ascending []float32
+	for i, key := range keys {
+		at := t.reserved + i
+		moved[t.places[key]/planeBytes] = place(at) * planeBytes
+		if uint32(key) != 0 {
+			ascending = append(ascending, fromOrdinal(uint32(key)))
+		}
+		if i+1 == len(keys) || keys[i+1]>>32 != key>>32 {
+			features = append(features, feature{int(key >> 32), at - len(ascending), 1 + len(ascending), newSearch(ascending)})
+			ascending = ascending[:0]
+		}
+	}
+	return features, moved
+}
