@@ -8,12 +8,13 @@ import (
 	"path/filepath"
 
 	"github.com/xgeval/xgeval/internal/gen/source"
+	"github.com/xgeval/xgeval/internal/gen/trees"
 )
 
 // root is the repository, seen from this module.
 const root = "../.."
 
-var generators = []func(root string) (source.Files, error){}
+var generators = []func(root string) (source.Files, error){trees.Generate}
 
 func generate() (source.Files, error) {
 	all := source.Files{}

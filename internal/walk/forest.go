@@ -33,7 +33,7 @@ type Forest struct {
 
 // New returns a forest that uses the given instruction set, which must be available.
 func New(m *model.Model, isa simd.ISA) *Forest {
-	k := kernelsFor(isa)
+	k := kernelsByISA[isa]
 	return &Forest{
 		features: m.NumFeatures(),
 		outputs:  m.NumOutputs(),

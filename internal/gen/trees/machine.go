@@ -1,0 +1,66 @@
+package trees
+
+// Registers are numbered from 0. Skeletons may use 12 of each kind; machines keep the rest for themselves.
+type (
+	scalar int // 64 bits
+	vector int
+)
+
+// An address is a register plus a constant that is not negative.
+type address struct {
+	base   scalar
+	offset int
+}
+
+func (s scalar) at(offset int) address { return address{s, offset} }
+
+// An operand is a vector or the address of one.
+type operand any
+
+// An operation combines two vectors.
+type operation int
+
+const (
+	and operation = iota
+	or
+	xor
+	addFloats
+)
+
+// A machine prints the few instructions that the kernels are made of, as Go assembly.
+type machine interface {
+	vectorBytes() int
+
+	// argument loads the word of the function's arguments that has this name and offset.
+	argument(dst scalar, name string, offset int)
+	// while runs body as long as a < b.
+	while(a, b scalar, body func())
+	ret()
+
+	constant(dst scalar, value int)
+	add(dst, a, b scalar)
+	addConstant(dst, a scalar, value int)
+	multiply(dst, a scalar, factor int)
+	loadUint32(dst scalar, from address)
+	orByte(to, bits scalar)
+
+	load(dst vector, from address)
+	store(to address, v vector)
+	fill(dst vector, everyByte uint8)
+	apply(op operation, dst, a vector, b operand)
+	// shift moves the bits of each 64-bit lane left, or right if bits is negative.
+	shift(dst, a vector, bits int)
+
+	// broadcast loads one float into every lane.
+	broadcast(dst vector, from scalar)
+	// rank sets dst to 64 times the number of the 16 floats at keys that are at most value.
+	rank(dst scalar, value vector, keys scalar)
+	// gather fills each lane with the float of the table that a byte at indices selects.
+	gather(dst vector, table scalar, indices address)
+}
+
+// A permuter is a machine that can hold a whole table in registers, in place of gathering from it.
+type permuter interface {
+	// loadTable loads 32, 64, 128 or 256 floats, and returns what then stands in for gather.
+	loadTable(table scalar, size int) (lookup func(dst vector, table scalar, indices address))
+}

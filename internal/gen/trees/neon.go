@@ -1,0 +1,106 @@
+package trees
+
+import "github.com/xgeval/xgeval/internal/gen/source"
+
+// neon keeps R12 and V16 to V19 for itself.
+type neon struct {
+	*source.File
+	loops int
+}
+
+func newNEON(out *source.File) machine { return &neon{File: out} }
+
+func (m *neon) vectorBytes() int { return 16 }
+
+func (m *neon) argument(dst scalar, name string, offset int) {
+	m.Op("MOVD %s+%d(FP), R%d", name, offset, dst)
+}
+
+func (m *neon) while(a, b scalar, body func()) {
+	m.loops++
+	loop := m.loops
+	m.Op("CMP R%d, R%d", b, a)
+	m.Op("BHS done%d", loop)
+	m.Line("loop%d:", loop)
+	body()
+	m.Op("CMP R%d, R%d", b, a)
+	m.Op("BLO loop%d", loop)
+	m.Line("done%d:", loop)
+}
+
+func (m *neon) ret()                                 { m.Op("RET") }
+func (m *neon) constant(dst scalar, value int)       { m.Op("MOVD $%d, R%d", value, dst) }
+func (m *neon) add(dst, a, b scalar)                 { m.Op("ADD R%d, R%d, R%d", b, a, dst) }
+func (m *neon) addConstant(dst, a scalar, value int) { m.Op("ADD $%d, R%d, R%d", value, a, dst) }
+func (m *neon) loadUint32(dst scalar, from address) {
+	m.Op("MOVWU %d(R%d), R%d", from.offset, from.base, dst)
+}
+func (m *neon) load(dst vector, from address) {
+	m.Op("FMOVQ %d(R%d), F%d", from.offset, from.base, dst)
+}
+func (m *neon) store(to address, v vector)        { m.Op("FMOVQ F%d, %d(R%d)", v, to.offset, to.base) }
+func (m *neon) fill(dst vector, everyByte uint8)  { m.Op("VMOVI $%d, V%d.B16", everyByte, dst) }
+func (m *neon) broadcast(dst vector, from scalar) { m.Op("VLD1R (R%d), [V%d.S4]", from, dst) }
+
+func (m *neon) multiply(dst, a scalar, factor int) {
+	m.constant(12, factor)
+	m.Op("MUL R12, R%d, R%d", a, dst)
+}
+
+func (m *neon) orByte(to, bits scalar) {
+	m.Op("MOVBU (R%d), R12", to)
+	m.Op("ORR R%d, R12", bits)
+	m.Op("MOVB R12, (R%d)", to)
+}
+
+// encoded prints an instruction on three vectors of floats, which Go's assembler has no name for.
+func (m *neon) encoded(name string, opcode int, dst, a, b vector) {
+	m.Op("WORD $%#08x // %s v%d.4s, v%d.4s, v%d.4s", opcode|int(b<<16|a<<5|dst), name, dst, a, b)
+}
+
+func (m *neon) apply(op operation, dst, a vector, b operand) {
+	second, inRegister := b.(vector)
+	if !inRegister {
+		second = 16
+		m.load(second, b.(address))
+	}
+	if op == addFloats {
+		m.encoded("fadd", 0x4e20d400, dst, a, second)
+		return
+	}
+	m.Op("%s V%d.B16, V%d.B16, V%d.B16", [...]string{and: "VAND", or: "VORR", xor: "VEOR"}[op], second, a, dst)
+}
+
+func (m *neon) shift(dst, a vector, bits int) {
+	if bits < 0 {
+		m.Op("VUSHR $%d, V%d.D2, V%d.D2", -bits, a, dst)
+	} else {
+		m.Op("VSHL $%d, V%d.D2, V%d.D2", bits, a, dst)
+	}
+}
+
+// rank adds up comparisons, each of which is −1 where it holds.
+func (m *neon) rank(dst scalar, value vector, keys scalar) {
+	m.Op("VLD1 (R%d), [V16.S4, V17.S4, V18.S4, V19.S4]", keys)
+	for v := vector(16); v <= 19; v++ {
+		m.encoded("fcmge", 0x6e20e400, v, value, v)
+	}
+	m.Op("VADD V17.S4, V16.S4, V16.S4")
+	m.Op("VADD V19.S4, V18.S4, V18.S4")
+	m.Op("VADD V18.S4, V16.S4, V16.S4")
+	m.Op("VADDV V16.S4, V16")
+	m.Op("FMOVS F16, R%d", dst)
+	m.Op("NEGW R%d<<6, R%[1]d", dst)
+}
+
+func (m *neon) gather(dst vector, table scalar, indices address) {
+	for lane := range 4 {
+		m.Op("MOVBU %d(R%d), R12", indices.offset+lane, indices.base)
+		if lane == 0 {
+			m.Op("FMOVS (R%d)(R12<<2), F%d", table, dst)
+			continue
+		}
+		m.Op("ADD R12<<2, R%d, R12", table)
+		m.Op("VLD1 (R12), V%d.S[%d]", dst, lane)
+	}
+}

@@ -1,0 +1,108 @@
+package trees
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/xgeval/xgeval/internal/gen/source"
+)
+
+// wasm prints for a stack machine whose registers are local variables.
+type wasm struct{ *source.File }
+
+func newWasm(out *source.File) machine { return wasm{out} }
+
+// code prints one line, on which a scalar, a vector or the address of a vector pushes its value.
+func (m wasm) code(items ...any) {
+	texts := make([]string, len(items))
+	for i, item := range items {
+		switch item := item.(type) {
+		case scalar:
+			texts[i] = fmt.Sprintf("Get R%d", item)
+		case vector:
+			texts[i] = fmt.Sprintf("Get V%d", item)
+		case address:
+			texts[i] = read("V128Load", item)
+		case string:
+			texts[i] = item
+		}
+	}
+	m.Op("%s", strings.Join(texts, "; "))
+}
+
+func read(instruction string, from address) string {
+	return fmt.Sprintf("Get R%d; I32WrapI64; %s $%d", from.base, instruction, from.offset)
+}
+
+func i32(value int) string      { return fmt.Sprintf("I32Const $%d", value) }
+func i64(value int) string      { return fmt.Sprintf("I64Const $%d", value) }
+func setScalar(s scalar) string { return fmt.Sprintf("Set R%d", s) }
+func setVector(v vector) string { return fmt.Sprintf("Set V%d", v) }
+
+func (m wasm) vectorBytes() int { return 16 }
+
+func (m wasm) argument(dst scalar, name string, offset int) {
+	m.Op("MOVD %s+%d(FP), R%d", name, offset, dst)
+}
+
+func (m wasm) while(a, b scalar, body func()) {
+	m.code(a, b, "I64LtU", "If", "Loop")
+	body()
+	m.code(a, b, "I64LtU", "BrIf $0", "End", "End")
+}
+
+func (m wasm) ret()                                 { m.code("RET") }
+func (m wasm) constant(dst scalar, value int)       { m.code(i64(value), setScalar(dst)) }
+func (m wasm) add(dst, a, b scalar)                 { m.code(a, b, "I64Add", setScalar(dst)) }
+func (m wasm) addConstant(dst, a scalar, value int) { m.code(a, i64(value), "I64Add", setScalar(dst)) }
+func (m wasm) multiply(dst, a scalar, factor int)   { m.code(a, i64(factor), "I64Mul", setScalar(dst)) }
+func (m wasm) loadUint32(dst scalar, from address)  { m.code(read("I64Load32U", from), setScalar(dst)) }
+func (m wasm) load(dst vector, from address)        { m.code(from, setVector(dst)) }
+
+func (m wasm) orByte(to, bits scalar) {
+	m.code(to, "I32WrapI64", read("I64Load8U", to.at(0)), bits, "I64Or", "I64Store8 $0")
+}
+
+// store gives the offset as the second operand, the only one that Go's assembler reads for this instruction.
+func (m wasm) store(to address, v vector) {
+	m.code(to.base, "I32WrapI64", v, fmt.Sprintf("V128Store $0, $%d", to.offset))
+}
+
+func (m wasm) fill(dst vector, everyByte uint8) {
+	m.code(i32(int(everyByte)), "I8x16Splat", setVector(dst))
+}
+
+func (m wasm) apply(op operation, dst, a vector, b operand) {
+	m.code(a, b, [...]string{and: "V128And", or: "V128Or", xor: "V128Xor", addFloats: "F32x4Add"}[op], setVector(dst))
+}
+
+func (m wasm) shift(dst, a vector, bits int) {
+	if bits < 0 {
+		m.code(a, i32(-bits), "I64x2ShrU", setVector(dst))
+	} else {
+		m.code(a, i32(bits), "I64x2Shl", setVector(dst))
+	}
+}
+
+func (m wasm) broadcast(dst vector, from scalar) {
+	m.code(read("F32Load", from.at(0)), "F32x4Splat", setVector(dst))
+}
+
+func (m wasm) rank(dst scalar, value vector, keys scalar) {
+	for offset := 0; offset < nodeBytes; offset += 32 {
+		m.code(keys.at(offset), value, "F32x4Le", keys.at(offset+16), value, "F32x4Le", "I16x8NarrowI32x4S")
+	}
+	m.code("I8x16NarrowI16x8S", "I8x16Bitmask", "I32Popcnt", i32(6), "I32Shl", "I64ExtendI32U", setScalar(dst))
+}
+
+func (m wasm) gather(dst vector, table scalar, indices address) {
+	for lane := range 4 {
+		insert := fmt.Sprintf("F32x4ReplaceLane $0, $%d", lane)
+		if lane == 0 {
+			insert = "F32x4Splat"
+		}
+		index := read("I32Load8U", indices.base.at(indices.offset+lane))
+		m.code(index, i32(2), "I32Shl", table, "I32WrapI64", "I32Add", "F32Load $0", insert)
+	}
+	m.code(setVector(dst))
+}

@@ -1,0 +1,164 @@
+package trees
+
+import (
+	"fmt"
+
+	"github.com/xgeval/xgeval/internal/gen/source"
+)
+
+// avx2 also prints what AVX-512 has in common with it.
+type avx2 struct {
+	*source.File
+	bytes      int
+	prefix     string // of vector registers
+	operations [4]string
+	loops      int
+}
+
+func newAVX2(out *source.File) machine {
+	return &avx2{File: out, bytes: 32, prefix: "Y", operations: [4]string{"VPAND", "VPOR", "VPXOR", "VADDPS"}}
+}
+
+var x86Scalars = []string{"AX", "BX", "CX", "DX", "SI", "DI", "R8", "R9", "R10", "R11", "R12", "R13"}
+
+// text names a scalar, a vector or an address.
+func (m *avx2) text(o any) string {
+	switch o := o.(type) {
+	case scalar:
+		return x86Scalars[o]
+	case vector:
+		return fmt.Sprint(m.prefix, int(o))
+	case address:
+		return fmt.Sprintf("%d(%s)", o.offset, x86Scalars[o.base])
+	}
+	return fmt.Sprint(o)
+}
+
+// op prints an instruction, with %s for each operand.
+func (m *avx2) op(format string, operands ...any) {
+	for i, o := range operands {
+		operands[i] = m.text(o)
+	}
+	m.Op(format, operands...)
+}
+
+func (m *avx2) vectorBytes() int { return m.bytes }
+
+func (m *avx2) argument(dst scalar, name string, offset int) {
+	m.op("MOVQ %s+%s(FP), %s", name, offset, dst)
+}
+
+func (m *avx2) while(a, b scalar, body func()) {
+	m.loops++
+	loop := m.loops
+	m.op("CMPQ %s, %s", a, b)
+	m.Op("JAE done%d", loop)
+	m.Line("loop%d:", loop)
+	body()
+	m.op("CMPQ %s, %s", a, b)
+	m.Op("JB loop%d", loop)
+	m.Line("done%d:", loop)
+}
+
+func (m *avx2) ret() {
+	m.Op("VZEROUPPER")
+	m.Op("RET")
+}
+
+func (m *avx2) constant(dst scalar, value int)       { m.op("MOVQ $%s, %s", value, dst) }
+func (m *avx2) add(dst, a, b scalar)                 { m.op("LEAQ (%s)(%s*1), %s", a, b, dst) }
+func (m *avx2) addConstant(dst, a scalar, value int) { m.op("LEAQ %s, %s", a.at(value), dst) }
+func (m *avx2) multiply(dst, a scalar, factor int)   { m.op("IMUL3Q $%s, %s, %s", factor, a, dst) }
+func (m *avx2) loadUint32(dst scalar, from address)  { m.op("MOVL %s, %s", from, dst) }
+func (m *avx2) orByte(to, bits scalar)               { m.op("ORB %s, (%s)", bits, to) }
+func (m *avx2) load(dst vector, from address)        { m.op("VMOVUPS %s, %s", from, dst) }
+func (m *avx2) store(to address, v vector)           { m.op("VMOVUPS %s, %s", v, to) }
+func (m *avx2) broadcast(dst vector, from scalar)    { m.op("VBROADCASTSS (%s), %s", from, dst) }
+
+func (m *avx2) fill(dst vector, everyByte uint8) {
+	if everyByte == 0 {
+		m.apply(xor, dst, dst, dst)
+		return
+	}
+	m.Op("MOVL $%#x, R15", everyByte)
+	m.Op("VMOVD R15, X14")
+	m.op("VPBROADCASTB X14, %s", dst)
+}
+
+func (m *avx2) apply(op operation, dst, a vector, b operand) {
+	m.op("%s %s, %s, %s", m.operations[op], b, a, dst)
+}
+
+func (m *avx2) shift(dst, a vector, bits int) {
+	if bits < 0 {
+		m.op("VPSRLQ $%s, %s, %s", -bits, a, dst)
+	} else {
+		m.op("VPSLLQ $%s, %s, %s", bits, a, dst)
+	}
+}
+
+// atLeast is the comparison ≥, false for NaN.
+const atLeast = "$0x1d"
+
+func (m *avx2) rank(dst scalar, value vector, keys scalar) {
+	m.op("VCMPPS %s, %s, %s, Y13", atLeast, keys.at(0), value)
+	m.op("VCMPPS %s, %s, %s, Y14", atLeast, keys.at(32), value)
+	m.op("VPACKSSDW Y13, Y14, Y14")
+	m.op("VPMOVMSKB Y14, %s", dst) // two bits for each key
+	m.op("POPCNTL %s, %[1]s", dst)
+	m.op("SHLL $5, %s", dst)
+}
+
+// gather avoids VGATHERDPS, which is slower than single loads on AMD, and on Intel since Downfall.
+func (m *avx2) gather(dst vector, table scalar, indices address) {
+	for lane := range m.bytes / 4 {
+		m.op("MOVBLZX %s, R15", indices.base.at(indices.offset+lane))
+		if lane == 0 {
+			m.op("VBROADCASTSS (%s)(R15*4), %s", table, dst)
+			continue
+		}
+		m.op("VBROADCASTSS (%s)(R15*4), Y14", table)
+		m.op("VPBLENDD $%s, Y14, %s, %[2]s", 1<<lane, dst)
+	}
+}
+
+type avx512 struct{ avx2 }
+
+func newAVX512(out *source.File) machine {
+	return &avx512{avx2{File: out, bytes: 64, prefix: "Z", operations: [4]string{"VPANDQ", "VPORQ", "VPXORQ", "VADDPS"}}}
+}
+
+func (m *avx512) rank(dst scalar, value vector, keys scalar) {
+	m.op("VCMPPS %s, (%s), %s, K1", atLeast, keys, value)
+	m.op("KMOVW K1, %s", dst)
+	m.op("POPCNTL %s, %[1]s", dst)
+	m.op("SHLL $6, %s", dst)
+}
+
+// loadTable keeps the table from Z16 on. A permutation picks among 32 entries by the low five bits
+// of the indices in Z14, and the higher bits, as masks K5 to K7, pick among permutations.
+func (m *avx512) loadTable(table scalar, size int) func(vector, scalar, address) {
+	for i := range size / 16 {
+		m.load(vector(16+i), table.at(64*i))
+	}
+	var pick func(dst vector, first, bit int)
+	pick = func(dst vector, first, bit int) {
+		if bit < 5 {
+			m.op("VMOVAPS Z14, %s", dst)
+			m.op("VPERMI2PS %s, %s, %s", vector(17+first/16), vector(16+first/16), dst)
+			return
+		}
+		pick(dst, first, bit-1)
+		pick(vector(bit), first+1<<bit, bit-1)
+		m.op("VMOVAPS %s, K%s, %s", vector(bit), bit, dst)
+	}
+	return func(dst vector, _ scalar, indices address) {
+		m.op("VPMOVZXBD %s, Z14", indices)
+		bit := 5
+		for ; 1<<bit < size; bit++ {
+			m.op("VPSLLD $%s, Z14, Z13", 31-bit)
+			m.op("VPMOVD2M Z13, K%s", bit)
+		}
+		pick(dst, 0, bit-1)
+	}
+}
