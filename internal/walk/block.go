@@ -6,6 +6,7 @@ type block struct {
 	kernels *kernels
 	rows    int
 	planes  []plane
+	probes  *[BlockRows]probe
 	counts  *[BlockRows]uint8
 	sums    [][BlockRows]float32 // by output
 }
@@ -15,8 +16,12 @@ const stripe = planeBytes
 
 func newBlock(s *sieve, k *kernels, outputs int) *block {
 	b := &block{
-		sieve: s, kernels: k,
-		planes: make([]plane, s.planes), counts: new([BlockRows]uint8), sums: make([][BlockRows]float32, outputs),
+		sieve:   s,
+		kernels: k,
+		planes:  make([]plane, s.planes),
+		probes:  new([BlockRows]probe),
+		counts:  new([BlockRows]uint8),
+		sums:    make([][BlockRows]float32, outputs),
 	}
 	all := &b.planes[bound(0)/planeBytes]
 	for i := range all {
@@ -28,14 +33,19 @@ func newBlock(s *sieve, k *kernels, outputs int) *block {
 // rank fills the planes of every feature.
 func (b *block) rank(values []float32, columns int) {
 	b.rows = len(values) / columns
+	probes, stripes := b.probes[:b.rows], b.probes[:(b.rows+stripe-1)/stripe*stripe]
 	for i := range b.sieve.features {
 		f := &b.sieve.features[i]
+		b.kernels.enter(probes, &f.nodes[0], values[f.column:], columns)
+		for range f.levels - 1 {
+			b.kernels.deepen(probes, f.nodes)
+		}
+		for row := len(probes); row < len(stripes); row++ {
+			stripes[row].at = uint32(f.zero)
+		}
 		planes := b.planes[f.first:][:f.size]
 		clear(planes)
-		for row := 0; row < b.rows; row += stripe {
-			column := values[row*columns+f.column : min(row+stripe, b.rows)*columns]
-			b.kernels.mark(planes, f.nodes, f.zero, column, columns, 1<<(row/stripe))
-		}
+		b.kernels.mark(planes, stripes, f.zero)
 		b.kernels.accumulate(planes[1:])
 	}
 }

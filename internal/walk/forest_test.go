@@ -142,7 +142,7 @@ func TestTooManyThresholdsDescend(t *testing.T) {
 }
 
 func TestExtremeSplits(t *testing.T) {
-	inf, tiny := float32(math.Inf(1)), float32(math.SmallestNonzeroFloat32)
+	const tiny = math.SmallestNonzeroFloat32
 	values := []float32{
 		-inf, -math.MaxFloat32, -1, -0.5, -tiny, neutral, 0, tiny, 1, 255, 255.5, 256, 257,
 		1<<24 - 1, 1 << 24, math.MaxFloat32, inf,

@@ -5,7 +5,9 @@ import "encoding/binary"
 // kernels are the inner loops of sifting, for one instruction set. The portable ones in this file
 // define them; internal/gen/trees prints the others.
 type kernels struct {
-	mark       func(planes []plane, nodes [][fanOut - 1]float32, zero int, column []float32, stride, mask int)
+	enter      func(probes []probe, root *searchNode, column []float32, stride int)
+	deepen     func(probes []probe, nodes []searchNode)
+	mark       func(planes []plane, probes []probe, zero int)
 	accumulate func(planes []plane)
 	combine    func(planes []plane, sets []place)
 	split      func(planes []plane, steps []step)
@@ -15,21 +17,35 @@ type kernels struct {
 	splitCycles float32 // the rough cost of a step
 }
 
-var portable = kernels{mark, accumulate, combine, split, count, add, 16}
+var portable = kernels{enter, deepen, mark, accumulate, combine, split, count, add, 16}
 
-// mark puts each row of a stripe into the plane of its rank in a search, by setting mask in its byte.
-func mark(planes []plane, nodes [][fanOut - 1]float32, zero int, column []float32, stride, mask int) {
-	for row := uint(0); int(row)*stride < len(column); row++ {
-		value, at := column[int(row)*stride], 0
-		for at < len(nodes) {
-			keys := &nodes[at]
-			child := 8 * bit(keys[7] <= value)
-			child += 4 * bit(keys[(child+3)%16] <= value)
-			child += 2 * bit(keys[(child+1)%16] <= value)
-			child += bit(keys[child%16] <= value) + bit(keys[15] <= value)
-			at = fanOut*at + 1 + int(child)
-		}
-		planes[at-zero][row/8%8] |= uint64(mask) << (row % 8 * 8)
+// enter starts a probe for each value of a column, and takes it past the root of a search.
+func enter(probes []probe, root *searchNode, column []float32, stride int) {
+	for row := range probes {
+		value := column[row*stride]
+		probes[row] = probe{value, (1 + root.rank(value)) * nodeBytes}
+	}
+}
+
+// deepen takes each probe one level further.
+func deepen(probes []probe, nodes []searchNode) {
+	for row, p := range probes {
+		probes[row].at = fanOut*p.at + (1+nodes[p.at/nodeBytes].rank(p.value))*nodeBytes
+	}
+}
+
+// rank returns the number of keys that are at most value.
+func (n *searchNode) rank(value float32) uint32 {
+	quarter := 4 * (bit(n[3] <= value) + bit(n[7] <= value) + bit(n[11] <= value))
+	keys := (*[4]float32)(n[quarter&12:])
+	return quarter + bit(keys[0] <= value) + bit(keys[1] <= value) + bit(keys[2] <= value) + bit(keys[3] <= value)
+}
+
+// mark puts each row of some whole stripes into the plane of the rank that its probe has found.
+func mark(planes []plane, probes []probe, zero int) {
+	for row, p := range probes {
+		row := uint(row)
+		planes[(p.at-uint32(zero))/nodeBytes][row%stripe/8] |= 1 << (row%8*8 + row/stripe%8)
 	}
 }
 

@@ -9,6 +9,8 @@ import "github.com/xgeval/xgeval/internal/simd"
 var kernelsByISA = [...]*kernels{
 	simd.Portable: &portable,
 	simd.AVX2: {
+		enter:       enterAVX2,
+		deepen:      deepenAVX2,
 		mark:        markAVX2,
 		accumulate:  accumulateAVX2,
 		combine:     combineAVX2,
@@ -18,6 +20,8 @@ var kernelsByISA = [...]*kernels{
 		splitCycles: 6,
 	},
 	simd.AVX512: {
+		enter:       enterAVX512,
+		deepen:      deepenAVX512,
 		mark:        markAVX512,
 		accumulate:  accumulateAVX512,
 		combine:     combineAVX512,
@@ -29,7 +33,13 @@ var kernelsByISA = [...]*kernels{
 }
 
 //go:noescape
-func markAVX2(planes []plane, nodes [][fanOut - 1]float32, zero int, column []float32, stride int, mask int)
+func enterAVX2(probes []probe, root *searchNode, column []float32, stride int)
+
+//go:noescape
+func deepenAVX2(probes []probe, nodes []searchNode)
+
+//go:noescape
+func markAVX2(planes []plane, probes []probe, zero int)
 
 //go:noescape
 func accumulateAVX2(planes []plane)
@@ -47,7 +57,13 @@ func countAVX2(counts *[BlockRows]uint8, bounds []plane)
 func addAVX2(sums []float32, counts *[BlockRows]uint8, table []float32)
 
 //go:noescape
-func markAVX512(planes []plane, nodes [][fanOut - 1]float32, zero int, column []float32, stride int, mask int)
+func enterAVX512(probes []probe, root *searchNode, column []float32, stride int)
+
+//go:noescape
+func deepenAVX512(probes []probe, nodes []searchNode)
+
+//go:noescape
+func markAVX512(planes []plane, probes []probe, zero int)
 
 //go:noescape
 func accumulateAVX512(planes []plane)

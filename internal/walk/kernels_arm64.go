@@ -9,6 +9,8 @@ import "github.com/xgeval/xgeval/internal/simd"
 var kernelsByISA = [...]*kernels{
 	simd.Portable: &portable,
 	simd.NEON: {
+		enter:       enterNEON,
+		deepen:      deepenNEON,
 		mark:        markNEON,
 		accumulate:  accumulateNEON,
 		combine:     combineNEON,
@@ -20,7 +22,13 @@ var kernelsByISA = [...]*kernels{
 }
 
 //go:noescape
-func markNEON(planes []plane, nodes [][fanOut - 1]float32, zero int, column []float32, stride int, mask int)
+func enterNEON(probes []probe, root *searchNode, column []float32, stride int)
+
+//go:noescape
+func deepenNEON(probes []probe, nodes []searchNode)
+
+//go:noescape
+func markNEON(planes []plane, probes []probe, zero int)
 
 //go:noescape
 func accumulateNEON(planes []plane)

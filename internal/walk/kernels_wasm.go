@@ -9,6 +9,8 @@ import "github.com/xgeval/xgeval/internal/simd"
 var kernelsByISA = [...]*kernels{
 	simd.Portable: &portable,
 	simd.Wasm: {
+		enter:       enterWasm,
+		deepen:      deepenWasm,
 		mark:        markWasm,
 		accumulate:  accumulateWasm,
 		combine:     combineWasm,
@@ -20,7 +22,13 @@ var kernelsByISA = [...]*kernels{
 }
 
 //go:noescape
-func markWasm(planes []plane, nodes [][fanOut - 1]float32, zero int, column []float32, stride int, mask int)
+func enterWasm(probes []probe, root *searchNode, column []float32, stride int)
+
+//go:noescape
+func deepenWasm(probes []probe, nodes []searchNode)
+
+//go:noescape
+func markWasm(planes []plane, probes []probe, zero int)
 
 //go:noescape
 func accumulateWasm(planes []plane)

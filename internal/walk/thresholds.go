@@ -17,11 +17,24 @@ type feature struct {
 // search is a B-tree of thresholds, which finds a value's rank: the number of them at or below it.
 // Child c of node i is node fanOut×i + 1 + c, and the children of the last level are the ranks.
 type search struct {
-	nodes [][fanOut - 1]float32 // padded with NaN
-	zero  int                   // the child that is rank 0
+	nodes  []searchNode
+	levels int
+	zero   int // the byte offset of the child that is rank 0
 }
 
-const fanOut = 17
+const (
+	fanOut    = 17
+	nodeBytes = 4 * (fanOut - 1) // the same as planeBytes, so that a rank's offset is that of its plane
+)
+
+// A searchNode holds ascending keys, padded with NaN.
+type searchNode [fanOut - 1]float32
+
+// A probe is a value on its way through a search.
+type probe struct {
+	value float32
+	at    uint32 // the byte offset of its node
+}
 
 func newSearch(thresholds []float32) search {
 	span := 1 // the ranks below a child of the current level
@@ -30,12 +43,13 @@ func newSearch(thresholds []float32) search {
 	}
 	var s search
 	for width := 1; span > 0; width, span = width*fanOut, span/fanOut {
-		s.zero += width
+		s.levels++
+		s.zero += width * nodeBytes
 		if span == 1 {
 			width = len(thresholds)/fanOut + 1 // no value reaches the nodes after these
 		}
 		for i := range width {
-			var keys [fanOut - 1]float32
+			var keys searchNode
 			for c := range keys {
 				keys[c] = nan
 				if at := (fanOut*i+c+1)*span - 1; at < len(thresholds) {

@@ -5,6 +5,8 @@ const (
 	planeBytes = 64
 	stepBytes  = 20
 	nodeBytes  = 64
+	probeBytes = 8
+	probeAt    = 4 // the offset of that field
 	fanOut     = 17
 	setUnroll  = 4
 )
@@ -16,7 +18,9 @@ type kernel struct {
 }
 
 var kernels = []kernel{
-	{"mark", "planes []plane, nodes [][fanOut-1]float32, zero int, column []float32, stride int, mask int", mark},
+	{"enter", "probes []probe, root *searchNode, column []float32, stride int", enter},
+	{"deepen", "probes []probe, nodes []searchNode", deepen},
+	{"mark", "planes []plane, probes []probe, zero int", mark},
 	{"accumulate", "planes []plane", accumulate},
 	{"combine", "planes []plane, sets []place", combine},
 	{"split", "planes []plane, steps []step", split},
@@ -24,36 +28,60 @@ var kernels = []kernel{
 	{"add", "sums []float32, counts *[BlockRows]uint8, table []float32", add},
 }
 
-// mark follows the search by address. Nodes and planes have the same size, so the child that is a
-// rank lies at a fixed distance from that rank's plane.
-func mark(f *function) {
-	root, nodesEnd := f.slice("nodes", nodeBytes)
-	value, end := f.slice("column", 4)
-	stride, mask, toPlane := f.word("stride"), f.word("mask"), f.word("zero")
-	toChild, node, child := f.scalar(), f.scalar(), f.scalar()
+func enter(f *function) {
+	const value, rootKeys vector = 4, 8
+	probe, end := f.slice("probes", probeBytes)
+	root, column, stride, word := f.word("root"), f.word("column_base"), f.word("stride"), f.scalar()
 	f.multiply(stride, stride, 4)
+	var keys []operand
+	f.acrossPlane(func(v vector, offset int) {
+		f.load(rootKeys+v, root.at(offset))
+		keys = append(keys, rootKeys+v)
+	})
+	f.while(probe, end, func() {
+		f.loadUint32(word, column.at(0))
+		f.storeUint32(probe.at(0), word)
+		f.broadcast(value, column)
+		f.rank(word, value, keys)
+		f.addConstant(word, word, nodeBytes)
+		f.storeUint32(probe.at(probeAt), word)
+		f.add(column, column, stride)
+		f.addConstant(probe, probe, probeBytes)
+	})
+}
 
-	f.multiply(toChild, root, 1-fanOut)
-	f.addConstant(toChild, toChild, nodeBytes)
+func deepen(f *function) {
+	const value vector = 4
+	probe, end := f.slice("probes", probeBytes)
+	nodes, at, node, child := f.word("nodes_base"), f.scalar(), f.scalar(), f.scalar()
+	var keys []operand
+	f.acrossPlane(func(_ vector, offset int) { keys = append(keys, node.at(offset)) })
+	f.while(probe, end, func() {
+		f.broadcast(value, probe)
+		f.loadUint32(at, probe.at(probeAt))
+		f.add(node, nodes, at)
+		f.rank(child, value, keys)
+		f.multiply(at, at, fanOut)
+		f.addConstant(at, at, nodeBytes)
+		f.add(at, at, child)
+		f.storeUint32(probe.at(probeAt), at)
+		f.addConstant(probe, probe, probeBytes)
+	})
+}
 
-	f.multiply(toPlane, toPlane, nodeBytes)
-	f.add(toPlane, toPlane, root)
-	f.multiply(toPlane, toPlane, -1)
-	f.add(toPlane, toPlane, f.word("planes_base"))
-
-	f.while(value, end, func() {
-		f.broadcast(0, value)
-		f.addConstant(node, root, 0)
-		f.while(node, nodesEnd, func() {
-			f.rank(child, 0, node)
-			f.multiply(node, node, fanOut)
-			f.add(node, node, toChild)
-			f.add(node, node, child)
-		})
-		f.add(node, node, toPlane)
-		f.orByte(node, mask)
-		f.addConstant(toPlane, toPlane, 1)
-		f.add(value, value, stride)
+func mark(f *function) {
+	probe, end := f.slice("probes", probeBytes)
+	planes, mask, plane := f.word("zero"), f.scalar(), f.scalar()
+	f.multiply(planes, planes, -1)
+	f.add(planes, planes, f.word("planes_base"))
+	f.constant(mask, 1)
+	f.while(probe, end, func() {
+		for row := range planeBytes {
+			f.place(plane, planes, probe.at(row*probeBytes+probeAt))
+			f.orByte(plane.at(row), mask)
+		}
+		f.add(mask, mask, mask)
+		f.addConstant(probe, probe, planeBytes*probeBytes)
 	})
 }
 

@@ -42,7 +42,8 @@ type machine interface {
 	addConstant(dst, a scalar, value int)
 	multiply(dst, a scalar, factor int)
 	loadUint32(dst scalar, from address)
-	orByte(to, bits scalar)
+	storeUint32(to address, value scalar)
+	orByte(to address, bits scalar)
 
 	load(dst vector, from address)
 	store(to address, v vector)
@@ -53,8 +54,8 @@ type machine interface {
 
 	// broadcast loads one float into every lane.
 	broadcast(dst vector, from scalar)
-	// rank sets dst to 64 times the number of the 16 floats at keys that are at most value.
-	rank(dst scalar, value vector, keys scalar)
+	// rank sets dst to 64 times the number of the 16 floats in keys that are at most value.
+	rank(dst scalar, value vector, keys []operand)
 	// gather fills each lane with the float of the table that a byte at indices selects.
 	gather(dst vector, table scalar, indices address)
 }

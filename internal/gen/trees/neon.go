@@ -47,10 +47,23 @@ func (m *neon) multiply(dst, a scalar, factor int) {
 	m.Op("MUL R12, R%d, R%d", a, dst)
 }
 
-func (m *neon) orByte(to, bits scalar) {
-	m.Op("MOVBU (R%d), R12", to)
+func (m *neon) storeUint32(to address, value scalar) {
+	m.Op("MOVW R%d, %d(R%d)", value, to.offset, to.base)
+}
+
+func (m *neon) orByte(to address, bits scalar) {
+	m.Op("MOVBU %d(R%d), R12", to.offset, to.base)
 	m.Op("ORR R%d, R12", bits)
-	m.Op("MOVB R12, (R%d)", to)
+	m.Op("MOVB R12, %d(R%d)", to.offset, to.base)
+}
+
+// register returns the register that holds an operand, which is spare if it had to be loaded.
+func (m *neon) register(o operand, spare vector) vector {
+	if from, ok := o.(address); ok {
+		m.load(spare, from)
+		return spare
+	}
+	return o.(vector)
 }
 
 // encoded prints an instruction on three vectors of floats, which Go's assembler has no name for.
@@ -59,11 +72,7 @@ func (m *neon) encoded(name string, opcode int, dst, a, b vector) {
 }
 
 func (m *neon) apply(op operation, dst, a vector, b operand) {
-	second, inRegister := b.(vector)
-	if !inRegister {
-		second = 16
-		m.load(second, b.(address))
-	}
+	second := m.register(b, 16)
 	if op == addFloats {
 		m.encoded("fadd", 0x4e20d400, dst, a, second)
 		return
@@ -80,10 +89,10 @@ func (m *neon) shift(dst, a vector, bits int) {
 }
 
 // rank adds up comparisons, each of which is −1 where it holds.
-func (m *neon) rank(dst scalar, value vector, keys scalar) {
-	m.Op("VLD1 (R%d), [V16.S4, V17.S4, V18.S4, V19.S4]", keys)
-	for v := vector(16); v <= 19; v++ {
-		m.encoded("fcmge", 0x6e20e400, v, value, v)
+func (m *neon) rank(dst scalar, value vector, keys []operand) {
+	for i, key := range keys {
+		holds := vector(16 + i)
+		m.encoded("fcmge", 0x6e20e400, holds, value, m.register(key, holds))
 	}
 	m.Op("VADD V17.S4, V16.S4, V16.S4")
 	m.Op("VADD V19.S4, V18.S4, V18.S4")

@@ -59,8 +59,12 @@ func (m wasm) multiply(dst, a scalar, factor int)   { m.code(a, i64(factor), "I6
 func (m wasm) loadUint32(dst scalar, from address)  { m.code(read("I64Load32U", from), setScalar(dst)) }
 func (m wasm) load(dst vector, from address)        { m.code(from, setVector(dst)) }
 
-func (m wasm) orByte(to, bits scalar) {
-	m.code(to, "I32WrapI64", read("I64Load8U", to.at(0)), bits, "I64Or", "I64Store8 $0")
+func (m wasm) storeUint32(to address, value scalar) {
+	m.code(to.base, "I32WrapI64", value, fmt.Sprintf("I64Store32 $%d", to.offset))
+}
+
+func (m wasm) orByte(to address, bits scalar) {
+	m.code(to.base, "I32WrapI64", read("I64Load8U", to), bits, "I64Or", fmt.Sprintf("I64Store8 $%d", to.offset))
 }
 
 // store gives the offset as the second operand, the only one that Go's assembler reads for this instruction.
@@ -88,9 +92,9 @@ func (m wasm) broadcast(dst vector, from scalar) {
 	m.code(read("F32Load", from.at(0)), "F32x4Splat", setVector(dst))
 }
 
-func (m wasm) rank(dst scalar, value vector, keys scalar) {
-	for offset := 0; offset < nodeBytes; offset += 32 {
-		m.code(keys.at(offset), value, "F32x4Le", keys.at(offset+16), value, "F32x4Le", "I16x8NarrowI32x4S")
+func (m wasm) rank(dst scalar, value vector, keys []operand) {
+	for i := 0; i < len(keys); i += 2 {
+		m.code(keys[i], value, "F32x4Le", keys[i+1], value, "F32x4Le", "I16x8NarrowI32x4S")
 	}
 	m.code("I8x16NarrowI16x8S", "I8x16Bitmask", "I32Popcnt", i32(6), "I32Shl", "I64ExtendI32U", setScalar(dst))
 }

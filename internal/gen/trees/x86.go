@@ -70,7 +70,8 @@ func (m *avx2) add(dst, a, b scalar)                 { m.op("LEAQ (%s)(%s*1), %s
 func (m *avx2) addConstant(dst, a scalar, value int) { m.op("LEAQ %s, %s", a.at(value), dst) }
 func (m *avx2) multiply(dst, a scalar, factor int)   { m.op("IMUL3Q $%s, %s, %s", factor, a, dst) }
 func (m *avx2) loadUint32(dst scalar, from address)  { m.op("MOVL %s, %s", from, dst) }
-func (m *avx2) orByte(to, bits scalar)               { m.op("ORB %s, (%s)", bits, to) }
+func (m *avx2) storeUint32(to address, value scalar) { m.op("MOVL %s, %s", value, to) }
+func (m *avx2) orByte(to address, bits scalar)       { m.op("ORB %s, %s", bits, to) }
 func (m *avx2) load(dst vector, from address)        { m.op("VMOVUPS %s, %s", from, dst) }
 func (m *avx2) store(to address, v vector)           { m.op("VMOVUPS %s, %s", v, to) }
 func (m *avx2) broadcast(dst vector, from scalar)    { m.op("VBROADCASTSS (%s), %s", from, dst) }
@@ -100,9 +101,9 @@ func (m *avx2) shift(dst, a vector, bits int) {
 // atLeast is the comparison ≥, false for NaN.
 const atLeast = "$0x1d"
 
-func (m *avx2) rank(dst scalar, value vector, keys scalar) {
-	m.op("VCMPPS %s, %s, %s, Y13", atLeast, keys.at(0), value)
-	m.op("VCMPPS %s, %s, %s, Y14", atLeast, keys.at(32), value)
+func (m *avx2) rank(dst scalar, value vector, keys []operand) {
+	m.op("VCMPPS %s, %s, %s, Y13", atLeast, keys[0], value)
+	m.op("VCMPPS %s, %s, %s, Y14", atLeast, keys[1], value)
 	m.op("VPACKSSDW Y13, Y14, Y14")
 	m.op("VPMOVMSKB Y14, %s", dst) // two bits for each key
 	m.op("POPCNTL %s, %[1]s", dst)
@@ -128,8 +129,8 @@ func newAVX512(out *source.File) machine {
 	return &avx512{avx2{File: out, bytes: 64, prefix: "Z", operations: [4]string{"VPANDQ", "VPORQ", "VPXORQ", "VADDPS"}}}
 }
 
-func (m *avx512) rank(dst scalar, value vector, keys scalar) {
-	m.op("VCMPPS %s, (%s), %s, K1", atLeast, keys, value)
+func (m *avx512) rank(dst scalar, value vector, keys []operand) {
+	m.op("VCMPPS %s, %s, %s, K1", atLeast, keys[0], value)
 	m.op("KMOVW K1, %s", dst)
 	m.op("POPCNTL %s, %[1]s", dst)
 	m.op("SHLL $6, %s", dst)
