@@ -144,5 +144,5 @@ func (c cost) sifting(rows, trees int) float32 {
 }
 
 func (c cost) descending(rows, trees int) float32 {
-	return float32(rows) * float32(max(trees, squadSize)) * c.descend
+	return float32(rows) * float32(max(trees, unroll)) * c.descend
 }

@@ -143,8 +143,9 @@ func TestTooManyThresholdsDescend(t *testing.T) {
 
 func TestExtremeSplits(t *testing.T) {
 	const tiny = math.SmallestNonzeroFloat32
+	inf, nan := float32(math.Inf(1)), float32(math.NaN())
 	values := []float32{
-		-inf, -math.MaxFloat32, -1, -0.5, -tiny, neutral, 0, tiny, 1, 255, 255.5, 256, 257,
+		-inf, -math.MaxFloat32, -1, -0.5, -tiny, negativeZero, 0, tiny, 1, 255, 255.5, 256, 257,
 		1<<24 - 1, 1 << 24, math.MaxFloat32, inf,
 	}
 	sets := [][]int32{{}, {0}, {255}, {256}, {0, 1, 255, 256}, {1<<24 - 1}}

@@ -1,10 +1,6 @@
 package walk
 
-import (
-	"math"
-
-	"github.com/xgeval/xgeval/model"
-)
+import "github.com/xgeval/xgeval/model"
 
 // A plane is a set of the rows of a block. Row r is bit r/64 of byte r%64, in little-endian order.
 type plane [planeBytes / 8]uint64
@@ -179,9 +175,6 @@ func (b *sieveBuilder) appendSet(at place, feature int, codes []int32) {
 	b.sets[start-1] = place(len(b.sets) - start)
 }
 
-// neutral changes no sum, not even the sign of a zero.
-var neutral = float32(math.Copysign(0, -1))
-
 func (b *sieveBuilder) windows(t *model.Tree) []window {
 	var windows []window
 	for first, more := 0, true; more; first += windowStride {
@@ -192,7 +185,7 @@ func (b *sieveBuilder) windows(t *model.Tree) []window {
 			for count, leaf := range b.leaves[first:][:len(w.numbers)] {
 				value := t.Value(t.Node(int(leaf)), k)
 				if first > 0 && count == 0 || more && count == windowSize-1 {
-					w.numbers[count], value = 0, neutral
+					w.numbers[count], value = 0, negativeZero // the one value that changes no sum
 				}
 				b.values = append(b.values, value)
 			}

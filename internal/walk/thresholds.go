@@ -51,7 +51,7 @@ func newSearch(thresholds []float32) search {
 		for i := range width {
 			var keys searchNode
 			for c := range keys {
-				keys[c] = nan
+				keys[c] = float32(math.NaN())
 				if at := (fanOut*i+c+1)*span - 1; at < len(thresholds) {
 					keys[c] = thresholds[at]
 				}
@@ -72,20 +72,10 @@ func newThresholds(reserved int) *thresholds { return &thresholds{reserved, map[
 
 func (t *thresholds) planes() int { return t.reserved + len(t.places) }
 
-// ordinal maps floats to integers of the same order, above the 0 that stands for a missing value.
-func ordinal(value float32) uint32 {
-	bits := math.Float32bits(value)
-	return bits ^ (uint32(int32(bits)>>31) | 1<<31)
-}
-
-func fromOrdinal(ordinal uint32) float32 {
-	return math.Float32frombits(ordinal ^ (uint32(int32(^ordinal)>>31) | 1<<31))
-}
-
 func (t *thresholds) missing(column int) place { return t.place(column, 0) }
 
 func (t *thresholds) atLeast(column int, threshold float32) place {
-	return t.place(column, ordinal(threshold))
+	return t.place(column, thresholdOrdinal(threshold))
 }
 
 func (t *thresholds) place(column int, ordinal uint32) place {
@@ -95,7 +85,7 @@ func (t *thresholds) place(column int, ordinal uint32) place {
 		at = place(t.planes()) * planeBytes
 		t.places[key] = at
 		t.missing(column)
-		t.atLeast(column, float32(math.Inf(-1)))
+		t.place(column, lowest)
 	}
 	return at
 }

@@ -1,0 +1,126 @@
+package walk
+
+import (
+	"math"
+	"slices"
+	"unsafe"
+
+	"github.com/xgeval/xgeval/model"
+)
+
+// A row descends many trees abreast, a level at a time, so that the waits for their nodes overlap.
+const (
+	abreast = 32
+	unroll  = 4
+)
+
+func (d *descent) add(margins, values []float32, from, to int) {
+	features, outputs := d.model.NumFeatures(), d.model.NumOutputs()
+	var at [abreast]uint32
+	for first := from; first < to; first += abreast {
+		end := min(first+abreast, to)
+		depth := d.depth(first, end)
+		for row := range len(values) / features {
+			d.descend(&at, d.roots[first:end], depth, values[row*features:])
+			d.addLeaves(margins[row*outputs:][:outputs], at[:end-first], first)
+		}
+	}
+}
+
+func (d *descent) addLeaves(margins []float32, leaves []uint32, first int) {
+	if len(margins) == 1 {
+		sum := margins[0]
+		for _, leaf := range leaves {
+			sum += d.nodes[leaf].value()
+		}
+		margins[0] = sum
+		return
+	}
+	for i, leaf := range leaves {
+		t := d.model.Tree(first + i)
+		margins[t.Output()] += d.nodes[leaf].value()
+		for k := 1; k < t.Width(); k++ {
+			margins[k] += t.Value(t.Node(int(d.numbers[leaf])), k)
+		}
+	}
+}
+
+func (d *descent) leaves(leaves []int32, values []float32, from, to int) {
+	features := d.model.NumFeatures()
+	var at [abreast]uint32
+	for first := from; first < to; first += abreast {
+		end := min(first+abreast, to)
+		depth := d.depth(first, end)
+		for row := range len(values) / features {
+			d.descend(&at, d.roots[first:end], depth, values[row*features:])
+			for i, leaf := range at[:end-first] {
+				leaves[row*(to-from)+first-from+i] = d.numbers[leaf]
+			}
+		}
+	}
+}
+
+func (d *descent) depth(first, end int) (depth int) {
+	for i := first; i < end; i++ {
+		depth = max(depth, d.model.Tree(i).Depth())
+	}
+	return depth
+}
+
+// descend finds the leaves of a row in the trees with these roots, none of them deeper than depth.
+func (d *descent) descend(at *[abreast]uint32, roots []uint32, depth int, row []float32) {
+	copy(at[:], roots)
+	whole := at[:(len(roots)+unroll-1)/unroll*unroll]
+	clear(whole[len(roots):])
+	for moved := true; moved && depth > 0; depth-- {
+		if d.sets == nil {
+			moved = d.move(whole, row)
+		} else {
+			moved = d.moveWithSets(whole, row)
+		}
+	}
+}
+
+// move takes each tree down one level, and reports whether any was not yet at a leaf.
+func (d *descent) move(at []uint32, row []float32) bool {
+	// The model's validation has made bounds checks needless, and in WebAssembly they double the time.
+	nodes, values := unsafe.Pointer(unsafe.SliceData(d.nodes)), unsafe.Pointer(unsafe.SliceData(row))
+	var moved uint32
+	move := func(at *uint32) {
+		n := (*node)(unsafe.Add(nodes, uintptr(*at)*unsafe.Sizeof(node{})))
+		moved |= n.first ^ *at
+		*at = n.first + n.side(*(*uint32)(unsafe.Add(values, uintptr(n.feature)*4)))
+	}
+	for ; len(at) >= unroll; at = at[unroll:] {
+		move(&at[0])
+		move(&at[1])
+		move(&at[2])
+		move(&at[3])
+	}
+	return moved != 0
+}
+
+func (d *descent) moveWithSets(at []uint32, row []float32) bool {
+	var moved uint32
+	for i, from := range at {
+		n, set := &d.nodes[from], &d.sets[d.setOf[from]]
+		value := row[n.feature]
+		code := uint8(int32(value))
+		listed := set.low[code/32] >> (code % 32) & bit(value >= 0) & bit(value < lowCodes)
+		if len(set.high) > 0 && value >= lowCodes && value < model.MaxCategories {
+			_, found := slices.BinarySearch(set.high, int32(value))
+			listed = bit(found)
+		}
+		at[i] = n.first + (n.side(math.Float32bits(value)) ^ listed)
+		moved |= n.first ^ from
+	}
+	return moved != 0
+}
+
+// bit compiles to a flag instruction rather than a branch.
+func bit(set bool) uint32 {
+	if set {
+		return 1
+	}
+	return 0
+}
