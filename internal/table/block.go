@@ -8,16 +8,18 @@ import (
 // Block is a run of rows from one file. Fields are numbered as they were given to Read.
 type Block struct {
 	rows   int
+	room   int // rows that fields can hold
 	fields []values
 
 	origin Position // Line is the number of lines before the block
 	lines  int      // lines that the block covers, empty ones included
 	jumps  []jump
 
-	data  []byte // the text that the rows come from
-	file  file
-	err   error
-	ready chan struct{}
+	data    []byte    // the text that the rows come from
+	fetched []fetched // or the Parquet columns
+	file    file
+	err     error
+	ready   chan struct{}
 }
 
 type values struct {
@@ -61,7 +63,7 @@ func (b *Block) Position(row int) Position {
 
 // reserve makes room for rows.
 func (b *Block) reserve(fields []Field, rows int) {
-	b.fields = resize(b.fields, len(fields))
+	b.fields, b.room = resize(b.fields, len(fields)), rows
 	for i, field := range fields {
 		v := &b.fields[i]
 		v.width = len(field.Columns)

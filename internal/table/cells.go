@@ -23,6 +23,8 @@ func (c cell) trimmed() []byte {
 
 func (c cell) blank() bool { return len(bytes.TrimSpace(c.text)) == 0 }
 
+func hasLineFeed(text []byte) bool { return bytes.IndexByte(text, '\n') >= 0 }
+
 // view returns bytes as a string without copying them. It must not outlive their next change.
 func view(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
 

@@ -113,7 +113,7 @@ func (f *csvFile) findStyle() numberStyle {
 	case commas || f.separator == ';':
 		return numberStyle{}
 	}
-	return numberStyle{point: '.'}
+	return pointStyle
 }
 
 func (f *csvFile) fetch(b *Block) (err error) {

@@ -103,6 +103,18 @@ type plan struct {
 	targets [][]target // by column of the file
 }
 
+// blockCells bounds the values in a block of a format whose rows can be far wider than their bytes.
+const blockCells = 128 << 10
+
+// rowsPerBlock keeps a block within blockCells, unless one row is more than that.
+func (p plan) rowsPerBlock() int {
+	width := 0
+	for _, field := range p.fields {
+		width += len(field.Columns)
+	}
+	return max(1, blockCells/max(width, 4))
+}
+
 // target is one column of one field.
 type target struct {
 	field, offset, stride int
@@ -160,10 +172,11 @@ func (t *target) convert(text string, style numberStyle) (v float64, err error) 
 	return v, err
 }
 
+const needsValue = "but this column needs a value in every row; fill it in or remove the row"
+
 func missingValue(text string) error {
-	const advice = "but this column needs a value in every row; fill it in or remove the row"
 	if strings.TrimSpace(text) == "" {
-		return errors.New("the cell is empty, " + advice)
+		return errors.New("the cell is empty, " + needsValue)
 	}
-	return fmt.Errorf("%s means missing, %s", quote(text), advice)
+	return fmt.Errorf("%s means missing, %s", quote(text), needsValue)
 }

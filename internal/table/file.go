@@ -1,16 +1,15 @@
 package table
 
 import (
-	"bufio"
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
 	"sync/atomic"
 
-	"github.com/klauspost/compress/gzip"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/xgeval/xgeval/internal/table/parquet"
 )
 
 // file is an open source of one format.
@@ -38,62 +37,44 @@ var foreignFormats = []struct{ magic, advice string }{
 	{`{"`, "JSON, not a table; if it is a model, name it before the data"},
 }
 
-// openFile tells a source's format and reads its header.
-func openFile(source Source, options Options, bytesRead *atomic.Int64) (f file, err error) {
+// openFile reads a source's header.
+func openFile(source Source, options Options, bytesRead *atomic.Int64) (file, error) {
 	raw, err := source.Open()
 	if err != nil {
 		return nil, err
 	}
-	defer func() {
-		if err != nil {
-			raw.Close()
-		}
-	}()
-	content, magic, err := unpack(countingReader{raw, bytesRead})
+	in := &input{Source: source, raw: raw, total: bytesRead}
+	f, err := openByContent(in, options)
+	if err != nil {
+		in.Close()
+	}
+	return f, err
+}
+
+func openByContent(in *input, options Options) (file, error) {
+	magic, err := in.unpack()
 	if err != nil {
 		return nil, err
+	}
+	// A column may be called PAR1 too. In Parquet, Thrift's tag of a first field follows.
+	if bytes.HasPrefix(magic, []byte(parquet.Magic+"\x15")) {
+		return openParquet(in, options)
 	}
 	for _, foreign := range foreignFormats {
 		if bytes.HasPrefix(magic, []byte(foreign.magic)) {
 			return nil, fmt.Errorf("the file is %s", foreign.advice)
 		}
 	}
-	chunks, err := newChunker(transform.NewReader(content, unicode.BOMOverride(transform.Nop)), raw)
+	text := in.content
+	if len(magic) > 0 && magic[0] >= 0xef { // the decoder copies in small steps, so it is kept to files that may have a byte-order mark
+		text = transform.NewReader(text, unicode.BOMOverride(transform.Nop))
+	}
+	chunks, err := newChunker(text, in)
 	if err != nil {
 		return nil, err
 	}
-	return openCSV(source.Name, chunks, options)
-}
-
-// unpack undoes gzip, if it was used, and returns the content with its first bytes.
-func unpack(r io.Reader) (content io.Reader, magic []byte, err error) {
-	content, magic, err = peek(r)
-	if err != nil || !bytes.HasPrefix(magic, []byte("\x1f\x8b")) {
-		return content, magic, err
+	if isLIBSVM(chunks.head()) {
+		return openLIBSVM(in.Name, chunks, options), nil
 	}
-	unzipped, err := gzip.NewReader(content)
-	if err != nil {
-		return nil, nil, err
-	}
-	return peek(unzipped)
-}
-
-func peek(r io.Reader) (content io.Reader, magic []byte, err error) {
-	buffered := bufio.NewReader(r)
-	magic, err = buffered.Peek(8)
-	if errors.Is(err, io.EOF) {
-		err = nil
-	}
-	return buffered, magic, err
-}
-
-type countingReader struct {
-	io.Reader
-	count *atomic.Int64
-}
-
-func (c countingReader) Read(p []byte) (int, error) {
-	n, err := c.Reader.Read(p)
-	c.count.Add(int64(n))
-	return n, err
+	return openCSV(in.Name, chunks, options)
 }

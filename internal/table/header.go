@@ -15,7 +15,8 @@ type header struct {
 	format     Format
 	names      []string
 	headerless bool
-	lines      int // of the file, before its first row
+	rowless    bool // known to have no rows, so that the length of its lists is not known
+	lines      int  // of the file, before its first row
 	// entries are what a name can stand for: each column, and each Parquet list.
 	entries       []entry
 	exact, folded map[string][]int // indices into entries

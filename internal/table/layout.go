@@ -16,6 +16,7 @@ const sampleRows = MaxTitleRows + 30
 type record struct {
 	cells      []cell
 	start, end int
+	err        error // of a line with stray quotes, which is then one cell. A title may have them.
 }
 
 // layout is one way to read the head of a CSV file.
@@ -53,12 +54,16 @@ func (l *layout) sample(head []byte, p int) {
 	var cells []cell
 	for total := 0; p < len(head) && len(l.records) < sampleRows && total < 2*MaxColumns; {
 		start := p
-		if cells, p, l.err = l.separator.row(cells[:0], head, p); l.err != nil {
-			l.errOffset = start
+		var err error
+		if cells, p, err = l.separator.row(cells[:0], head, p); errors.Is(err, errTextAfter) {
+			p = start + bytes.IndexByte(head[start:], '\n') + 1
+			cells = append(cells[:0], cell{text: head[start:p]})
+		} else if err != nil {
+			l.err, l.errOffset = err, start
 			return
 		}
 		if filled(cells) > 0 {
-			l.records = append(l.records, record{slices.Clone(cells), start, p})
+			l.records = append(l.records, record{slices.Clone(cells), start, p, err})
 			total += len(cells)
 		}
 	}
@@ -70,7 +75,8 @@ func (l *layout) rank() []int {
 	splits, numeric := 0, 0
 	if len(l.records) > 0 {
 		first := l.first().cells
-		splits = btoi(len(first) > 1 && l.separator != ' ' || l.header >= 0 && !bytes.ContainsAny(first[0].text, ",;\t|"))
+		unsplit := slices.ContainsFunc(first, func(c cell) bool { return !c.quoted && bytes.ContainsAny(c.text, ",;\t|") })
+		splits = btoi(len(first) > 1 && l.separator != ' ' || !unsplit)
 	}
 	for _, r := range l.records[l.body:min(l.body+10, len(l.records))] {
 		for _, c := range r.cells {
@@ -139,7 +145,7 @@ func (l *layout) findByShape() {
 		switch {
 		case r.cells[0].blank() && len(r.cells) > 1 && countsFromZero(r.cells[1:]):
 			l.header = i // pandas, with an index and columns that were never named
-		case values == cells || values > 0 && len(r.cells) == width:
+		case values == cells || r.err != nil || values > 0 && len(r.cells) == width:
 			l.body = i
 		case values == 0 && len(r.cells) >= width-1 && (cells > 1 || width == 1 || i+1 == len(l.records) ||
 			countValues(l.records[i+1].cells) > 0):
@@ -164,6 +170,9 @@ func (l *layout) commonWidth() int {
 
 // names returns the column names.
 func (l *layout) names(option string) ([]string, error) {
+	if err := l.first().err; err != nil {
+		return nil, err
+	}
 	var names []string
 	if l.header < 0 {
 		first := l.records[l.body].cells

@@ -14,6 +14,9 @@ type numberStyle struct {
 	grouping bool // whether the other mark is known to group thousands
 }
 
+// pointStyle is for text that programs write.
+var pointStyle = numberStyle{point: '.'}
+
 var (
 	errNotNumber = errors.New("is not a number")
 	errAmbiguous = errors.New(`is ambiguous: its mark may start decimals or group thousands; pass --decimal "." or --decimal ","`)

@@ -81,6 +81,10 @@ func Open(ctx context.Context, sources []Source, options Options) (*Table, error
 	go func() {
 		var err error
 		t.first, err = t.openNext()
+		for err == nil && t.first.header().rowless && len(t.rest) > 0 {
+			t.first.Close()
+			t.first, err = t.openNext()
+		}
 		select {
 		case opened <- err:
 		case <-ctx.Done():
@@ -171,6 +175,9 @@ func (t *Table) Read(ctx context.Context, fields ...Field) error {
 // bind tells a file where each of its columns goes.
 func (t *Table) bind(f file, fields []Field) error {
 	h := f.header()
+	if h.rowless {
+		return nil
+	}
 	p := plan{fields: fields, targets: make([][]target, len(h.names))}
 	for i, field := range fields {
 		for offset, column := range field.Columns {
