@@ -133,7 +133,7 @@ func (m *Model) setLinear(spec *Spec) error {
 		return damaged("the model has both linear weights and trees")
 	}
 	if at := slices.IndexFunc(m.linear, func(w float32) bool { return !finite(w) }); at >= 0 {
-		return damaged("linear weight %d is %v, so training diverged", at, m.linear[at])
+		return damaged("linear weight %d is %v: training diverged", at, m.linear[at])
 	}
 	return nil
 }
@@ -165,11 +165,11 @@ func (m *Model) setBest(*Spec) error {
 	if !ok {
 		return nil
 	}
-	best, err := strconv.ParseInt(text, 10, 31)
-	if err != nil {
+	if best, err := strconv.ParseInt(text, 10, 31); err == nil {
+		m.best = max(int(best), -1)
+	} else if m.SavedByScikitLearn() { // to a Booster it is an attribute like any other
 		return damaged("best_iteration is %.80q, which is not a round", text)
 	}
-	m.best = int(best) // XGBoost 1.7 stores -1 after training no rounds
 	return nil
 }
 
@@ -194,4 +194,6 @@ func (m *Model) setRounds(spec *Spec) error {
 	return nil
 }
 
-func finite(x float32) bool { return -math.MaxFloat32 <= x && x <= math.MaxFloat32 }
+const exponentBits = 0xff << 23
+
+func finite(x float32) bool { return math.Float32bits(x)&exponentBits != exponentBits }

@@ -59,28 +59,43 @@ func (c *treeChecker) check(spec TreeSpec, weight float32) (Tree, error) {
 
 // descend visits the nodes that the root reaches, level by level, and blanks the others.
 func (c *treeChecker) descend(t *Tree, weight float32) error {
-	c.reached = append(c.reached[:0], make([]bool, len(t.nodes))...)
-	c.reached[0], c.queue = true, append(c.queue[:0], 0)
-	for next, levelEnd := 0, 1; next < len(c.queue); next++ {
+	nodes := t.nodes
+	c.reached, c.queue = append(c.reached[:0], make([]bool, len(nodes))...), slices.Grow(c.queue[:0], len(nodes))
+	reached, queue := c.reached, append(c.queue, 0)
+	reached[0] = true
+	for next, levelEnd := 0, 1; next < len(queue); next++ {
 		if next == levelEnd {
-			levelEnd = len(c.queue)
-			if t.depth++; t.depth > MaxDepth {
+			if levelEnd, t.depth = len(queue), t.depth+1; t.depth > MaxDepth {
 				return pastLimit("splits on a path", MaxDepth)
 			}
 		}
-		var err error
-		if at := c.queue[next]; t.nodes[at].IsLeaf() {
-			err = t.checkLeaf(at, weight)
-		} else {
-			err = c.checkSplit(t, at)
+		at := queue[next]
+		node := &nodes[at]
+		if node.IsLeaf() {
+			if node.right, node.feature = -1, 0; t.width == 1 && weight == 1 && finite(t.Value(*node, 0)) {
+				continue
+			}
+			if err := t.checkLeaf(at, weight); err != nil {
+				return err
+			}
+			continue
 		}
-		if err != nil {
-			return err
+		if node.IsCategorical() || node.Feature() >= c.model.count || !finite(node.Threshold()) {
+			if err := c.checkSplit(t, at); err != nil {
+				return err
+			}
+		}
+		for _, child := range [2]int32{node.left, node.right} {
+			if uint(child) >= uint(len(reached)) || reached[child] {
+				return badChild(at, child, len(nodes))
+			}
+			reached[child], queue = true, append(queue, child)
 		}
 	}
-	for at, reached := range c.reached {
-		if !reached {
-			t.nodes[at] = Leaf(0)
+	t.leaves = int32(len(queue)/2 + 1)
+	for at := 0; len(queue) < len(nodes) && at < len(nodes); at++ {
+		if !reached[at] {
+			nodes[at] = Leaf(0)
 		}
 	}
 	return nil
@@ -88,15 +103,14 @@ func (c *treeChecker) descend(t *Tree, weight float32) error {
 
 func (t *Tree) checkLeaf(at int32, weight float32) error {
 	leaf := &t.nodes[at]
-	t.leaves++
 	if t.width == 1 {
 		*leaf = Leaf(t.Value(*leaf, 0) * weight)
 	} else if rows := len(t.vectors) / t.Width(); leaf.payload >= uint32(rows) {
-		return damaged("leaf %d refers to vector %d, but there are %d", at, int32(leaf.payload), rows)
+		return damaged("leaf %d has the vector index %d, out of range for %d vectors", at, int32(leaf.payload), rows)
 	}
 	for k := range t.Width() {
 		if value := t.Value(*leaf, k); !finite(value) {
-			return damaged("leaf %d holds %v, so training diverged", at, value)
+			return damaged("leaf %d holds %v: training diverged", at, value)
 		}
 	}
 	return nil
@@ -106,22 +120,22 @@ func (c *treeChecker) checkSplit(t *Tree, at int32) error {
 	split := &t.nodes[at]
 	switch {
 	case split.Feature() >= c.model.count:
-		return damaged("node %d splits on a feature index out of range: the model has %d features", at, c.model.count)
+		return damaged("node %d splits on a feature index out of range for %d features", at, c.model.count)
 	case split.IsCategorical() && split.payload >= uint32(len(t.sets)):
 		return damaged("node %d is a categorical split without a list of categories", at)
 	case split.IsCategorical():
 		c.model.categorical[split.Feature()] = true
+	case split.payload == nullBits:
+		return damaged("node %d has null for a threshold", at)
 	case math.IsNaN(float64(split.Threshold())):
 		split.payload = math.Float32bits(float32(math.Inf(-1))) // no value is below either, and this one sorts
 	}
-	for _, child := range [2]int32{split.left, split.right} {
-		if child < 0 || int(child) >= len(t.nodes) {
-			return damaged("node %d has the child index %d, out of range for %d nodes", at, child, len(t.nodes))
-		}
-		if c.reached[child] {
-			return damaged("node %d leads to node %d a second time, which makes a cycle", at, child)
-		}
-		c.reached[child], c.queue = true, append(c.queue, child)
-	}
 	return nil
+}
+
+func badChild(parent, child int32, nodes int) error {
+	if child < 0 || int(child) >= nodes {
+		return damaged("node %d has the child index %d, out of range for %d nodes", parent, child, nodes)
+	}
+	return damaged("node %d leads to node %d a second time, which makes a cycle", parent, child)
 }

@@ -132,21 +132,21 @@ func (a *treeArrays) checkLengths() error {
 }
 
 func (a *treeArrays) nodes() ([]Node, error) {
-	const noSet = -1
-	nodes := make([]Node, len(a.left))
-	for i := range nodes {
-		left, right, feature, defaultLeft := int(a.left[i]), int(a.right[i]), int(a.feature[i]), a.defaultLeft[i] != 0
+	n := len(a.left)
+	nodes := make([]Node, n)
+	// Leaves and splits alternate at random, so telling them apart here would cost more than the copy.
+	right, feature, conditions, defaultLeft := a.right[:n], a.feature[:n], a.conditions[:n], a.defaultLeft[:n]
+	for i, left := range a.left {
+		nodes[i] = Split(int(feature[i]), conditions[i], int(left), int(right[i]), defaultLeft[i] != 0)
+	}
+	const noSet = math.MaxUint32
+	for i, kind := range a.splitType {
 		switch {
-		case left == -1:
-			nodes[i] = Leaf(a.conditions[i])
-		case len(a.splitType) > 0 && a.splitType[i] == 1:
-			nodes[i] = CategorySplit(feature, noSet, left, right, defaultLeft)
-		case len(a.splitType) > 0 && a.splitType[i] != 0:
-			return nil, damaged("node %d has the unknown split_type %d", i, a.splitType[i])
-		case math.Float32bits(a.conditions[i]) == nullBits:
-			return nil, damaged("node %d has null for a threshold: use the file as XGBoost saved it", i)
+		case kind == 0 || nodes[i].IsLeaf():
+		case kind == 1:
+			nodes[i].feature, nodes[i].payload = nodes[i].feature|categoricalFlag, noSet
 		default:
-			nodes[i] = Split(feature, a.conditions[i], left, right, defaultLeft)
+			return nil, damaged("node %d has the unknown split_type %d", i, kind)
 		}
 	}
 	return nodes, nil

@@ -20,7 +20,9 @@ type decoder struct {
 
 func (d *decoder) decode() (*Model, error) {
 	d.doc = newDocument()
-	d.root()
+	if d.root(); !d.doc.hasLearner {
+		d.fail(refuse(ErrFormat, "%s", isOther))
+	}
 	d.in.end()
 	switch {
 	case d.err == nil:
@@ -67,8 +69,8 @@ func (d *decoder) array(element func(index int)) (count int) {
 // perFeature is array for one that has an element for each feature.
 func (d *decoder) perFeature(element func(feature int)) (count int) {
 	return d.array(func(feature int) {
-		if feature == MaxFeatures {
-			d.fail(pastLimit("features", MaxFeatures))
+		if feature == MaxListed {
+			d.fail(pastLimit("features with a name or a type", MaxListed))
 		}
 		element(feature)
 	})

@@ -45,8 +45,6 @@ func (doc *document) checkKind() error {
 	doc.Objective = doc.Params["name"]
 	delete(doc.Params, "name")
 	switch {
-	case !doc.hasLearner:
-		return refuse(ErrFormat, "%s", isOther)
 	case doc.hasConfig && doc.Trees == nil && doc.Linear == nil:
 		return refuse(ErrFormat, "%s", isConfig)
 	case doc.Objective == "":
@@ -83,7 +81,7 @@ func (doc *document) readSizes() error {
 	}
 	doc.Features = count(doc.sizes, "num_feature", 0)
 	doc.Outputs = max(1, count(doc.sizes, "num_class", 0), count(doc.sizes, "num_target", 0))
-	doc.forestSize = count(doc.forest, "num_parallel_tree", doc.estimatorForestSize())
+	doc.forestSize = count(doc.forest, "num_parallel_tree", doc.impliedForestSize())
 	doc.unfitted = doc.sizes["boost_from_average"] == "1" && len(doc.Trees) == 0 && doc.Linear == nil
 	if claimed := count(doc.forest, "num_trees", len(doc.Trees)); failure == nil && claimed != len(doc.Trees) {
 		return damaged("the file has %d trees, but num_trees is %.40s", len(doc.Trees), doc.forest["num_trees"])
@@ -91,12 +89,19 @@ func (doc *document) readSizes() error {
 	return failure
 }
 
-// estimatorForestSize returns num_parallel_tree for files before 1.6, where only the scikit-learn
-// estimators record it, among their settings. Without it their best iteration would mean too few trees.
-func (doc *document) estimatorForestSize() int {
-	_, rest, _ := strings.Cut(doc.Attributes["scikit_learn"], `"num_parallel_tree": `)
-	size, _ := digits([]byte(rest), 0, 0)
-	if size == 0 || size > uint64(len(doc.Trees)) || len(doc.Trees)/doc.Outputs%int(size) != 0 {
+// impliedForestSize returns num_parallel_tree for files before 1.6, which record it only in passing,
+// if at all: as the ratio of two attributes, or among the settings of a scikit-learn estimator.
+// Without it a forest's best iteration would mean too few trees.
+func (doc *document) impliedForestSize() int {
+	leading := func(text string) uint64 {
+		n, _ := digits([]byte(text), 0, 0)
+		return n % MaxFileSize
+	}
+	size := leading(doc.Attributes["best_ntree_limit"]) / (leading(doc.Attributes["best_iteration"]) + 1)
+	if _, setting, ok := strings.Cut(doc.Attributes["scikit_learn"], `"num_parallel_tree": `); ok && size == 0 {
+		size = leading(setting)
+	}
+	if size == 0 || len(doc.Trees)/doc.Outputs%int(size) != 0 {
 		return 1
 	}
 	return int(size)

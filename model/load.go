@@ -2,6 +2,7 @@ package model
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -74,5 +75,9 @@ func read(r io.Reader) (*Model, error) {
 	if len(head) > 1 && strings.IndexByte("LlIUi#$", head[1]) >= 0 {
 		d.in = &ubjSyntax{source: s}
 	}
-	return d.decode()
+	m, err := d.decode()
+	if errors.Is(err, ErrDamaged) {
+		err = fmt.Errorf("%w; copy the file again, or save the model anew with %s", err, save)
+	}
+	return m, err
 }

@@ -14,18 +14,25 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-var openArchive = sync.OnceValues(func() (*zip.ReadCloser, error) {
-	return zip.OpenReader("../conformance/data/models.zip")
-})
+// archive holds files that XGBoost wrote.
+type archive func() (*zip.ReadCloser, error)
 
-// stored returns a file of the reference models.
-func stored(t testing.TB, path string) []byte {
-	archive, err := openArchive()
+func openOnce(path string) archive {
+	return sync.OnceValues(func() (*zip.ReadCloser, error) { return zip.OpenReader(path) })
+}
+
+func (a archive) read(t testing.TB, path string) []byte {
+	files, err := a()
 	require.NoError(t, err)
-	content, err := fs.ReadFile(archive, path)
+	content, err := fs.ReadFile(files, path)
 	require.NoError(t, err)
 	return content
 }
+
+var (
+	stored  = openOnce("../conformance/data/models.zip").read
+	unusual = openOnce("testdata/unusual.zip")
+)
 
 func parse(t testing.TB, file []byte) *Model {
 	t.Helper()
@@ -78,22 +85,25 @@ func eachModel(t *testing.T, check func(*testing.T, reference, *Model)) {
 
 func (r reference) rows(t *testing.T) (rows [][]float32) {
 	for _, line := range strings.Split(strings.TrimSpace(string(stored(t, r.Name+"/data.csv"))), "\n")[1:] {
-		var row []float32
-		for _, cell := range strings.Split(line, ",")[:r.Features] {
-			value, err := strconv.ParseFloat(cell, 32)
-			if err != nil {
-				value = math.NaN()
-			}
-			row = append(row, float32(value))
-		}
-		rows = append(rows, row)
+		rows = append(rows, parseRow(strings.Split(line, ",")[:r.Features]))
 	}
 	return rows
 }
 
-// addMargins adds the model's trees, or its linear terms, to one row's margins.
+func parseRow(cells []string) (row []float32) {
+	for _, cell := range cells {
+		value, err := strconv.ParseFloat(cell, 32)
+		if err != nil {
+			value = math.NaN()
+		}
+		row = append(row, float32(value))
+	}
+	return row
+}
+
+// addMargins adds the model's default rounds, or its linear terms, to one row's margins.
 func addMargins(m *Model, row, margins []float32) {
-	for i := range m.NumTrees() {
+	for i := range m.RoundStart(m.DefaultRounds()) {
 		tree := m.Tree(i)
 		leaf := tree.Node(tree.Walk(row))
 		for k := range tree.Width() {
@@ -179,12 +189,14 @@ func TestReferenceModelsNameTheirCategories(t *testing.T) {
 	})
 }
 
+func assertRoundTrip(t *testing.T, m *Model) {
+	file, err := m.MarshalBinary()
+	require.NoError(t, err)
+	assert.Equal(t, m, parse(t, file))
+}
+
 func TestMarshalBinaryRoundTrips(t *testing.T) {
-	eachModel(t, func(t *testing.T, _ reference, m *Model) {
-		file, err := m.MarshalBinary()
-		require.NoError(t, err)
-		assert.Equal(t, m, parse(t, file))
-	})
+	eachModel(t, func(t *testing.T, _ reference, m *Model) { assertRoundTrip(t, m) })
 }
 
 func TestBothEncodingsGiveTheSameModel(t *testing.T) {

@@ -64,7 +64,7 @@ func (s *source) need(n int) []byte {
 }
 
 func (s *source) cutOff() {
-	s.fail(damaged("the file is cut off after %d bytes: copy or save the model again", s.fetched))
+	s.fail(damaged("the file is cut off after %d bytes", s.fetched))
 }
 
 // peekByte returns the next byte, or 0 after a failure.

@@ -20,11 +20,11 @@ const (
 
 // Split returns a node that sends values below threshold left, and other values right.
 func Split(feature int, threshold float32, left, right int, defaultLeft bool) Node {
-	n := Node{int32(left), int32(right), math.Float32bits(threshold), uint32(min(uint(feature), featureMask))}
+	var flags uint32
 	if defaultLeft {
-		n.feature |= defaultLeftFlag
+		flags = defaultLeftFlag
 	}
-	return n
+	return Node{int32(left), int32(right), math.Float32bits(threshold), flags | uint32(min(uint(feature), featureMask))}
 }
 
 // CategorySplit returns a node that sends the codes in TreeSpec.Categories[set] right, and other values left.

@@ -163,48 +163,6 @@ func (u *ubjSyntax) scalar(dst []byte) []byte {
 func float32From(body []byte) float32 { return math.Float32frombits(binary.BigEndian.Uint32(body)) }
 func float64From(body []byte) float64 { return math.Float64frombits(binary.BigEndian.Uint64(body)) }
 
-func (u *ubjSyntax) int32s(dst []int32) []int32 {
-	switch h := u.open(arrayShape); h.element {
-	case 'l':
-		u.chunks(h.count, 4, func(part []byte) { dst = appendWords(dst, part, func(w uint32) int32 { return int32(w) }) })
-	case 'U':
-		u.chunks(h.count, 1, func(part []byte) { dst = appendBytes(dst, part) })
-	default:
-		u.iterate(arrayShape, h, func() {
-			u.scratch = u.scalar(u.scratch[:0])
-			dst = append(dst, u.toInt32(u.scratch))
-		})
-	}
-	return dst
-}
-
-func (u *ubjSyntax) float32s(dst []float32) []float32 {
-	h := u.open(arrayShape)
-	if h.element == 'd' {
-		u.chunks(h.count, 4, func(part []byte) { dst = appendWords(dst, part, math.Float32frombits) })
-		return dst
-	}
-	u.iterate(arrayShape, h, func() {
-		u.scratch = u.scalar(u.scratch[:0])
-		dst = append(dst, u.toFloat32(u.scratch))
-	})
-	return dst
-}
-
-func appendWords[T any](dst []T, words []byte, convert func(uint32) T) []T {
-	for ; len(words) >= 4; words = words[4:] {
-		dst = append(dst, convert(binary.BigEndian.Uint32(words)))
-	}
-	return dst
-}
-
-func appendBytes(dst []int32, values []byte) []int32 {
-	for _, value := range values {
-		dst = append(dst, int32(value))
-	}
-	return dst
-}
-
 func (u *ubjSyntax) skip(levels int) {
 	container := u.peek()
 	if container == scalarShape {
