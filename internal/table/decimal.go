@@ -106,7 +106,10 @@ func (s *scanner) decimal(p int) (v float64, end int) {
 		if digits >= wholePowers[(19-count)%32] {
 			return 0, -1
 		}
-		digits = digits*wholePowers[firstBits/8%32] + joinDigits(first<<(64-firstBits))
+		if firstBits == 0 {
+			return 0, -1
+		}
+		digits = digits*wholePowers[firstBits/8%32] + joinDigits(first<<(-firstBits%64))
 		digits = digits*wholePowers[secondBits/8%32] + joinDigits(second<<(64-secondBits))
 		if count == 16 {
 			third := s.wordAt(p+17) ^ ('0' * eachByte)
@@ -139,25 +142,24 @@ func (s *scanner) decimal(p int) (v float64, end int) {
 			return 0, -1
 		}
 	}
-	magnitude, ok := s.powers[maxPower+exponent].times(digits)
-	if !ok {
+	top, binaryExponent := s.powers[maxPower+exponent].times(digits)
+	// The true product lies less than 4 above top, whose last 11 bits are rounded away.
+	if (top+3-0x400)&0x7ff <= 3 {
 		return 0, -1
+	}
+	magnitude := uint64(binaryExponent+1023+62)<<52 + top>>11 + top>>10&1 // a carry raises the exponent
+	if digits == 0 {
+		magnitude = 0
 	}
 	return math.Float64frombits(magnitude | sign), p
 }
 
-// times returns the bits of the float64 nearest to digits × the power, unless it is too close to a tie to tell.
-func (t power) times(digits uint64) (uint64, bool) {
+// times returns digits × the power as top × 2^exponent, a little too low, with the highest bit of top set.
+func (t power) times(digits uint64) (top uint64, exponent int) {
 	shift := bits.LeadingZeros64(digits | 1)
-	top, _ := bits.Mul64(digits<<(shift&63), t.mantissa)
+	top, _ = bits.Mul64(digits<<(shift&63), t.mantissa)
 	low := top>>63 ^ 1
-	top <<= low
-	// The true product lies less than 4 above top, whose last 11 bits are rounded away. A carry raises the exponent.
-	result := uint64(t.exponent-shift-int(low)+1023+62)<<52 + top>>11 + top>>10&1
-	if digits == 0 {
-		result = 0
-	}
-	return result, (top+3-0x400)&0x7ff > 3
+	return top << low, t.exponent - shift - int(low)
 }
 
 // cellEnd returns the place of the first separator or line feed from p on. separators has one in each byte.

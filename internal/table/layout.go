@@ -147,8 +147,7 @@ func (l *layout) findByShape() {
 			l.header = i // pandas, with an index and columns that were never named
 		case values == cells || r.err != nil || values > 0 && len(r.cells) == width:
 			l.body = i
-		case values == 0 && len(r.cells) >= width-1 && (cells > 1 || width == 1 || i+1 == len(l.records) ||
-			countValues(l.records[i+1].cells) > 0):
+		case values == 0 && len(r.cells) >= width-1 && (cells > 1 || width == 1 || l.headsOneColumn(i, width)):
 			l.header = i
 		default:
 			continue
@@ -156,6 +155,12 @@ func (l *layout) findByShape() {
 		return
 	}
 	l.header = 0
+}
+
+// headsOneColumn tells a lone name beside an index from a title: it has values right below it, and is padded or quoted.
+func (l *layout) headsOneColumn(i, width int) bool {
+	cells := l.records[i].cells
+	return (len(cells) == width || cells[0].quoted) && (i+1 == len(l.records) || countValues(l.records[i+1].cells) > 0)
 }
 
 func (l *layout) commonWidth() int {

@@ -15,13 +15,13 @@ type parquetFile struct {
 	columns   *header
 	plan      plan
 	strands   []strand
+	cursors   []*parquet.Cursor // of each strand
 	blockRows int
 	done      int64 // rows
 }
 
 // strand is one Parquet column, read as numbers or as text, and the targets that take it in that form.
 type strand struct {
-	cursor  *parquet.Cursor
 	name    string
 	width   int
 	numeric bool
@@ -89,12 +89,13 @@ func (f *parquetFile) start(p plan) error {
 			if len(s.targets) == 0 {
 				continue
 			}
-			var err error
-			if s.cursor, err = f.file.Cursor(c); err != nil {
+			cursor, err := f.file.Cursor(c)
+			if err != nil {
 				return faultAt(0, c.Name, err)
 			}
 			s.name, s.width = c.Name, c.Width
-			f.strands, f.blockRows = append(f.strands, s), min(f.blockRows, max(1, blockCells/c.Width))
+			f.strands, f.cursors = append(f.strands, s), append(f.cursors, cursor)
+			f.blockRows = min(f.blockRows, max(1, blockCells/c.Width))
 		}
 		first += c.Width
 	}
@@ -112,10 +113,10 @@ func (f *parquetFile) fetch(b *Block) error {
 		var err error
 		if into := &b.fetched[i]; s.numeric {
 			into.numbers = resize(into.numbers, b.lines*s.width)
-			err = s.cursor.Numbers(into.numbers)
+			err = f.cursors[i].Numbers(into.numbers)
 		} else {
 			into.texts = resize(into.texts, b.lines*s.width)
-			into.arena, err = s.cursor.Texts(into.texts, resize(into.arena, 1)[:0])
+			into.arena, err = f.cursors[i].Texts(into.texts, resize(into.arena, 1)[:0])
 		}
 		if ragged, ok := errors.AsType[*parquet.RaggedError](err); ok {
 			return faultAt(int(max(ragged.Row-f.done, 0))+1, s.name, err)
@@ -127,6 +128,15 @@ func (f *parquetFile) fetch(b *Block) error {
 	f.done += int64(b.lines)
 	f.reach(float64(f.done) / float64(f.file.Rows))
 	return nil
+}
+
+// Close lets go of the pages at once, as blocks may refer to the file while the next one is read.
+func (f *parquetFile) Close() error {
+	for _, cursor := range f.cursors {
+		cursor.Release()
+	}
+	f.file, f.cursors = nil, nil
+	return f.input.Close()
 }
 
 func (f *parquetFile) decode(b *Block) error {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 )
 
 // Cursor reads one column from the top. An entry is a value or a null: one for each row, or Width for a list.
@@ -46,7 +47,21 @@ func (f *File) Cursor(c Column) (*Cursor, error) {
 	if c.repetition > 1 {
 		return nil, errors.New("lists of lists cannot be read; flatten the column")
 	}
-	return &Cursor{file: f, column: c, groups: f.groups}, nil
+	cursor := &Cursor{file: f, column: c, groups: f.groups}
+	if buf, ok := releasedPages.Get().(*[]byte); ok {
+		cursor.valuePage = *buf
+	}
+	return cursor, nil
+}
+
+// releasedPages carries memory from one file of a folder to the next, so that the peak stays that of one file.
+var releasedPages sync.Pool
+
+// Release ends the use of a cursor.
+func (c *Cursor) Release() {
+	buf := c.valuePage
+	releasedPages.Put(&buf)
+	*c = Cursor{}
 }
 
 // Numbers reads the next entries of a numeric column. A null is NaN.
