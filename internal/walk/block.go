@@ -6,6 +6,7 @@ type block struct {
 	kernels *kernels
 	rows    int
 	planes  []plane
+	strip   *[BlockRows * stripWidth]float32
 	probes  *[BlockRows]probe
 	counts  *[BlockRows]uint8
 	sums    [][BlockRows]float32 // by output
@@ -14,11 +15,15 @@ type block struct {
 // stripe is the number of rows that use the same bit of a plane's bytes.
 const stripe = planeBytes
 
+// stripWidth is the number of columns that are copied for ranking at a time.
+const stripWidth = 16
+
 func newBlock(s *sieve, k *kernels, outputs int) *block {
 	b := &block{
 		sieve:   s,
 		kernels: k,
 		planes:  make([]plane, s.planes),
+		strip:   new([BlockRows * stripWidth]float32),
 		probes:  new([BlockRows]probe),
 		counts:  new([BlockRows]uint8),
 		sums:    make([][BlockRows]float32, outputs),
@@ -33,21 +38,34 @@ func newBlock(s *sieve, k *kernels, outputs int) *block {
 // rank fills the planes of every feature.
 func (b *block) rank(values []float32, columns int) {
 	b.rows = len(values) / columns
-	probes, stripes := b.probes[:b.rows], b.probes[:(b.rows+stripe-1)/stripe*stripe]
+	probes := b.probes[:(b.rows+stripe-1)/stripe*stripe]
+	first := -stripWidth // the strip's first column
 	for i := range b.sieve.features {
 		f := &b.sieve.features[i]
-		b.kernels.enter(probes, &f.nodes[0], values[f.column:], columns)
-		for range f.levels - 1 {
-			b.kernels.deepen(probes, f.nodes)
+		if f.column >= first+stripWidth {
+			first = f.column
+			b.cutStrip(values[first:], columns)
 		}
-		for row := len(probes); row < len(stripes); row++ {
-			stripes[row].at = uint32(f.zero)
+		column := b.strip[f.column-first:]
+		b.kernels.enter(probes, &f.search[0][0], column)
+		for _, level := range f.search[1:] {
+			b.kernels.deepen(probes, level, column)
 		}
 		planes := b.planes[f.first:][:f.size]
 		clear(planes)
-		b.kernels.mark(planes, stripes, f.zero)
+		b.kernels.mark(planes, probes)
 		b.kernels.accumulate(planes[1:])
 	}
+}
+
+// cutStrip copies the first columns of values. Going down a wide table one column at a time would
+// miss the cache or the TLB at every row.
+func (b *block) cutStrip(values []float32, columns int) {
+	rows := b.rows
+	for ; rows > 0 && (rows-1)*columns+stripWidth > len(values); rows-- {
+		copy(b.strip[(rows-1)*stripWidth:], values[(rows-1)*columns:])
+	}
+	b.kernels.cut(b.strip[:rows*stripWidth], values, columns)
 }
 
 // sift finds the bounds of a tree.

@@ -5,9 +5,10 @@ import "encoding/binary"
 // kernels are the inner loops of sifting, for one instruction set. The portable ones in this file
 // define them; internal/gen/trees prints the others.
 type kernels struct {
-	enter      func(probes []probe, root *searchNode, column []float32, stride int)
-	deepen     func(probes []probe, nodes []searchNode)
-	mark       func(planes []plane, probes []probe, zero int)
+	cut        func(strip, values []float32, columns int)
+	enter      func(probes []probe, root *searchNode, column []float32)
+	deepen     func(probes []probe, level []searchNode, column []float32)
+	mark       func(planes []plane, probes []probe)
 	accumulate func(planes []plane)
 	combine    func(planes []plane, sets []place)
 	split      func(planes []plane, steps []step)
@@ -17,20 +18,26 @@ type kernels struct {
 	splitCycles float32 // the rough cost of a step
 }
 
-var portable = kernels{enter, deepen, mark, accumulate, combine, split, count, add, 16}
+var portable = kernels{cut, enter, deepen, mark, accumulate, combine, split, count, add, 16}
 
-// enter starts a probe for each value of a column, and takes it past the root of a search.
-func enter(probes []probe, root *searchNode, column []float32, stride int) {
-	for row := range probes {
-		value := column[row*stride]
-		probes[row] = probe{value, (1 + root.rank(value)) * nodeBytes}
+// cut fills a strip with the start of each row of values.
+func cut(strip, values []float32, columns int) {
+	for row := range len(strip) / stripWidth {
+		copy(strip[row*stripWidth:][:stripWidth], values[row*columns:])
 	}
 }
 
-// deepen takes each probe one level further.
-func deepen(probes []probe, nodes []searchNode) {
-	for row, p := range probes {
-		probes[row].at = fanOut*p.at + (1+nodes[p.at/nodeBytes].rank(p.value))*nodeBytes
+// enter takes the rows of some whole stripes past the root of a search. Their values are a column of a strip.
+func enter(probes []probe, root *searchNode, column []float32) {
+	for row := range probes {
+		probes[row] = root.rank(column[row*stripWidth]) * nodeBytes
+	}
+}
+
+// deepen takes them past another level.
+func deepen(probes []probe, level []searchNode, column []float32) {
+	for row, at := range probes {
+		probes[row] = fanOut*at + level[at/nodeBytes].rank(column[row*stripWidth])*nodeBytes
 	}
 }
 
@@ -41,11 +48,11 @@ func (n *searchNode) rank(value float32) uint32 {
 	return quarter + bit(keys[0] <= value) + bit(keys[1] <= value) + bit(keys[2] <= value) + bit(keys[3] <= value)
 }
 
-// mark puts each row of some whole stripes into the plane of the rank that its probe has found.
-func mark(planes []plane, probes []probe, zero int) {
-	for row, p := range probes {
+// mark puts each row into the plane of the rank that its probe has found.
+func mark(planes []plane, probes []probe) {
+	for row, at := range probes {
 		row := uint(row)
-		planes[(p.at-uint32(zero))/nodeBytes][row%stripe/8] |= 1 << (row%8*8 + row/stripe%8)
+		planes[at/planeBytes][row%stripe/8] |= 1 << (row%8*8 + row/stripe%8)
 	}
 }
 

@@ -9,6 +9,7 @@ import "github.com/xgeval/xgeval/internal/simd"
 var kernelsByISA = [...]*kernels{
 	simd.Portable: &portable,
 	simd.AVX2: {
+		cut:         cutAVX2,
 		enter:       enterAVX2,
 		deepen:      deepenAVX2,
 		mark:        markAVX2,
@@ -20,6 +21,7 @@ var kernelsByISA = [...]*kernels{
 		splitCycles: 6,
 	},
 	simd.AVX512: {
+		cut:         cutAVX512,
 		enter:       enterAVX512,
 		deepen:      deepenAVX512,
 		mark:        markAVX512,
@@ -33,13 +35,16 @@ var kernelsByISA = [...]*kernels{
 }
 
 //go:noescape
-func enterAVX2(probes []probe, root *searchNode, column []float32, stride int)
+func cutAVX2(strip []float32, values []float32, columns int)
 
 //go:noescape
-func deepenAVX2(probes []probe, nodes []searchNode)
+func enterAVX2(probes []probe, root *searchNode, column []float32)
 
 //go:noescape
-func markAVX2(planes []plane, probes []probe, zero int)
+func deepenAVX2(probes []probe, level []searchNode, column []float32)
+
+//go:noescape
+func markAVX2(planes []plane, probes []probe)
 
 //go:noescape
 func accumulateAVX2(planes []plane)
@@ -57,13 +62,16 @@ func countAVX2(counts *[BlockRows]uint8, bounds []plane)
 func addAVX2(sums []float32, counts *[BlockRows]uint8, table []float32)
 
 //go:noescape
-func enterAVX512(probes []probe, root *searchNode, column []float32, stride int)
+func cutAVX512(strip []float32, values []float32, columns int)
 
 //go:noescape
-func deepenAVX512(probes []probe, nodes []searchNode)
+func enterAVX512(probes []probe, root *searchNode, column []float32)
 
 //go:noescape
-func markAVX512(planes []plane, probes []probe, zero int)
+func deepenAVX512(probes []probe, level []searchNode, column []float32)
+
+//go:noescape
+func markAVX512(planes []plane, probes []probe)
 
 //go:noescape
 func accumulateAVX512(planes []plane)

@@ -9,6 +9,7 @@ import "github.com/xgeval/xgeval/internal/simd"
 var kernelsByISA = [...]*kernels{
 	simd.Portable: &portable,
 	simd.NEON: {
+		cut:         cutNEON,
 		enter:       enterNEON,
 		deepen:      deepenNEON,
 		mark:        markNEON,
@@ -22,13 +23,16 @@ var kernelsByISA = [...]*kernels{
 }
 
 //go:noescape
-func enterNEON(probes []probe, root *searchNode, column []float32, stride int)
+func cutNEON(strip []float32, values []float32, columns int)
 
 //go:noescape
-func deepenNEON(probes []probe, nodes []searchNode)
+func enterNEON(probes []probe, root *searchNode, column []float32)
 
 //go:noescape
-func markNEON(planes []plane, probes []probe, zero int)
+func deepenNEON(probes []probe, level []searchNode, column []float32)
+
+//go:noescape
+func markNEON(planes []plane, probes []probe)
 
 //go:noescape
 func accumulateNEON(planes []plane)

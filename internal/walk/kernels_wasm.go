@@ -9,6 +9,7 @@ import "github.com/xgeval/xgeval/internal/simd"
 var kernelsByISA = [...]*kernels{
 	simd.Portable: &portable,
 	simd.Wasm: {
+		cut:         cutWasm,
 		enter:       enterWasm,
 		deepen:      deepenWasm,
 		mark:        markWasm,
@@ -22,13 +23,16 @@ var kernelsByISA = [...]*kernels{
 }
 
 //go:noescape
-func enterWasm(probes []probe, root *searchNode, column []float32, stride int)
+func cutWasm(strip []float32, values []float32, columns int)
 
 //go:noescape
-func deepenWasm(probes []probe, nodes []searchNode)
+func enterWasm(probes []probe, root *searchNode, column []float32)
 
 //go:noescape
-func markWasm(planes []plane, probes []probe, zero int)
+func deepenWasm(probes []probe, level []searchNode, column []float32)
+
+//go:noescape
+func markWasm(planes []plane, probes []probe)
 
 //go:noescape
 func accumulateWasm(planes []plane)

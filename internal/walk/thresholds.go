@@ -11,16 +11,12 @@ import (
 type feature struct {
 	column      int
 	first, size int // of its planes
-	search
+	search      search
 }
 
-// search is a B-tree of thresholds, which finds a value's rank: the number of them at or below it.
-// Child c of node i is node fanOut×i + 1 + c, and the children of the last level are the ranks.
-type search struct {
-	nodes  []searchNode
-	levels int
-	zero   int // the byte offset of the child that is rank 0
-}
+// A search is a B-tree of thresholds, level by level. It finds a value's rank: the number of thresholds
+// at or below it. Child c of node i is node fanOut×i + c of the next level, or after the last, that rank.
+type search [][]searchNode
 
 const (
 	fanOut    = 17
@@ -30,36 +26,26 @@ const (
 // A searchNode holds ascending keys, padded with NaN.
 type searchNode [fanOut - 1]float32
 
-// A probe is a value on its way through a search.
-type probe struct {
-	value float32
-	at    uint32 // the byte offset of its node
-}
+// A probe is the byte offset of the node that a row has reached in a level of a search.
+type probe = uint32
 
 func newSearch(thresholds []float32) search {
-	span := 1 // the ranks below a child of the current level
-	for span*fanOut <= len(thresholds) {
-		span *= fanOut
-	}
-	var s search
-	for width := 1; span > 0; width, span = width*fanOut, span/fanOut {
-		s.levels++
-		s.zero += width * nodeBytes
-		if span == 1 {
-			width = len(thresholds)/fanOut + 1 // no value reaches the nodes after these
-		}
-		for i := range width {
-			var keys searchNode
-			for c := range keys {
-				keys[c] = float32(math.NaN())
-				if at := (fanOut*i+c+1)*span - 1; at < len(thresholds) {
-					keys[c] = thresholds[at]
-				}
+	var levels search
+	for keys := thresholds; len(keys) > 0; {
+		level := make([]searchNode, len(keys)/fanOut+1)
+		var above []float32 // the keys between nodes
+		for i := range level {
+			for k := range level[i] {
+				level[i][k] = float32(math.NaN())
 			}
-			s.nodes = append(s.nodes, keys)
+			if keys = keys[copy(level[i][:], keys):]; len(keys) > 0 {
+				above, keys = append(above, keys[0]), keys[1:]
+			}
 		}
+		levels, keys = append(levels, level), above
 	}
-	return s
+	slices.Reverse(levels)
+	return levels
 }
 
 // thresholds collects those that a model uses, and gives each a provisional place.

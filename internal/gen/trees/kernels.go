@@ -4,9 +4,8 @@ package trees
 const (
 	planeBytes = 64
 	stepBytes  = 20
-	nodeBytes  = 64
-	probeBytes = 8
-	probeAt    = 4 // the offset of that field
+	probeBytes = 4
+	stripBytes = planeBytes // of one row
 	fanOut     = 17
 	setUnroll  = 4
 )
@@ -18,9 +17,10 @@ type kernel struct {
 }
 
 var kernels = []kernel{
-	{"enter", "probes []probe, root *searchNode, column []float32, stride int", enter},
-	{"deepen", "probes []probe, nodes []searchNode", deepen},
-	{"mark", "planes []plane, probes []probe, zero int", mark},
+	{"cut", "strip []float32, values []float32, columns int", cut},
+	{"enter", "probes []probe, root *searchNode, column []float32", enter},
+	{"deepen", "probes []probe, level []searchNode, column []float32", deepen},
+	{"mark", "planes []plane, probes []probe", mark},
 	{"accumulate", "planes []plane", accumulate},
 	{"combine", "planes []plane, sets []place", combine},
 	{"split", "planes []plane, steps []step", split},
@@ -28,56 +28,70 @@ var kernels = []kernel{
 	{"add", "sums []float32, counts *[BlockRows]uint8, table []float32", add},
 }
 
-func enter(f *function) {
-	const value, rootKeys vector = 4, 8
-	probe, end := f.slice("probes", probeBytes)
-	root, column, stride, word := f.word("root"), f.word("column_base"), f.word("stride"), f.scalar()
+func cut(f *function) {
+	strip, end := f.slice("strip", 4)
+	values, stride := f.word("values_base"), f.word("columns")
 	f.multiply(stride, stride, 4)
+	f.while(strip, end, func() {
+		f.acrossPlane(func(v vector, offset int) {
+			f.load(v, values.at(offset))
+			f.store(strip.at(offset), v)
+		})
+		f.add(values, values, stride)
+		f.addConstant(strip, strip, stripBytes)
+	})
+}
+
+// eachProbe visits every probe, with its row's value in all lanes.
+func eachProbe(f *function, visit func(probe address, value vector)) {
+	const value, unroll = 4, 8
+	probe, end := f.slice("probes", probeBytes)
+	column := f.word("column_base")
+	f.while(probe, end, func() {
+		for i := range unroll {
+			f.broadcast(value, column.at(i*stripBytes))
+			visit(probe.at(i*probeBytes), value)
+		}
+		f.addConstant(column, column, unroll*stripBytes)
+		f.addConstant(probe, probe, unroll*probeBytes)
+	})
+}
+
+func enter(f *function) {
+	const rootKeys vector = 8
+	root, child := f.word("root"), f.scalar()
 	var keys []operand
 	f.acrossPlane(func(v vector, offset int) {
 		f.load(rootKeys+v, root.at(offset))
 		keys = append(keys, rootKeys+v)
 	})
-	f.while(probe, end, func() {
-		f.loadUint32(word, column.at(0))
-		f.storeUint32(probe.at(0), word)
-		f.broadcast(value, column)
-		f.rank(word, value, keys)
-		f.addConstant(word, word, nodeBytes)
-		f.storeUint32(probe.at(probeAt), word)
-		f.add(column, column, stride)
-		f.addConstant(probe, probe, probeBytes)
+	eachProbe(f, func(probe address, value vector) {
+		f.rank(child, value, keys)
+		f.storeUint32(probe, child)
 	})
 }
 
 func deepen(f *function) {
-	const value vector = 4
-	probe, end := f.slice("probes", probeBytes)
-	nodes, at, node, child := f.word("nodes_base"), f.scalar(), f.scalar(), f.scalar()
+	level, at, node, child := f.word("level_base"), f.scalar(), f.scalar(), f.scalar()
 	var keys []operand
 	f.acrossPlane(func(_ vector, offset int) { keys = append(keys, node.at(offset)) })
-	f.while(probe, end, func() {
-		f.broadcast(value, probe)
-		f.loadUint32(at, probe.at(probeAt))
-		f.add(node, nodes, at)
+	eachProbe(f, func(probe address, value vector) {
+		f.loadUint32(at, probe)
+		f.add(node, level, at)
 		f.rank(child, value, keys)
 		f.multiply(at, at, fanOut)
-		f.addConstant(at, at, nodeBytes)
 		f.add(at, at, child)
-		f.storeUint32(probe.at(probeAt), at)
-		f.addConstant(probe, probe, probeBytes)
+		f.storeUint32(probe, at)
 	})
 }
 
 func mark(f *function) {
 	probe, end := f.slice("probes", probeBytes)
-	planes, mask, plane := f.word("zero"), f.scalar(), f.scalar()
-	f.multiply(planes, planes, -1)
-	f.add(planes, planes, f.word("planes_base"))
+	planes, mask, plane := f.word("planes_base"), f.scalar(), f.scalar()
 	f.constant(mask, 1)
 	f.while(probe, end, func() {
 		for row := range planeBytes {
-			f.place(plane, planes, probe.at(row*probeBytes+probeAt))
+			f.place(plane, planes, probe.at(row*probeBytes))
 			f.orByte(plane.at(row), mask)
 		}
 		f.add(mask, mask, mask)

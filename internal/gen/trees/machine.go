@@ -53,7 +53,7 @@ type machine interface {
 	shift(dst, a vector, bits int)
 
 	// broadcast loads one float into every lane.
-	broadcast(dst vector, from scalar)
+	broadcast(dst vector, from address)
 	// rank sets dst to 64 times the number of the 16 floats in keys that are at most value.
 	rank(dst scalar, value vector, keys []operand)
 	// gather fills each lane with the float of the table that a byte at indices selects.

@@ -38,9 +38,13 @@ func (m *neon) loadUint32(dst scalar, from address) {
 func (m *neon) load(dst vector, from address) {
 	m.Op("FMOVQ %d(R%d), F%d", from.offset, from.base, dst)
 }
-func (m *neon) store(to address, v vector)        { m.Op("FMOVQ F%d, %d(R%d)", v, to.offset, to.base) }
-func (m *neon) fill(dst vector, everyByte uint8)  { m.Op("VMOVI $%d, V%d.B16", everyByte, dst) }
-func (m *neon) broadcast(dst vector, from scalar) { m.Op("VLD1R (R%d), [V%d.S4]", from, dst) }
+func (m *neon) store(to address, v vector)       { m.Op("FMOVQ F%d, %d(R%d)", v, to.offset, to.base) }
+func (m *neon) fill(dst vector, everyByte uint8) { m.Op("VMOVI $%d, V%d.B16", everyByte, dst) }
+
+func (m *neon) broadcast(dst vector, from address) {
+	m.addConstant(12, from.base, from.offset)
+	m.Op("VLD1R (R12), [V%d.S4]", dst)
+}
 
 func (m *neon) multiply(dst, a scalar, factor int) {
 	m.constant(12, factor)

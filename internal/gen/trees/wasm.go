@@ -88,8 +88,8 @@ func (m wasm) shift(dst, a vector, bits int) {
 	}
 }
 
-func (m wasm) broadcast(dst vector, from scalar) {
-	m.code(read("F32Load", from.at(0)), "F32x4Splat", setVector(dst))
+func (m wasm) broadcast(dst vector, from address) {
+	m.code(read("F32Load", from), "F32x4Splat", setVector(dst))
 }
 
 func (m wasm) rank(dst scalar, value vector, keys []operand) {

@@ -74,7 +74,7 @@ func (m *avx2) storeUint32(to address, value scalar) { m.op("MOVL %s, %s", value
 func (m *avx2) orByte(to address, bits scalar)       { m.op("ORB %s, %s", bits, to) }
 func (m *avx2) load(dst vector, from address)        { m.op("VMOVUPS %s, %s", from, dst) }
 func (m *avx2) store(to address, v vector)           { m.op("VMOVUPS %s, %s", v, to) }
-func (m *avx2) broadcast(dst vector, from scalar)    { m.op("VBROADCASTSS (%s), %s", from, dst) }
+func (m *avx2) broadcast(dst vector, from address)   { m.op("VBROADCASTSS %s, %s", from, dst) }
 
 func (m *avx2) fill(dst vector, everyByte uint8) {
 	if everyByte == 0 {
