@@ -6,7 +6,6 @@
 package walk
 
 import (
-	"math/bits"
 	"sync"
 
 	"github.com/xgeval/xgeval/internal/simd"
@@ -21,9 +20,9 @@ const BlockRows = 512
 // Its methods trust their arguments: values holds 1 to [BlockRows] whole rows with NaN for a missing
 // value, and trees from to to−1 exist.
 type Forest struct {
-	features, outputs int
-	kernels           *kernels
-	cost              cost
+	features, outputs, trees int
+	kernels                  *kernels
+	cost                     cost
 
 	// Each layout is built on first use: many programs only ever need one of them.
 	descent func() *descent
@@ -33,12 +32,12 @@ type Forest struct {
 
 // New returns a forest that uses the given instruction set, which must be available.
 func New(m *model.Model, isa simd.ISA) *Forest {
-	k := kernelsByISA[isa]
 	return &Forest{
 		features: m.NumFeatures(),
 		outputs:  m.NumOutputs(),
-		kernels:  k,
-		cost:     estimate(m, k),
+		trees:    m.NumTrees(),
+		kernels:  kernelsByISA[isa],
+		cost:     estimate(m, isa),
 		descent:  sync.OnceValue(func() *descent { return newDescent(m) }),
 		sieve:    sync.OnceValue(func() *sieve { return newSieve(m) }),
 	}
@@ -77,7 +76,7 @@ type Rows struct {
 // until the result is released.
 func (f *Forest) Prepare(values []float32) *Rows {
 	r := &Rows{forest: f, values: values}
-	if f.sifts(values, f.cost.trees) {
+	if f.sifts(values, f.trees) {
 		r.ranked = f.rank(values)
 	}
 	return r
@@ -111,38 +110,5 @@ func (f *Forest) rank(values []float32) *block {
 
 // sifts reports whether sifting is the faster method for these rows and this many trees.
 func (f *Forest) sifts(values []float32, trees int) bool {
-	rows := len(values) / f.features
-	return f.cost.sifting(rows, trees) < f.cost.descending(rows, trees) && f.sieve() != nil
-}
-
-// cost predicts both methods' time, in rough processor cycles.
-type cost struct {
-	trees    int
-	features float32 // that the trees may use
-	sift     float32 // of an average tree, for a block of any size
-	descend  float32 // of an average tree, for one row
-}
-
-func estimate(m *model.Model, k *kernels) cost {
-	var splits, steps int
-	for i := range m.NumTrees() {
-		t := m.Tree(i)
-		splits += t.NumLeaves() - 1
-		steps += min(t.Depth(), 2*bits.Len(uint(t.NumLeaves())))
-	}
-	trees := float32(m.NumTrees())
-	return cost{
-		trees:    m.NumTrees(),
-		features: float32(min(m.NumFeatures(), splits)),
-		sift:     k.splitCycles * (20 + float32(splits)/trees),
-		descend:  4 + 2*float32(steps)/trees,
-	}
-}
-
-func (c cost) sifting(rows, trees int) float32 {
-	return c.features*float32(300+5*rows) + float32(trees)*(c.sift+float32(rows))
-}
-
-func (c cost) descending(rows, trees int) float32 {
-	return float32(rows) * float32(max(trees, unroll)) * c.descend
+	return f.cost.favoursSifting(len(values)/f.features, trees) && f.sieve() != nil
 }

@@ -14,11 +14,9 @@ type kernels struct {
 	split      func(planes []plane, steps []step)
 	count      func(counts *[BlockRows]uint8, bounds []plane)
 	add        func(sums []float32, counts *[BlockRows]uint8, table []float32)
-
-	splitCycles float32 // the rough cost of a step
 }
 
-var portable = kernels{cut, enter, deepen, mark, accumulate, combine, split, count, add, 16}
+var portable = kernels{cut, enter, deepen, mark, accumulate, combine, split, count, add}
 
 // cut fills a strip with the start of each row of values.
 func cut(strip, values []float32, columns int) {

@@ -9,16 +9,15 @@ import "github.com/xgeval/xgeval/internal/simd"
 var kernelsByISA = [...]*kernels{
 	simd.Portable: &portable,
 	simd.NEON: {
-		cut:         cutNEON,
-		enter:       enterNEON,
-		deepen:      deepenNEON,
-		mark:        markNEON,
-		accumulate:  accumulateNEON,
-		combine:     combineNEON,
-		split:       splitNEON,
-		count:       countNEON,
-		add:         addNEON,
-		splitCycles: 10,
+		cut:        cutNEON,
+		enter:      enterNEON,
+		deepen:     deepenNEON,
+		mark:       markNEON,
+		accumulate: accumulateNEON,
+		combine:    combineNEON,
+		split:      splitNEON,
+		count:      countNEON,
+		add:        addNEON,
 	},
 }
 

@@ -9,16 +9,15 @@ import "github.com/xgeval/xgeval/internal/simd"
 var kernelsByISA = [...]*kernels{
 	simd.Portable: &portable,
 	simd.Wasm: {
-		cut:         cutWasm,
-		enter:       enterWasm,
-		deepen:      deepenWasm,
-		mark:        markWasm,
-		accumulate:  accumulateWasm,
-		combine:     combineWasm,
-		split:       splitWasm,
-		count:       countWasm,
-		add:         addWasm,
-		splitCycles: 10,
+		cut:        cutWasm,
+		enter:      enterWasm,
+		deepen:     deepenWasm,
+		mark:       markWasm,
+		accumulate: accumulateWasm,
+		combine:    combineWasm,
+		split:      splitWasm,
+		count:      countWasm,
+		add:        addWasm,
 	},
 }
 

@@ -9,18 +9,17 @@ import (
 const directory = "internal/walk/"
 
 type target struct {
-	isa         string // the name of a constant in internal/simd
-	splitCycles int    // the rough cost of a step
-	machine     func(*source.File) machine
+	isa     string // the name of a constant in internal/simd
+	machine func(*source.File) machine
 }
 
 var architectures = []struct {
 	name, constraint string
 	targets          []target
 }{
-	{"amd64", source.NativeAssembly, []target{{"AVX2", 6, newAVX2}, {"AVX512", 4, newAVX512}}},
-	{"arm64", source.NativeAssembly, []target{{"NEON", 10, newNEON}}},
-	{"wasm", source.WasmAssembly, []target{{"Wasm", 10, newWasm}}},
+	{"amd64", source.NativeAssembly, []target{{"AVX2", newAVX2}, {"AVX512", newAVX512}}},
+	{"arm64", source.NativeAssembly, []target{{"NEON", newNEON}}},
+	{"wasm", source.WasmAssembly, []target{{"Wasm", newWasm}}},
 }
 
 // Generate returns the assembly of every architecture, and the Go that declares it.
@@ -57,7 +56,7 @@ func declarations(constraint string, targets []target) []byte {
 		for _, k := range kernels {
 			out.Line("%s: %[1]s%s,", k.name, t.isa)
 		}
-		out.Line("splitCycles: %d,\n},", t.splitCycles)
+		out.Line("},")
 	}
 	out.Line("}")
 	for _, t := range targets {
