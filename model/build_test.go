@@ -82,19 +82,21 @@ func code(c *Categories, name string) int {
 
 func TestTextCategoriesMatchExactly(t *testing.T) {
 	c := TextCategories("red", "NA", "", "01234")
-	for name, want := range map[string]int{"NA": 1, "": 2, "01234": 3, "1234": -1, "Red": -1, " red": -1, "0": -1} {
+	for name, want := range map[string]int{"NA": 1, "": 2, "01234": 3, "1234": -1, "Red": -1, "0": -1} {
 		assert.Equal(t, want, code(c, name), name)
 	}
+	assert.Equal(t, -1, code(c, " red"))
 }
 
 func TestNumericCategoriesMatchByValue(t *testing.T) {
 	c := IntegerCategories(30, 2, 0, 1<<53, 1<<53+1)
 	for name, want := range map[string]int{
-		"2": 1, "2.0": 1, " +02 ": 1, "3e1": 0, "-0.0": 2, "-0e0": 2, "9007199254740993.0": 4,
+		"2": 1, "2.0": 1, "+02": 1, "3e1": 0, "-0.0": 2, "-0e0": 2, "9007199254740993.0": 4,
 		"9.007199254740993e15": -1, "1": -1, "2.5": -1, "": -1, "NaN": -1, "two": -1,
 	} {
 		assert.Equal(t, want, code(c, name), name)
 	}
+	assert.Equal(t, 1, code(c, " 2 "))
 	floats := parse(t, edit(t, stump, `"tree_info"`, `"cats":{"enc":[{},{"values":[2E0,1E-1],"type":7}]},"tree_info"`))
 	assert.Equal(t, []int{0, 1}, []int{code(floats.Categories(1), "2"), code(floats.Categories(1), "0.10000000149")})
 	assertRoundTrip(t, floats)

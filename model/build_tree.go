@@ -61,8 +61,8 @@ func (c *treeChecker) check(spec TreeSpec, weight float32) (Tree, error) {
 func (c *treeChecker) descend(t *Tree, weight float32) error {
 	nodes := t.nodes
 	c.reached, c.queue = append(c.reached[:0], make([]bool, len(nodes))...), slices.Grow(c.queue[:0], len(nodes))
-	reached, queue := c.reached, append(c.queue, 0)
-	reached[0] = true
+	reached, queue := c.reached, c.queue[:1]
+	reached[0], queue[0] = true, 0
 	for next, levelEnd := 0, 1; next < len(queue); next++ {
 		if next == levelEnd {
 			if levelEnd, t.depth = len(queue), t.depth+1; t.depth > MaxDepth {

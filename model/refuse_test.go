@@ -179,7 +179,7 @@ func TestLimits(t *testing.T) {
 
 func TestLargeInputsPastALimit(t *testing.T) {
 	if testing.Short() {
-		t.Skip("reads 12 MB")
+		t.Skip("makes a sparse file of 2 GiB")
 	}
 	assertRefused(t, edit(t, stump, `"a",`, strings.Repeat(`"",`, MaxListed)), ErrLimit, "features with a name")
 

@@ -1,0 +1,7 @@
+.PHONY: fuzz-model
+
+FUZZTIME ?= 10s
+
+test-hosts: fuzz-model
+fuzz-model: ## Fuzz the model decoder; FUZZTIME=10m for a long run
+	go test ./model -run '^$$' -fuzz FuzzParse -fuzztime $(FUZZTIME) -fuzzminimizetime 50x
