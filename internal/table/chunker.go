@@ -35,7 +35,7 @@ func newChunker(text io.Reader, closer io.Closer) (*chunker, error) {
 		if c.pending, err = c.fill(c.pending, size); err != nil {
 			return nil, err
 		}
-		if i := bytes.IndexByte(c.pending[:min(len(c.pending), 512)], 0); i >= 0 {
+		if first, _, _ := bytes.Cut(c.pending, newline); bytes.IndexByte(first[:min(len(first), 512)], 0) >= 0 {
 			return nil, errors.New("the file is not text in UTF-8, or in UTF-16 with a byte-order mark; save it as CSV in UTF-8")
 		}
 		if bytes.Count(c.pending, []byte{'\r'}) > bytes.Count(c.pending, newline) && endsLinesWithCR(c.pending) {

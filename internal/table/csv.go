@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 )
 
@@ -76,48 +75,18 @@ func (f *csvFile) header() *header { return f.columns }
 
 func (f *csvFile) start(p plan) error {
 	f.plan, f.steps = p, planSteps(p.targets, f.separator)
-	f.keepsBlankRows = true
-	for column, targets := range p.targets {
-		// A row with no label, or with nothing in any other column either, is a spreadsheet's empty row.
-		if column < f.fewest && (len(targets) == 0 || targets[0].kind == Text) ||
-			slices.ContainsFunc(targets, func(t target) bool { return t.required }) {
-			f.keepsBlankRows = false
-		}
-	}
-	if !f.style.grouping {
-		f.style = f.findStyle()
+	found := f.survey()
+	f.keepsBlankRows = !found.anchored
+	if !f.style.grouping { // else Options.Decimal has set it
+		f.style = found.style(f.separator)
 	}
 	return nil
 }
 
-// findStyle learns the decimal mark from the numbers at the head of the columns that are read.
-func (f *csvFile) findStyle() numberStyle {
-	var points, commas bool
-	var cells []cell
-	var err error
-	head := f.head()
-	for p := 0; p < len(head) && err == nil; {
-		cells, p, err = f.separator.row(cells[:0], head, p)
-		for column, c := range cells[:min(len(cells), len(f.plan.targets))] {
-			if targets := f.plan.targets[column]; len(targets) > 0 && targets[0].plain() {
-				mark := provenMark(view(c.text))
-				points, commas = points || mark == '.', commas || mark == ','
-			}
-		}
-	}
-	switch {
-	case points && !commas:
-		return numberStyle{point: '.', grouping: true}
-	case commas && !points:
-		return numberStyle{point: ',', grouping: true}
-	case commas || f.separator == ';':
-		return numberStyle{}
-	}
-	return pointStyle
-}
-
 func (f *csvFile) fetch(b *Block) (err error) {
-	b.data, err = f.next(b.data, f.separator.cut)
+	if b.data, err = f.next(b.data, f.separator.cut); err == nil && f.ended {
+		err = f.checkFooter(b.data)
+	}
 	return err
 }
 

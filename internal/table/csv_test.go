@@ -168,6 +168,14 @@ func TestRowOfSeparators(t *testing.T) {
 		"pandas writes a row of missing features so")
 	assert.Equal(t, "[1 2 3 4]", outcome("id,x,y\na,1,2\n,,\nb,3,4\n", Options{}, optional("x", "y")),
 		"a real row would have an id")
+	assert.Equal(t, "[1 2 NaN NaN]", outcome("label,x,y\n,1,2\n,,\n", Options{}, optional("x", "y")))
+	assert.Contains(t, outcome("x,y\n1,2\n,\n,\n", Options{}, optional("x", "y")), "line 3: the last rows hold only separators")
+}
+
+func TestSummaryRow(t *testing.T) {
+	assert.Contains(t, outcome("id,x\na,1\nb,2\nTotal,3\n,\n", Options{}, required("x")), `line 4, column "id": the last row starts with "Total"`)
+	assert.Equal(t, "[1 3]", outcome("id,x\na,1\n\"Total\",3\n", Options{}, required("x")))
+	assert.Equal(t, "[1 3]", outcome("kind,x\nsum,1\nsum,3\n", Options{}, required("x")))
 }
 
 func TestTolerantNamesDoNotTakeAnothersColumn(t *testing.T) {

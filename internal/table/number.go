@@ -168,7 +168,7 @@ func leadingDigits(text string) int {
 	return n
 }
 
-// isDecimal reports whether text starts like a number, which no name that is compared with it does.
+// isDecimal reports whether text is a plain number. Folding would make 1.0 equal the name 1_0.
 func isDecimal(text string) bool {
 	_, digits, _ := splitAffixes(text)
 	mantissa, exponent := splitExponent(digits)

@@ -8,8 +8,8 @@ import (
 	"sync"
 )
 
-// maxWorkers bounds memory. More would only wait for their turn to read.
-const maxWorkers = 12
+// maxWorkers bounds memory. More would only wait for their turn to fetch, which is most of the work for Parquet.
+var maxWorkers = [...]int{CSV: 12, Parquet: 3, LIBSVM: 12}
 
 // pipeline decodes blocks in parallel and hands them out in order. Workers take turns at fetching,
 // and each decodes what it fetched while that is still in its cache.
@@ -34,7 +34,7 @@ func startPipeline(ctx context.Context, first file, threads int, openNext func()
 	if threads <= 0 {
 		threads = runtime.GOMAXPROCS(0)
 	}
-	workers := min(threads, maxWorkers)
+	workers := min(threads, maxWorkers[first.header().format])
 	blocks := workers + 4
 	p := &pipeline{
 		free: make(chan *Block, blocks), ordered: make(chan *Block, blocks), stopped: make(chan struct{}),
