@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/xgeval/xgeval/internal/gen/emit"
 	"github.com/xgeval/xgeval/internal/gen/source"
 	"github.com/xgeval/xgeval/internal/gen/trees"
 )
@@ -14,7 +15,10 @@ import (
 // root is the repository, seen from this module.
 const root = "../.."
 
-var generators = []func(root string) (source.Files, error){trees.Generate}
+var generators = []func(root string) (source.Files, error){
+	emit.Formulas,
+	trees.Generate,
+}
 
 func generate() (source.Files, error) {
 	all := source.Files{}

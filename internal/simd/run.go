@@ -17,7 +17,7 @@ type kernel uint8
 // call is the argument of every kernel. The assembly knows the offsets of its fields.
 type call struct {
 	output   unsafe.Pointer
-	columns  [3]unsafe.Pointer
+	columns  [4]unsafe.Pointer
 	count    int
 	classes  int
 	settings formula.Settings // a float32 kernel reads this memory as float32
@@ -56,8 +56,8 @@ func Losses[F formula.Float](isa ISA, loss formula.Loss, values *formula.Setting
 	fill(isa, kernel(loss), &c, dst, columns)
 }
 
-func apply[F formula.Float](isa ISA, k kernel, dst, x []F) {
-	fill(isa, k, &call{classes: 1}, dst[:len(x)], [][]F{x})
+func apply[F formula.Float](isa ISA, k kernel, dst []F, columns ...[]F) {
+	fill(isa, k, &call{classes: 1}, dst[:len(columns[0])], columns)
 }
 
 // fill runs a kernel over whole granules, then over a padded copy of the rest.
@@ -117,7 +117,7 @@ func accumulate[T, F formula.Float](isa ISA, k kernel, lanes *[Lanes]float64, fi
 	}
 	a, b = a[head:], b[head:]
 	whole := len(a) &^ (Lanes - 1)
-	run[F](isa, k, &call{output: unsafe.Pointer(lanes), columns: [3]unsafe.Pointer{start(a), start(b)}, count: whole})
+	run[F](isa, k, &call{output: unsafe.Pointer(lanes), columns: [4]unsafe.Pointer{start(a), start(b)}, count: whole})
 	for i := whole; i < len(a); i++ {
 		lanes[i%Lanes] += term(a[i], b[i])
 	}

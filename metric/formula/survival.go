@@ -30,13 +30,16 @@ func WithinBounds(p, lower, upper float64) float64 {
 //
 //xgeval:loss
 func NormalAFT(p, lower, upper float64, scale, logScale float64) float64 {
+	if !hasLikelihood(p, lower, upper) {
+		return nan[float64]()
+	}
 	a, b, width, logTime := standardize(p, lower, upper, scale)
 	loss := float64(a*a*0.5) + logSqrtTwoPi + logScale + logTime
 	if lower != upper {
 		mass, miss := normalMass(a, b, width)
 		loss = surprise(mass, miss)
 	}
-	return floored(loss, p, lower, upper)
+	return smaller(mostSurprise, loss)
 }
 
 // normalMass returns the probability between a and b = a + width, and that outside.
@@ -49,8 +52,9 @@ func normalMass(a, b, width float64) (mass, miss float64) {
 		mass = float64(Exp(float64(m*-0.5)) / sqrtTwoPi * width * (1 + float64(h*bend)))
 		return mass, 1 - mass
 	}
+	straddles := a < 0 && b > 0
 	beyondA, beyondB := normalTail(abs(a)), normalTail(abs(b))
-	if a < 0 && b > 0 {
+	if straddles {
 		return 1 - beyondA - beyondB, beyondA + beyondB
 	}
 	return abs(beyondA - beyondB), 1 - abs(beyondA-beyondB)
@@ -60,13 +64,16 @@ func normalMass(a, b, width float64) (mass, miss float64) {
 func normalTail(x float64) float64 {
 	x = smaller(x, 40)
 	inverse := 1 / (x + 4)
-	return float64(Exp(float64(x*x*-0.5)) * inverse * polynomial((x-4)*inverse, &scaledNormalTail))
+	return float64(inverse * polynomial((x-4)*inverse, &scaledNormalTail) * Exp(float64(x*x*-0.5)))
 }
 
 // LogisticAFT is the negative log-likelihood of the bounds when ln(time) is logistic around p.
 //
 //xgeval:loss
 func LogisticAFT(p, lower, upper float64, scale, logScale float64) float64 {
+	if !hasLikelihood(p, lower, upper) {
+		return nan[float64]()
+	}
 	a, b, width, logTime := standardize(p, lower, upper, scale)
 	// The odds against the interval, (1 − L)/L, are a sum of positive terms.
 	odds, density := Exp(a)+Exp(-b), 0.0
@@ -75,7 +82,7 @@ func LogisticAFT(p, lower, upper float64, scale, logScale float64) float64 {
 	} else {
 		odds = (odds + float64(2*Exp(-width))) / -Expm1(-width)
 	}
-	return floored(logOnePlus(odds)+density, p, lower, upper)
+	return smaller(mostSurprise, logOnePlus(odds)+density)
 }
 
 // ExtremeAFT is the negative log-likelihood of the bounds when ln(time) − p has the distribution function
@@ -83,13 +90,16 @@ func LogisticAFT(p, lower, upper float64, scale, logScale float64) float64 {
 //
 //xgeval:loss
 func ExtremeAFT(p, lower, upper float64, scale, logScale float64) float64 {
+	if !hasLikelihood(p, lower, upper) {
+		return nan[float64]()
+	}
 	a, b, width, logTime := standardize(p, lower, upper, scale)
 	rest := logScale + logTime - a
 	if lower != upper {
 		hazard := float64(Exp(b) * -Expm1(-width))
 		rest = logOnePlus(1 / Expm1(hazard))
 	}
-	return floored(Exp(a)+rest, p, lower, upper)
+	return smaller(mostSurprise, Exp(a)+rest)
 }
 
 // standardize returns the bounds as (ln t − p)/scale, their distance without cancellation, and the
@@ -122,9 +132,6 @@ func validBounds(p, lower, upper float64) bool {
 	return abs(p)+abs(lower) <= huge[float64]() && lower <= upper
 }
 
-func floored(loss, p, lower, upper float64) float64 {
-	if !(validBounds(p, lower, upper) && upper >= tiny[float64]() && (lower <= 0 || lower >= tiny[float64]())) {
-		return nan[float64]()
-	}
-	return smaller(mostSurprise, loss)
+func hasLikelihood(p, lower, upper float64) bool {
+	return validBounds(p, lower, upper) && upper >= tiny[float64]() && (lower <= 0 || lower >= tiny[float64]())
 }

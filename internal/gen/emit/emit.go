@@ -37,9 +37,9 @@ var targets = []*target{
 const (
 	outputField   = 0
 	columnsField  = 8
-	countField    = 32
-	classesField  = 40
-	settingsField = 48
+	countField    = 40
+	classesField  = 48
+	settingsField = 56
 )
 
 // Formulas generates everything that derives from metric/formula.

@@ -61,8 +61,12 @@ func printPortable(kernels []*ir.Kernel) []byte {
 	}
 	f.Line("}\n}")
 	for _, k := range ofKind(kernels, ir.Map) {
-		f.Line("\n// %[1]s sets dst[i] to formula.%[1]s(x[i]). dst may be x.", k.Name)
-		f.Line("func %[1]s[F formula.Float](isa ISA, dst, x []F) { apply(isa, kernel%[1]s, dst, x) }", k.Name)
+		var names []string
+		for i, column := range k.Columns {
+			names = append(names, strings.Replace(column.Name, "_", fmt.Sprint("unused", i), 1))
+		}
+		f.Line("\n// %[1]s applies formula.%[1]s to each element. dst may be one of the inputs.", k.Name)
+		f.Line("func %[1]s[F formula.Float](isa ISA, dst, %[2]s []F) { apply(isa, kernel%[1]s, dst, %[2]s) }", k.Name, strings.Join(names, ", "))
 	}
 	return f.Go()
 }

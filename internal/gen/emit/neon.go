@@ -25,7 +25,7 @@ var (
 	neonBitwise = map[ir.Op]string{ir.AndBits: "VAND", ir.And: "VAND", ir.Or: "VORR", ir.XorBits: "VEOR"}
 )
 
-// Registers: R0 the call, R1 the output, R2 to R4 the columns, R5 the elements left, R6 the constants, R7 and
+// Registers: R0 the call, R1 the output, R2 to R5 the columns, R13 the elements left, R6 the constants, R7 and
 // R8 scratch. For rows, R9 is the bytes in one, R10 the current class of the first, R11 the classes left,
 // and R12 walks down the rows.
 type neon struct{ *assembly }
@@ -34,7 +34,7 @@ func printNEON(a *assembly, l *loop) {
 	p := neon{a}
 	p.Op("MOVD c+0(FP), R0")
 	p.Op("MOVD %d(R0), R1", outputField)
-	p.Op("MOVD %d(R0), R5", countField)
+	p.Op("MOVD %d(R0), R13", countField)
 	p.Op("MOVD $constants<>(SB), R6")
 	for i, column := range l.Columns {
 		p.Op("MOVD %d(R0), R%d", columnsField+8*i, 2+i)
@@ -57,7 +57,7 @@ func printNEON(a *assembly, l *loop) {
 	if l.Kind != ir.Sum {
 		p.Op("ADD $%d, R1", l.step*l.Output().Bytes)
 	}
-	p.Op("SUBS $%d, R5", l.step)
+	p.Op("SUBS $%d, R13", l.step)
 	p.Op("BGT pass")
 	p.code(l.after)
 	p.Op("RET")

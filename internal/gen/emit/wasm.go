@@ -21,7 +21,7 @@ var wasmBitwise = map[ir.Op]string{
 	ir.Select: "V128Bitselect", ir.Copy: "Nop",
 }
 
-// Locals: R0 the call, R1 the output, R2 to R4 the columns, R5 the elements left. For rows, R6 is the bytes in
+// Locals: R0 the call, R1 the output, R2 to R5 the columns, R10 the elements left. For rows, R6 is the bytes in
 // one, R7 the current class of the first, R8 the classes left, and R9 walks down the rows.
 type wasm struct{ *assembly }
 
@@ -29,7 +29,7 @@ func printWasm(a *assembly, l *loop) {
 	p := wasm{a}
 	p.Op("MOVD c+0(FP), R0")
 	p.Op("MOVD %d(R0), R1", outputField)
-	p.Op("MOVD %d(R0), R5", countField)
+	p.Op("MOVD %d(R0), R10", countField)
 	for i, column := range l.Columns {
 		p.Op("MOVD %d(R0), R%d", columnsField+8*i, 2+i)
 		if column.Row {
@@ -49,12 +49,14 @@ func printWasm(a *assembly, l *loop) {
 	if l.Kind != ir.Sum {
 		p.advance(1, l.step*l.Output().Bytes)
 	}
-	p.repeat(5, l.step)
+	p.repeat(10, l.step)
 	p.code(l.after)
 	p.Op("RET")
 }
 
-func (p wasm) advance(local, by int) { p.Op("Get R%[1]d; I64Const $%[2]d; I64Add; Set R%[1]d", local, by) }
+func (p wasm) advance(local, by int) {
+	p.Op("Get R%[1]d; I64Const $%[2]d; I64Add; Set R%[1]d", local, by)
+}
 
 // repeat ends a Loop, which runs again while a counter stays positive.
 func (p wasm) repeat(counter, step int) {

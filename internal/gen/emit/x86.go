@@ -6,9 +6,10 @@ import (
 	"github.com/xgeval/xgeval/internal/gen/ir"
 )
 
-// Registers: AX the call, DI the output, R8 to R10 the columns, CX the elements left. For rows, DX is the
-// bytes in one, SI the current class of the first, BX the classes left, and R11 walks down the rows.
-var x86Columns = []string{"R8", "R9", "R10"}
+// Registers: AX the call, DI the output, R8 to R11 the columns, CX the elements left. For rows, which have two
+// columns, DX is the bytes in one, SI the current class of the first, BX the classes left, and R11
+// walks down the rows.
+var x86Columns = []string{"R8", "R9", "R10", "R11"}
 
 // x86Float holds the instructions that end in PS or PD.
 var x86Float = map[ir.Op]string{

@@ -135,6 +135,9 @@ func (f frame) convert(at ast.Node, v value, to ir.Type) value {
 
 func (f frame) call(e *ast.CallExpr, vars variables) []value {
 	if f.info.Types[e.Fun].IsType() {
+		if f.info.Types[e.Args[0]].Value != nil {
+			return []value{f.constant(e.Args[0], f.typeOf(e))}
+		}
 		return []value{f.convert(e, f.single(e.Args[0], vars), f.typeOf(e))}
 	}
 	callee := e.Fun

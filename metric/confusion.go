@@ -1,0 +1,210 @@
+package metric
+
+import (
+	"context"
+	"math"
+
+	"github.com/xgeval/xgeval/internal/exact"
+	"github.com/xgeval/xgeval/metric/formula"
+)
+
+// confusionTally is the state of accuracy, precision, recall and f1 at one threshold. It counts on the host.
+type confusionTally[F Float] struct {
+	metrics     []*Metric
+	layout      layout
+	now, staged []counter
+}
+
+// The counters are the rows that are wrong and right, then four for each class or column of labels.
+const (
+	wrongRows, rightRows, rowCounters = 0, 1, 2
+
+	falsePositive, falseNegative, truePositive, outcomes = 1, 2, 3, 4
+)
+
+// counter is an exact sum of weights, with a short cut for the commonest one.
+type counter struct {
+	ones   int64
+	others exact.Sum
+}
+
+func (c *counter) add(weight float64) {
+	if weight == 1 {
+		c.ones++
+	} else {
+		c.others.Add(weight)
+	}
+}
+
+func (c *counter) float64() float64 { return c.others.Float64() + float64(c.ones) }
+
+func addCounters(to, from []counter) {
+	for i := range from {
+		to[i].ones += from[i].ones
+		to[i].others.AddSum(&from[i].others)
+	}
+}
+
+func clearCounters(counters []counter) {
+	for i := range counters {
+		counters[i].ones = 0
+		counters[i].others.Reset()
+	}
+}
+
+// resize keeps the counters if the layout is the same. Otherwise no rows have been added yet.
+func (t *confusionTally[F]) resize(l layout) {
+	if l != t.layout {
+		t.layout, t.now, t.staged = l, make([]counter, rowCounters+outcomes*l.perRow), nil
+	}
+}
+
+func (t *confusionTally[F]) stage(ctx context.Context, in *input[F]) error {
+	t.resize(layout{in.shape.Targets, in.shape.PerRow})
+	if t.staged == nil {
+		t.staged = make([]counter, len(t.now))
+	}
+	clearCounters(t.staged)
+	return in.eachPiece(ctx, t.countPiece)
+}
+
+func (t *confusionTally[F]) countPiece(piece Data[F], firstRow int64) error {
+	targets, perRow := t.layout.targets, t.layout.perRow
+	for row := range len(piece.Labels) / targets {
+		weight := 1.0
+		if len(piece.Weights) > 0 {
+			if weight = float64(piece.Weights[row]); weight == 0 {
+				continue
+			}
+		}
+		predictions, labels := piece.Predictions[row*perRow:][:perRow], piece.Labels[row*targets:][:targets]
+		counted := false
+		switch {
+		case !(weight > 0 && weight <= math.MaxFloat64):
+		case perRow == targets:
+			counted = t.countLabels(predictions, labels, weight)
+		default:
+			counted = t.countClass(predictions, labels[0], weight)
+		}
+		if !counted {
+			return rowError[F](t.metrics[0], firstRow+int64(row), explainUncounted(predictions, labels, weight))
+		}
+	}
+	return nil
+}
+
+func bit(set bool) int {
+	if set {
+		return 1
+	}
+	return 0
+}
+
+// countLabels counts a row of binary labels. As in scikit-learn, the row is right only if all of them are.
+func (t *confusionTally[F]) countLabels(predictions, labels []F, weight float64) bool {
+	threshold, right := F(t.metrics[0].argument), 1
+	for column, p := range predictions {
+		actual, predicted := bit(labels[column] == 1), bit(p > threshold)
+		if labels[column] != F(actual) || math.IsNaN(float64(p)) {
+			return false
+		}
+		t.staged[rowCounters+outcomes*column+2*actual+predicted].add(weight)
+		right &= bit(actual == predicted)
+	}
+	t.staged[right].add(weight)
+	return true
+}
+
+func (t *confusionTally[F]) countClass(scores []F, label F, weight float64) bool {
+	first, classes := formula.FirstLargest(scores)
+	if !(label >= 0 && label < classes && label == F(int(label))) {
+		return false
+	}
+	actual, predicted := t.staged[rowCounters+outcomes*int(label):], t.staged[rowCounters+outcomes*int(first):]
+	if first == label {
+		actual[truePositive].add(weight)
+	} else {
+		actual[falseNegative].add(weight)
+		predicted[falsePositive].add(weight)
+	}
+	t.staged[bit(first == label)].add(weight)
+	return true
+}
+
+func explainUncounted[F Float](predictions, labels []F, weight float64) fault {
+	problem := checkWeight(weight, false)
+	scores := make([]float64, len(predictions))
+	for i, p := range predictions {
+		scores[i] = float64(p)
+	}
+	if problem.cause == "" && len(predictions) != len(labels) {
+		return classScores(anyScore)(&element{predictions: scores, label: float64(labels[0])})
+	}
+	for i := 0; problem.cause == ""; i++ {
+		column := columnAmong(i, len(labels))
+		problem = pairOf(anyScore, zeroOrOne)(&element{scores[i:], float64(labels[i]), 0, 0, column, column})
+	}
+	return problem
+}
+
+func (t *confusionTally[F]) commit() { addCounters(t.now, t.staged) }
+
+func (t *confusionTally[F]) merge(other tally[F]) {
+	from := other.(*confusionTally[F])
+	t.resize(from.layout)
+	addCounters(t.now, from.now)
+}
+
+func (t *confusionTally[F]) result(_ context.Context, i int) (float64, error) {
+	m := t.metrics[i]
+	wrong, right := t.now[wrongRows].float64(), t.now[rightRows].float64()
+	switch {
+	case wrong+right == 0:
+		return 0, errNoWeight(m)
+	case wrong+right > math.MaxFloat64/2:
+		return math.Inf(1), nil
+	case m.def.Name == "accuracy":
+		return right / (wrong + right), nil
+	}
+	var scores, classes float64
+	for class := range t.layout.perRow {
+		counters := t.now[rowCounters+outcomes*class:]
+		hits, extra, missed := counters[truePositive].float64(), counters[falsePositive].float64(), counters[falseNegative].float64()
+		// scikit-learn leaves out classes that are neither present nor predicted, and scores 0/0 as 0.
+		if hits+extra+missed > 0 || t.layout.perRow == t.layout.targets {
+			classes++
+		}
+		if hits == 0 {
+			continue
+		}
+		switch m.def.Name {
+		case "precision":
+			scores += hits / (hits + extra)
+		case "recall":
+			scores += hits / (hits + missed)
+		default:
+			scores += hits / (hits + float64((extra+missed)/2))
+		}
+	}
+	return scores / classes, nil
+}
+
+func (t *confusionTally[F]) reset() { clearCounters(t.now) }
+
+func (t *confusionTally[F]) encode(w *stateWriter) {
+	for i := range t.now {
+		w.count(t.now[i].ones)
+		w.total(&t.now[i].others)
+	}
+}
+
+func (t *confusionTally[F]) decode(r *stateReader, l layout) {
+	if !r.holds(l.perRow, outcomes*(1+storedTotalBytes)) {
+		return
+	}
+	t.resize(l)
+	for i := range t.now {
+		t.now[i].ones = r.count(maxCount)
+		r.total(&t.now[i].others)
+	}
+}
