@@ -58,6 +58,9 @@ func ISAs() []string {
 // Name returns "cpu".
 func (b *Backend) Name() string { return "cpu" }
 
+// Close does nothing. It lets a caller treat all back ends alike.
+func (b *Backend) Close() error { return nil }
+
 // ISA returns the instruction set in use.
 func (b *Backend) ISA() string { return b.isa.String() }
 
