@@ -11,7 +11,7 @@ import (
 // A row descends many trees abreast, a level at a time, so that the waits for their nodes overlap.
 const (
 	abreast = 32
-	unroll  = 4
+	unroll  = 8
 )
 
 func (d *descent) add(margins, values []float32, from, to int) {
@@ -72,36 +72,45 @@ func (d *descent) descend(at *[abreast]uint32, roots []uint32, depth int, row []
 	copy(at[:], roots)
 	whole := at[:(len(roots)+unroll-1)/unroll*unroll]
 	clear(whole[len(roots):])
-	for moved := true; moved && depth > 0; depth-- {
+	for before := uint64(0); depth > 0; depth-- {
+		var sum uint64
 		if d.sets == nil {
-			moved = d.move(whole, row)
+			sum = d.move(whole, row)
 		} else {
-			moved = d.moveWithSets(whole, row)
+			sum = d.moveWithSets(whole, row)
 		}
+		if sum == before {
+			return
+		}
+		before = sum
 	}
 }
 
-// move takes each tree down one level, and reports whether any was not yet at a leaf.
-func (d *descent) move(at []uint32, row []float32) bool {
+// move takes each tree down one level. It returns the sum of the nodes reached, which grows until
+// all are leaves.
+func (d *descent) move(at []uint32, row []float32) (sum uint64) {
 	// The model's validation has made bounds checks needless, and in WebAssembly they double the time.
 	nodes, values := unsafe.Pointer(unsafe.SliceData(d.nodes)), unsafe.Pointer(unsafe.SliceData(row))
-	var moved uint32
 	move := func(at *uint32) {
 		n := (*node)(unsafe.Add(nodes, uintptr(*at)*unsafe.Sizeof(node{})))
-		moved |= n.first ^ *at
-		*at = n.first + n.side(*(*uint32)(unsafe.Add(values, uintptr(n.feature)*4)))
+		next := n.first + n.side(*(*uint32)(unsafe.Add(values, uintptr(n.feature)*4)))
+		*at, sum = next, sum+uint64(next)
 	}
-	for ; len(at) >= unroll; at = at[unroll:] {
+	for i := 0; i+unroll <= len(at); i += unroll {
+		at := (*[unroll]uint32)(unsafe.Pointer(&at[i]))
 		move(&at[0])
 		move(&at[1])
 		move(&at[2])
 		move(&at[3])
+		move(&at[4])
+		move(&at[5])
+		move(&at[6])
+		move(&at[7])
 	}
-	return moved != 0
+	return sum
 }
 
-func (d *descent) moveWithSets(at []uint32, row []float32) bool {
-	var moved uint32
+func (d *descent) moveWithSets(at []uint32, row []float32) (sum uint64) {
 	for i, from := range at {
 		n, set := &d.nodes[from], &d.sets[d.setOf[from]]
 		value := row[n.feature]
@@ -112,9 +121,9 @@ func (d *descent) moveWithSets(at []uint32, row []float32) bool {
 			listed = bit(found)
 		}
 		at[i] = n.first + (n.side(math.Float32bits(value)) ^ listed)
-		moved |= n.first ^ from
+		sum += uint64(at[i])
 	}
-	return moved != 0
+	return sum
 }
 
 // bit compiles to a flag instruction rather than a branch.
