@@ -1,6 +1,7 @@
 package predict
 
 import (
+	"github.com/xgeval/xgeval/metric"
 	"github.com/xgeval/xgeval/model"
 )
 
@@ -9,7 +10,7 @@ import (
 //
 // A Backend that also implements [Scheduler] has its blocks of rows spread over threads.
 type Backend interface {
-	Name() string
+	metric.Backend
 	// Compile lays out the trees of m for walking. It is only given models that have trees.
 	Compile(m *model.Model) (Forest, error)
 }

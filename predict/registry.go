@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/xgeval/xgeval/metric"
 )
 
 var registry = struct {
@@ -38,7 +40,9 @@ func openBackend(name string) (Backend, error) {
 	open := registry.openers[name]
 	registry.Unlock()
 	if open == nil {
-		return nil, fmt.Errorf("unknown predictor %q; this program has: %s", name, strings.Join(Names(), ", "))
+		return nil, &refusal{metric.ErrUnavailable, fmt.Sprintf("unknown predictor %q; this program has: %s "+
+			"(gpu_predictor needs the build tag cuda, and wasm_predictor an import of backend/wasm)",
+			name, strings.Join(Names(), ", "))}
 	}
 	return open()
 }

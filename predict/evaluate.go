@@ -1,0 +1,54 @@
+package predict
+
+import (
+	"context"
+
+	"github.com/xgeval/xgeval/metric"
+)
+
+// Evaluate scores the model on rows x against truth, a [metric.Data] without predictions. Results
+// are keyed by the names as given. With no name it uses the objective's own metric, under the name
+// in the training log.
+func (p *Predictor) Evaluate(x Features, truth metric.Data[float32], metrics ...string) (map[string]float64, error) {
+	e, err := p.evaluated(x, truth, EvalOptions{Metrics: metrics})
+	if err != nil {
+		return nil, err
+	}
+	values, err := e.Results()
+	if err != nil {
+		return nil, err
+	}
+	results := make(map[string]float64, len(values))
+	for i, name := range e.names {
+		results[name] = values[i]
+	}
+	return results, nil
+}
+
+// LearningCurve is [Predictor.Evaluate] after each round in use, for one walk of each tree.
+func (p *Predictor) LearningCurve(x Features, truth metric.Data[float32], metrics ...string) (map[string][]float64, error) {
+	e, err := p.evaluated(x, truth, EvalOptions{Metrics: metrics, ByRound: true})
+	if err != nil {
+		return nil, err
+	}
+	curve, err := e.Curve()
+	if err != nil {
+		return nil, err
+	}
+	results := make(map[string][]float64, len(e.names))
+	for i, name := range e.names {
+		results[name] = make([]float64, len(curve))
+		for round, values := range curve {
+			results[name][round] = values[i]
+		}
+	}
+	return results, nil
+}
+
+func (p *Predictor) evaluated(x Features, truth metric.Data[float32], o EvalOptions) (*Evaluator, error) {
+	e, err := p.NewEvaluator(o)
+	if err != nil {
+		return nil, err
+	}
+	return e, e.Add(context.Background(), x, truth)
+}

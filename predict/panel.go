@@ -1,0 +1,66 @@
+package predict
+
+import (
+	"context"
+	"slices"
+
+	"github.com/xgeval/xgeval/metric"
+	"github.com/xgeval/xgeval/model"
+)
+
+// A panel accumulates every metric after one number of trees. Metrics that receive the same
+// transform of the margins share an accumulator, and with it a pass or a sort.
+type panel struct {
+	transforms   []model.Transform
+	accumulators []*metric.Accumulator[float32]
+	members      [][]int // for each accumulator, the places of its metrics in the results
+	size         int
+}
+
+func (e *engine) newPanel(metrics []*metric.Metric) *panel {
+	p := &panel{size: len(metrics)}
+	var sharing [][]*metric.Metric
+	for place, m := range metrics {
+		t := e.model.Objective().MetricTransform
+		if m.Info().Probabilities {
+			t = probabilityTransform(e.model.Objective())
+		}
+		i := slices.Index(p.transforms, t)
+		if i < 0 {
+			i = len(p.transforms)
+			p.transforms, p.members, sharing = append(p.transforms, t), append(p.members, nil), append(sharing, nil)
+		}
+		p.members[i], sharing[i] = append(p.members[i], place), append(sharing[i], m)
+	}
+	for _, metrics := range sharing {
+		p.accumulators = append(p.accumulators, metric.NewAccumulator[float32](e.backend, metrics...))
+	}
+	return p
+}
+
+// add scores the labelled rows of a workspace after the given trees.
+func (p *panel) add(ctx context.Context, w *workspace, trees span) error {
+	if err := w.advance(ctx, trees); err != nil {
+		return err
+	}
+	for i, a := range p.accumulators {
+		if err := w.score(ctx, a, p.transforms[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *panel) results() ([]float64, error) {
+	results := make([]float64, p.size)
+	for i, a := range p.accumulators {
+		values, err := a.Results()
+		if err != nil {
+			return nil, err
+		}
+		for j, place := range p.members[i] {
+			results[place] = values[j]
+		}
+	}
+	return results, nil
+}
