@@ -30,7 +30,7 @@ type chunker struct {
 // newChunker reads the head of a text into pending: at least a few lines, however long they are.
 func newChunker(text io.Reader, closer io.Closer) (*chunker, error) {
 	c := &chunker{Closer: closer, text: text}
-	for size := headBytes; !c.ended && size <= 2*MaxLineBytes; size *= 2 {
+	for size := headBytes; ; size = doubled(size) {
 		var err error
 		if c.pending, err = c.fill(c.pending, size); err != nil {
 			return nil, err
@@ -42,12 +42,14 @@ func newChunker(text io.Reader, closer io.Closer) (*chunker, error) {
 			c.text = crReader{text}
 			replaceCR(c.pending)
 		}
-		if bytes.Count(c.pending, newline) >= 8 {
-			break
+		if c.ended || size > MaxLineBytes || bytes.Count(c.pending, newline) >= 8 {
+			return c, nil
 		}
 	}
-	return c, nil
 }
+
+// doubled grows a buffer's size up to that of the longest row, its line feed and a byte of the next.
+func doubled(size int) int { return min(2*size, MaxLineBytes+2) }
 
 var newline = []byte{'\n'}
 
@@ -106,7 +108,7 @@ func (c *chunker) skip(n int) { c.pending = c.pending[min(n, len(c.pending)):] }
 // if final is set, no more text follows.
 func (c *chunker) next(buf []byte, cut func(text []byte, final bool) int) ([]byte, error) {
 	buf = append(buf[:0], c.pending...)
-	for size := chunkBytes; ; size = min(2*size, MaxLineBytes+2) {
+	for size := chunkBytes; ; size = doubled(size) {
 		var err error
 		if buf, err = c.fill(buf, size); err != nil {
 			return nil, err

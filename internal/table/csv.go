@@ -63,8 +63,10 @@ func openCSV(name string, chunks *chunker, options Options) (file, error) {
 func declaredSeparator(head []byte) ([]separator, int) {
 	line, _, _ := bytes.Cut(head, newline)
 	declared := bytes.Trim(line, "\"\r")
-	if len(declared) == len("sep=;") && bytes.EqualFold(declared[:4], []byte("sep=")) && strings.Contains(",;\t| :^~", view(declared[4:])) {
-		return []separator{separator(declared[4])}, len(line) + 1
+	for _, s := range []byte(",;\t| :^~") {
+		if strings.EqualFold(view(declared), "sep="+string(s)) {
+			return []separator{separator(s)}, len(line) + 1
+		}
 	}
 	return []separator{'\t', ',', ';', '|', ' '}, 0
 }

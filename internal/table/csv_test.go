@@ -255,6 +255,7 @@ func TestLimits(t *testing.T) {
 	long := strings.Repeat("1", 3*MaxLineBytes)
 	for _, c := range []struct{ content, want string }{
 		{long, "line 1: the row is longer than the limit"},
+		{clean + "1," + long[:MaxLineBytes] + "\n", "line 4: the row is longer than the limit"},
 		{clean + long, "line 4: the row is longer than the limit"},
 		{clean + "1,\"" + strings.Repeat("1,2\n", MaxLineBytes), "line 4: the row is longer than the limit"},
 		{strings.Repeat("a,", MaxColumns) + clean, "line 1: the row has more than the limit"},

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -23,7 +24,7 @@ func Stream(name string, r io.Reader) Source {
 	return Source{Name: name, Size: -1, Open: func() (io.ReadCloser, error) { return io.NopCloser(r), nil }}
 }
 
-// Files returns the sources for paths of files and folders; "-" stands for stdin.
+// Files returns the sources for files, folders and patterns such as part-*.csv; "-" stands for stdin.
 // A folder gives the files in and below it, sorted by name, except those that are Hidden.
 func Files(stdin io.Reader, paths ...string) ([]Source, error) {
 	var sources []Source
@@ -37,7 +38,7 @@ func Files(stdin io.Reader, paths ...string) ([]Source, error) {
 			return nil, err
 		}
 		if len(found) == 0 {
-			return nil, inFile(path, errors.New("the folder holds no data files"))
+			return nil, inFile(path, errors.New("no data files are there"))
 		}
 		sources = append(sources, found...)
 	}
@@ -53,6 +54,10 @@ func Hidden(name string) bool {
 func filesAt(path string) ([]Source, error) {
 	info, err := os.Stat(path)
 	if err != nil {
+		// Windows' shells pass patterns on as they are.
+		if matches, _ := filepath.Glob(path); len(matches) > 0 && !slices.Contains(matches, path) {
+			return visibleFilesAt(matches)
+		}
 		return nil, inFile(path, err)
 	}
 	if !info.IsDir() {
@@ -62,13 +67,20 @@ func filesAt(path string) ([]Source, error) {
 	if err != nil {
 		return nil, inFile(path, err)
 	}
-	var sources []Source
+	var children []string
 	for _, entry := range entries {
-		if Hidden(entry.Name()) {
+		children = append(children, filepath.Join(path, entry.Name()))
+	}
+	return visibleFilesAt(children)
+}
+
+func visibleFilesAt(paths []string) ([]Source, error) {
+	var sources []Source
+	for _, path := range paths {
+		if Hidden(filepath.Base(path)) {
 			continue
 		}
-		child := filepath.Join(path, entry.Name())
-		found, err := filesAt(child)
+		found, err := filesAt(path)
 		if err != nil {
 			return nil, err
 		}

@@ -36,8 +36,12 @@ func TestFolderIsOneTable(t *testing.T) {
 	assert.Equal(t, []int64{2, 3, 2, 2}, r.lines())
 	assert.Equal(t, filepath.Join(folder, "day=2", "part-0.csv.gz"), r.positions[2].File)
 
+	sources, err = Files(nil, filepath.Join(folder, "*", "*.gz"))
+	require.NoError(t, err)
+	assert.Len(t, sources, 1)
+
 	_, err = Files(nil, t.TempDir())
-	require.ErrorContains(t, err, "holds no data files")
+	require.ErrorContains(t, err, "no data files")
 	_, err = Files(nil, filepath.Join(folder, "absent"))
 	require.ErrorIs(t, err, fs.ErrNotExist)
 }

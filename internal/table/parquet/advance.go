@@ -47,6 +47,7 @@ func (c *Cursor) loadPage(p page, entries int32, encoding format.Encoding) (err 
 	}
 	c.left, c.unread, c.next = int(entries), c.unread-int64(entries), 0
 	buf := &c.indexPage
+	//nolint:staticcheck // Spark still writes PlainDictionary
 	if c.indexed = encoding == format.RLEDictionary || encoding == format.PlainDictionary; !c.indexed {
 		c.loaded = false
 		buf = &c.valuePage
@@ -58,6 +59,9 @@ func (c *Cursor) loadPage(p page, entries int32, encoding format.Encoding) (err 
 	if err != nil {
 		return err
 	}
+	if c.column.physical == format.Boolean {
+		return c.indexBooleans(encoding, data)
+	}
 	if !c.indexed {
 		return c.values.decode(&c.column, encoding, data, c.left)
 	}
@@ -65,6 +69,20 @@ func (c *Cursor) loadPage(p page, entries int32, encoding format.Encoding) (err 
 		c.indices = runs{width: uint(data[0]), data: data[1:]}
 	}
 	return c.loadDictionary()
+}
+
+// indexBooleans reads bits as indices into a dictionary of 0 and 1, both int32.
+func (c *Cursor) indexBooleans(encoding format.Encoding, data []byte) (err error) {
+	c.indexed, c.values = true, values{count: 2, data: []byte{0, 0, 0, 0, 1, 0, 0, 0}}
+	switch {
+	case encoding == format.Plain || len(data) == 0:
+		c.indices = runs{data: data, width: 1, groups: len(data)}
+	case encoding == format.RLE:
+		c.indices, _, err = cutRuns(data, 1)
+	default:
+		err = unsupported(encoding)
+	}
+	return err
 }
 
 // cutLevels takes the levels off the start of a page.

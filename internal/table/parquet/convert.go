@@ -64,18 +64,18 @@ func fromFloat16(value []byte) float64 {
 
 // appendText spells a value. It reports false for NaN.
 func (c *Column) appendText(dst, value []byte) ([]byte, bool) {
-	switch {
-	case c.meaning == decimal:
+	switch c.meaning {
+	case decimal:
 		return c.appendDecimal(dst, value), true
-	case c.meaning == date:
+	case date:
 		return time.Unix(24*60*60*signed(value), 0).UTC().AppendFormat(dst, time.DateOnly), true
-	case c.meaning == timestamp:
+	case timestamp:
 		return c.instant(value).UTC().AppendFormat(dst, time.DateTime+".999999999"), true
-	case c.meaning == uuid:
+	case uuid:
 		return fmt.Appendf(dst, "%x-%x-%x-%x-%x", value[:4], value[4:6], value[6:8], value[8:10], value[10:]), true
-	case c.meaning == float16:
+	case float16:
 		return appendFloat(dst, fromFloat16(value), 32)
-	case c.meaning == unsigned:
+	case unsigned:
 		return strconv.AppendUint(dst, uint64(signed(value))&(1<<(8*len(value))-1), 10), true
 	}
 	switch c.physical {

@@ -110,10 +110,11 @@ func (w *schemaWalk) addLeaf(c Column, element format.SchemaElement) error {
 	case format.FixedLenByteArray:
 		c.size = int(element.TypeLength.V)
 	}
-	if c.size <= 0 && c.physical != format.ByteArray {
-		return damaged("column %q has no type", c.Name)
-	}
+	const maxScale = 76 // of a decimal of 256 bits
 	c.meaning, c.scale = meaningOf(element)
+	if c.size <= 0 && c.physical != format.ByteArray || c.scale < 0 || c.scale > maxScale {
+		return damaged("column %q has an impossible type", c.Name)
+	}
 	w.leaves = append(w.leaves, c)
 	return nil
 }

@@ -1,7 +1,6 @@
 package parquet
 
 import (
-	"encoding/binary"
 	"fmt"
 
 	"github.com/parquet-go/bitpack/unsafecast"
@@ -11,7 +10,7 @@ import (
 	"github.com/parquet-go/parquet-go/format"
 )
 
-// values are those of a page or a dictionary, one after the other. Booleans are held as int32.
+// values are those of a page or a dictionary, one after the other.
 type values struct {
 	count   int
 	data    []byte
@@ -24,22 +23,20 @@ func (v *values) at(i, size int) []byte {
 	if size == 0 {
 		return v.data[v.offsets[i]:v.offsets[i+1]]
 	}
-	return v.data[i*size:][:size]
+	return v.data[i*size : (i+1)*size : len(v.data)]
 }
 
 // decode reads the values in src, of which there are at most limit.
 func (v *values) decode(c *Column, encoding format.Encoding, src []byte, limit int) (err error) {
 	switch {
 	case len(src) == 0:
-		v.count = 0
+		v.count, v.data, v.offsets = 0, nil, nil
 		return nil
-	case encoding == format.Plain && c.size > 0 && c.physical != format.Boolean:
+	case encoding == format.Plain && c.size > 0:
 		v.data, v.count = src, len(src)/c.size
 		return nil
 	case limit > maxPageBytes/max(c.size, 4):
 		return damaged("a page claims %d values", limit)
-	case c.physical == format.Boolean:
-		err = v.decodeBooleans(encoding, src, limit)
 	case c.physical == format.ByteArray:
 		err = v.decodeStrings(encoding, src, limit)
 	default:
@@ -62,34 +59,15 @@ func wrapDamage(err error) error {
 	return nil
 }
 
-func (v *values) decodeBooleans(encoding format.Encoding, src []byte, limit int) (err error) {
-	bits := runs{data: src, width: 1, groups: len(src)}
+func (v *values) decodeStrings(encoding format.Encoding, src []byte, limit int) (err error) {
 	switch encoding {
 	case format.Plain:
-	case format.RLE:
-		if bits, _, err = cutRuns(src, 1); err != nil {
-			return err
-		}
-	default:
-		return unsupported(encoding)
-	}
-	// Nulls have no value, so the runs may end before the limit.
-	v.decoded = v.decoded[:0]
-	for bit := make([]int32, 1); len(v.decoded) < 4*limit && bits.read(bit) == nil; {
-		v.decoded = binary.LittleEndian.AppendUint32(v.decoded, uint32(bit[0]))
-	}
-	return nil
-}
-
-func (v *values) decodeStrings(encoding format.Encoding, src []byte, limit int) (err error) {
-	switch {
-	case encoding == format.Plain:
 		v.decoded, v.offsets, err = new(plainencoding.Encoding).DecodeByteArray(v.decoded, src, v.offsets)
-	case encoding == format.DeltaLengthByteArray:
+	case format.DeltaLengthByteArray:
 		if _, err = skipDeltas(src, limit); err == nil {
 			v.decoded, v.offsets, err = new(delta.LengthByteArrayEncoding).DecodeByteArray(v.decoded, src, v.offsets)
 		}
-	case encoding == format.DeltaByteArray:
+	case format.DeltaByteArray:
 		if err = checkPrefixed(src, limit); err == nil {
 			v.decoded, v.offsets, err = new(delta.ByteArrayEncoding).DecodeByteArray(v.decoded, src, v.offsets)
 		}

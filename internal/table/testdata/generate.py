@@ -19,7 +19,12 @@ import pyarrow.parquet as pq
 HERE = Path(__file__).parent
 ROWS = range(150)
 # Small enough for several row groups, several pages in each, and dictionaries that overflow.
-SMALL = {"row_group_size": 100, "data_page_size": 200, "write_batch_size": 30, "dictionary_pagesize_limit": 200}
+SMALL = {
+    "row_group_size": 100,
+    "data_page_size": 200,
+    "write_batch_size": 30,
+    "dictionary_pagesize_limit": 200,
+}
 
 
 def sample() -> pa.Table:
@@ -63,7 +68,12 @@ def write_samples() -> None:
 
 def write_types() -> None:
     vector = [{"type": 1, "size": None, "indices": None, "values": p} for p in ([0.25, 0.75], [0.5, 0.5])]
-    members = {"type": pa.int8(), "size": pa.int32(), "indices": pa.list_(pa.int32()), "values": pa.list_(pa.float64())}
+    members = {
+        "type": pa.int8(),
+        "size": pa.int32(),
+        "indices": pa.list_(pa.int32()),
+        "values": pa.list_(pa.float64()),
+    }
     columns = {
         "int8": pa.array([-128, 7], pa.int8()),
         "uint32": pa.array([2**32 - 1, 7], pa.uint32()),
@@ -95,7 +105,9 @@ def write_types() -> None:
 def write_text() -> None:
     frame = sample().drop_columns("p").to_pandas()
     frame.to_csv(HERE / "sample-pandas.csv")
-    frame.to_csv(HERE / "sample-german.csv.gz", sep=";", decimal=",", compression={"method": "gzip", "mtime": 0})
+    frame.to_csv(
+        HERE / "sample-german.csv.gz", sep=";", decimal=",", compression={"method": "gzip", "mtime": 0}
+    )
     # What XGBoost is given for these digits, for comparing bit for bit.
     digits = [repr(x) for x in np.random.default_rng(1).lognormal(0, 8, 100).tolist()]
     path = HERE / "float32.csv"
