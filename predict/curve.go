@@ -58,7 +58,7 @@ func (e *Evaluator) CurveContext(ctx context.Context) ([][]float64, error) {
 	if e.curve == nil {
 		var curve [][]float64
 		for _, panel := range e.panels {
-			values, err := panel.results()
+			values, err := panel.results(ctx)
 			if err != nil {
 				return nil, err
 			}
@@ -100,7 +100,7 @@ func (e *Evaluator) heldCurve(ctx context.Context) (curve [][]float64, err error
 				return nil, err
 			}
 		}
-		values, err := panel.results()
+		values, err := panel.results(ctx)
 		if err != nil {
 			return nil, err
 		}

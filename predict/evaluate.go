@@ -10,11 +10,16 @@ import (
 // are keyed by the names as given. With no name it uses the objective's own metric, under the name
 // in the training log.
 func (p *Predictor) Evaluate(x Features, truth metric.Data[float32], metrics ...string) (map[string]float64, error) {
-	e, err := p.evaluated(x, truth, EvalOptions{Metrics: metrics})
+	return p.EvaluateContext(context.Background(), x, truth, EvalOptions{Metrics: metrics})
+}
+
+// EvaluateContext is Evaluate with a context and every option.
+func (p *Predictor) EvaluateContext(ctx context.Context, x Features, truth metric.Data[float32], o EvalOptions) (map[string]float64, error) {
+	e, err := p.evaluated(ctx, x, truth, o)
 	if err != nil {
 		return nil, err
 	}
-	values, err := e.Results()
+	values, err := e.ResultsContext(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -27,7 +32,7 @@ func (p *Predictor) Evaluate(x Features, truth metric.Data[float32], metrics ...
 
 // LearningCurve is [Predictor.Evaluate] after each round in use, for one walk of each tree.
 func (p *Predictor) LearningCurve(x Features, truth metric.Data[float32], metrics ...string) (map[string][]float64, error) {
-	e, err := p.evaluated(x, truth, EvalOptions{Metrics: metrics, ByRound: true})
+	e, err := p.evaluated(context.Background(), x, truth, EvalOptions{Metrics: metrics, ByRound: true})
 	if err != nil {
 		return nil, err
 	}
@@ -45,10 +50,10 @@ func (p *Predictor) LearningCurve(x Features, truth metric.Data[float32], metric
 	return results, nil
 }
 
-func (p *Predictor) evaluated(x Features, truth metric.Data[float32], o EvalOptions) (*Evaluator, error) {
+func (p *Predictor) evaluated(ctx context.Context, x Features, truth metric.Data[float32], o EvalOptions) (*Evaluator, error) {
 	e, err := p.NewEvaluator(o)
 	if err != nil {
 		return nil, err
 	}
-	return e, e.Add(context.Background(), x, truth)
+	return e, e.Add(ctx, x, truth)
 }

@@ -168,11 +168,14 @@ func (e *Evaluator) visit(ctx context.Context, w *workspace, part metric.Data[fl
 }
 
 // Results returns each metric over the rows so far, after the last round in use.
-func (e *Evaluator) Results() ([]float64, error) {
+func (e *Evaluator) Results() ([]float64, error) { return e.ResultsContext(context.Background()) }
+
+// ResultsContext is Results with a context. Metrics that sort do so when they are read.
+func (e *Evaluator) ResultsContext(ctx context.Context) ([]float64, error) {
 	if len(e.panels) == len(e.stops) {
-		return e.panels[len(e.panels)-1].results()
+		return e.panels[len(e.panels)-1].results(ctx)
 	}
-	curve, err := e.Curve()
+	curve, err := e.CurveContext(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -51,10 +51,10 @@ func (p *panel) add(ctx context.Context, w *workspace, trees span) error {
 	return nil
 }
 
-func (p *panel) results() ([]float64, error) {
+func (p *panel) results(ctx context.Context) ([]float64, error) {
 	results := make([]float64, p.size)
 	for i, a := range p.accumulators {
-		values, err := a.Results()
+		values, err := a.ResultsContext(ctx)
 		if err != nil {
 			return nil, err
 		}

@@ -9,13 +9,16 @@ import (
 	"github.com/xgeval/xgeval/model"
 )
 
+// isa only decides the speed of a transform: every instruction set gives the same bits.
+var isa = simd.Best()
+
 // transform applies t in place to rows of margins. A device must do the same arithmetic.
 func transform(t model.Transform, margins []float32, outputs int) {
 	switch t {
 	case model.Sigmoid:
-		simd.Sigmoid32(margins, margins)
+		simd.Sigmoid(isa, margins, margins)
 	case model.Exp:
-		simd.Exp32(margins, margins)
+		simd.Exp(isa, margins, margins)
 	case model.Step:
 		above(margins, margins, 0)
 	case model.Softmax:
@@ -49,7 +52,7 @@ func softmax(margins []float32, classes int) {
 			row[i] -= greatest
 		}
 	}
-	simd.Exp32(margins, margins)
+	simd.Exp(isa, margins, margins)
 	for row := range slices.Chunk(margins, classes) {
 		sum := 0.0
 		for _, v := range row {
