@@ -11,11 +11,6 @@ type Sums struct {
 	AP                 float64 // the sum of formula.StepPrecision
 }
 
-// TermGrids returns the grids on which the terms of Misordered, and those of PR and AP, are added.
-func TermGrids(positive, negative float64, rows int) (pairs, precision Grid) {
-	return NewGrid(2*positive*negative, rows), NewGrid(positive, rows)
-}
-
 // Areas divides the sums. Both classes must have weight.
 func (s Sums) Areas() (roc, pr, ap float64) {
 	if s.Misordered == 0 {

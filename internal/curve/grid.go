@@ -18,24 +18,16 @@ type Grid struct {
 	Part  float64 // 1/Parts
 }
 
-// NewGrid returns the finest grid that holds a sum, at most about total, of at most count numbers.
-func NewGrid(total float64, count int) Grid {
-	_, exponent := math.Frexp(total)
-	return newGrid(exponent, count)
-}
-
-// WeightGrid returns the finest grid that holds the weights of so many rows.
+// WeightGrid returns the finest grid that holds the sum of the weights of so many rows.
 func WeightGrid(heaviest float64, rows int) Grid {
-	_, exponent := math.Frexp(heaviest)
-	return newGrid(exponent+bits.Len(uint(rows)), rows)
+	room := 62 - bits.Len(uint(rows))
+	return Grid{powerOfTwo(min(room-exponent(heaviest), 1000)), powerOfTwo(room), powerOfTwo(-room)}
 }
 
-func newGrid(exponent, count int) Grid {
-	fraction := 62 - bits.Len(uint(count))
-	return Grid{powerOfTwo(min(62-exponent, 1000)), powerOfTwo(fraction), powerOfTwo(-fraction)}
-}
+// exponent returns the least e with x < 2^e, but no less than −1022.
+func exponent(x float64) int { return int(math.Float64bits(x)>>52&0x7ff) - 1022 }
 
-func powerOfTwo(exponent int) float64 { return math.Float64frombits(uint64(1023+exponent) << 52) }
+func powerOfTwo(e int) float64 { return math.Float64frombits(uint64(1023+max(e, -1022)) << 52) }
 
 // Fix puts x on the grid, cutting toward zero.
 func (g Grid) Fix(x float64) Fixed {
@@ -45,9 +37,9 @@ func (g Grid) Fix(x float64) Fixed {
 }
 
 // Units returns a sum in units, that is, times Scale.
-func (g Grid) Units(x Fixed) float64 {
-	return float64(x.Whole) + float64(float64(x.Fraction)*g.Part)
-}
+func (g Grid) Units(x Fixed) float64 { return float64(x.Whole) + g.fraction(x.Fraction) }
+
+func (g Grid) fraction(parts int64) float64 { return float64(float64(parts) * g.Part) }
 
 // Resolves reports whether what Fix cut from the weights of so many rows is negligible beside the total
 // of each class, given in units. It is false only if a class is absent or outweighed beyond all reason.

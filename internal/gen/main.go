@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/xgeval/xgeval/internal/gen/emit"
+	"github.com/xgeval/xgeval/internal/gen/loops"
 	"github.com/xgeval/xgeval/internal/gen/source"
 	"github.com/xgeval/xgeval/internal/gen/trees"
 )
@@ -18,6 +19,7 @@ const root = "../.."
 var generators = []func(root string) (source.Files, error){
 	emit.Formulas,
 	trees.Generate,
+	loops.Generate,
 }
 
 func generate() (source.Files, error) {

@@ -1,9 +1,13 @@
+//go:build !(wasm && go1.27) || purego
+
 package scoresort
 
-// These loops are where the time goes.
+import "math"
 
-func keyRange[F Float](rows []Row[F]) (least, most uint64) {
-	least = 1<<64 - 1
+// These loops are where the time goes; internal/gen/loops translates them for WebAssembly.
+
+func keyRange[F Float](rows []Row[F]) (uint64, uint64) {
+	least, most := uint64(1<<64-1), uint64(0)
 	for i := range rows {
 		key := rows[i].Key()
 		least, most = min(least, key), max(most, key)
@@ -13,7 +17,7 @@ func keyRange[F Float](rows []Row[F]) (least, most uint64) {
 
 // sortedRows returns how many rows at the start are in order.
 func sortedRows[F Float](rows []Row[F]) int {
-	var last uint64
+	last := uint64(0)
 	for i := range rows {
 		key := rows[i].Key()
 		if key < last {
@@ -43,16 +47,26 @@ func moveByDigit[F Float](dst, src []Row[F], d digit, next *counts) {
 
 func countCells[F Float](scores []F, c cells, counts *[maxCells]int) {
 	for _, score := range scores {
-		counts[c.of(float32(score))]++
+		counts[c.of(Key(float32(score)))]++
 	}
 }
 
 func moveToBuckets[F Float](dst []Row[F], scores, weights []F, c cells, buckets *[maxCells]uint16, next *[maxCells]int) {
-	weights = weights[:len(scores)]
 	for i, score := range scores {
-		position := &next[buckets[c.of(float32(score))]]
+		key := Key(score)
+		position := &next[buckets[c.of(narrowKey(score, key))]]
 		at := *position
 		*position = at + 1
-		dst[at].Set(Key(score), weights[i])
+		dst[at].Set(key, weights[i])
 	}
+}
+
+// Largest returns the largest of the bit patterns of the values. For values of one sign, these are ordered
+// like the sizes; negative values lie above all others, and NaN above infinity.
+func Largest[F Float](values []F) uint64 {
+	most := uint64(0)
+	for _, value := range values {
+		most = max(most, math.Float64bits(float64(value)))
+	}
+	return most
 }

@@ -22,6 +22,14 @@ func Key[F Float](score F) uint64 {
 	return flip64(math.Float64bits(float64(score) + 0))
 }
 
+// Score returns the score that has the key.
+func Score[F Float](key uint64) F {
+	if unsafe.Sizeof(F(0)) == 4 {
+		return F(math.Float32frombits(flip32(uint32(key))))
+	}
+	return F(math.Float64frombits(flip64(key)))
+}
+
 func flip32(b uint32) uint32 { return b ^ (b>>31-1)>>1 }
 func flip64(b uint64) uint64 { return b ^ (b>>63-1)>>1 }
 
@@ -43,14 +51,6 @@ func (r *Row[F]) Key() uint64 {
 	return *(*uint64)(unsafe.Pointer(r))
 }
 
-// Score returns the row's score.
-func (r *Row[F]) Score() F {
-	if unsafe.Sizeof(r[0]) == 4 {
-		return F(math.Float32frombits(flip32(uint32(r.Key()))))
-	}
-	return F(math.Float64frombits(flip64(r.Key())))
-}
-
 // Weight returns the row's weight.
 func (r *Row[F]) Weight() F { return r[1] }
 
@@ -61,4 +61,20 @@ func RunEnd[F Float](rows []Row[F], i int) int {
 		i++
 	}
 	return i
+}
+
+// OneIf turns a condition into a number without a branch.
+func OneIf(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
+}
+
+// narrowKey returns the key of a score rounded to float32, given its own.
+func narrowKey[F Float](score F, key uint64) uint64 {
+	if unsafe.Sizeof(score) == 4 {
+		return key
+	}
+	return Key(float32(score))
 }

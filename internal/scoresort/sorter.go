@@ -15,7 +15,7 @@ const (
 	samples    = 512
 )
 
-var bucketRows, maxBuckets = 1 << 14, 1024
+var BucketRows, MaxBuckets = 1 << 14, 1024
 
 // Source supplies the rows to sort, to several threads at once.
 type Source[F Float] interface {
@@ -66,7 +66,8 @@ type worker[F Float] struct {
 }
 
 // Sort returns the source's rows by descending score. They are valid until the next call.
-func (s *Sorter[F]) Sort(ctx context.Context, pool Pool, source Source[F]) ([]Row[F], error) {
+// If the context ends first, they mean nothing.
+func (s *Sorter[F]) Sort(ctx context.Context, pool Pool, source Source[F]) []Row[F] {
 	n := source.Len()
 	if cap(s.rows) < n {
 		s.rows = nil // lets the collector take the old rows first
@@ -82,7 +83,7 @@ func (s *Sorter[F]) Sort(ctx context.Context, pool Pool, source Source[F]) ([]Ro
 	} else {
 		s.sortByBuckets(ctx, pool, source, s.workers[:shares])
 	}
-	return s.rows, ctx.Err()
+	return s.rows
 }
 
 func (w *worker[F]) sortDirectly(rows []Row[F], source Source[F]) {
@@ -134,7 +135,7 @@ func (s *Sorter[F]) planBuckets(grid cells, workers []*worker[F]) {
 		s.buckets = new([maxCells]uint16)
 	}
 	s.starts = append(s.starts[:0], 0)
-	target, size := max(bucketRows, len(s.rows)/maxBuckets), 0
+	target, size := max(BucketRows, len(s.rows)/MaxBuckets), 0
 	for cell := range grid.last + 1 {
 		rows := 0
 		for _, w := range workers {
@@ -161,12 +162,16 @@ func (s *Sorter[F]) planBuckets(grid cells, workers []*worker[F]) {
 
 // cells cuts the scores into even ranges of their float32 keys. Those outside fall into the end cells.
 type cells struct {
-	base, last int64
+	base, last uint64
 	shift      uint
 }
 
-func (c cells) of(score float32) uint16 {
-	return uint16(min(max(int64(Key(score))-c.base, 0)>>(c.shift&63), c.last))
+func (c cells) of(key uint64) uint16 {
+	cell := (key - c.base) >> (c.shift & 63)
+	if cell > c.last {
+		cell = c.last * uint64(OneIf(key > c.base))
+	}
+	return uint16(cell)
 }
 
 // sampleCells spreads the cells over the range of a sample.
@@ -178,5 +183,5 @@ func sampleCells[F Float](source Source[F], buffer []F) cells {
 		least, most = min(least, key), max(most, key)
 	}
 	shift := max(0, bits.Len64(most-least)-min(bits.Len64(n)-8, 15))
-	return cells{base: int64(least) - 1<<shift, last: int64(most-least)>>shift + 2, shift: uint(shift)}
+	return cells{base: least - min(least, 1<<shift), last: (most-least)>>shift + 2, shift: uint(shift)}
 }
