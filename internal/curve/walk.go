@@ -68,7 +68,7 @@ func (e *Engine[F]) cut(shares int) {
 	e.stretches = e.stretches[:shares]
 	from := 0
 	for i := range e.stretches {
-		to := max(from, int(int64(len(e.sorted))*int64(i+1)/int64(shares)))
+		to := max(from, scoresort.ShareStart(len(e.sorted), i+1, shares))
 		if to > from {
 			to = scoresort.RunEnd(e.sorted, to-1)
 		}

@@ -492,16 +492,13 @@ TEXT ·countCells32(SB), NOSPLIT, $0-8
 	Get R0; I64Const $24; I64Add
 	Get F0
 	Set F1
-	Set R4
 	Get F1
-	Set F2
-	Get F2
 	F32Const $(0.00000)
 	F32Add
 	I32ReinterpretF32; I64ExtendI32U
-	Set R5
-	Get R5
-	Get R5
+	Set R4
+	Get R4
+	Get R4
 	I64Const $31
 	I64ShrU
 	I64Const $1
@@ -510,28 +507,30 @@ TEXT ·countCells32(SB), NOSPLIT, $0-8
 	I64Const $1
 	I64ShrU
 	I64Xor
-	Get R4; I32WrapI64; I64Load $0
-	I64Sub
+	Set R4
 	Set R5
-	I64Const $0
-	Set R6
-	Get R5
-	Get R6
-	Get R5
-	Get R6
-	I64GtS; I64ExtendI32U
-	I32WrapI64; Select
-	Get R4; I32WrapI64; I64Load $16
+	Get R4
+	Get R5; I32WrapI64; I64Load $0
+	I64Sub
+	Get R5; I32WrapI64; I64Load $16
 	I64Const $63
 	I64And
-	I64ShrS
-	Set R5
-	Get R5
-	Get R4; I32WrapI64; I64Load $8
-	Get R5
-	Get R4; I32WrapI64; I64Load $8
-	I64LtS; I64ExtendI32U
-	I32WrapI64; Select
+	I64ShrU
+	Set R6
+	Get R6
+	Get R5; I32WrapI64; I64Load $8
+	I64GtU; I64ExtendI32U
+	I32WrapI64; If
+	Get R5; I32WrapI64; I64Load $8
+	Get R4
+	Get R5; I32WrapI64; I64Load $0
+	I64GtU; I64ExtendI32U
+	I64Mul
+	Set R7
+	Get R7
+	Set R6
+	End
+	Get R6
 	I64Const $65535; I64And
 	I64Const $8; I64Mul; I64Add
 	Set R3
@@ -564,17 +563,14 @@ TEXT ·countCells64(SB), NOSPLIT, $0-8
 	Get R0; I64Const $24; I64Add
 	Get F16
 	F32DemoteF64
-	Set F0
-	Set R4
-	Get F0
 	Set F17
 	Get F17
 	F64Const $(0.00000)
 	F64Add
 	I64ReinterpretF64
-	Set R5
-	Get R5
-	Get R5
+	Set R4
+	Get R4
+	Get R4
 	I64Const $63
 	I64ShrU
 	I64Const $1
@@ -582,28 +578,30 @@ TEXT ·countCells64(SB), NOSPLIT, $0-8
 	I64Const $1
 	I64ShrU
 	I64Xor
-	Get R4; I32WrapI64; I64Load $0
-	I64Sub
+	Set R4
 	Set R5
-	I64Const $0
-	Set R6
-	Get R5
-	Get R6
-	Get R5
-	Get R6
-	I64GtS; I64ExtendI32U
-	I32WrapI64; Select
-	Get R4; I32WrapI64; I64Load $16
+	Get R4
+	Get R5; I32WrapI64; I64Load $0
+	I64Sub
+	Get R5; I32WrapI64; I64Load $16
 	I64Const $63
 	I64And
-	I64ShrS
-	Set R5
-	Get R5
-	Get R4; I32WrapI64; I64Load $8
-	Get R5
-	Get R4; I32WrapI64; I64Load $8
-	I64LtS; I64ExtendI32U
-	I32WrapI64; Select
+	I64ShrU
+	Set R6
+	Get R6
+	Get R5; I32WrapI64; I64Load $8
+	I64GtU; I64ExtendI32U
+	I32WrapI64; If
+	Get R5; I32WrapI64; I64Load $8
+	Get R4
+	Get R5; I32WrapI64; I64Load $0
+	I64GtU; I64ExtendI32U
+	I64Mul
+	Set R7
+	Get R7
+	Set R6
+	End
+	Get R6
 	I64Const $65535; I64And
 	I64Const $8; I64Mul; I64Add
 	Set R3
@@ -630,123 +628,112 @@ TEXT ·moveToBuckets32(SB), NOSPLIT, $0-8
 	Set R2
 	Get R2; I32WrapI64; F32Load $0
 	Set F0
-	Get R0; I32WrapI64; I64Load $104
+	Get F0
+	Set F1
+	Get F1
+	F32Const $(0.00000)
+	F32Add
+	I32ReinterpretF32; I64ExtendI32U
 	Set R3
 	Get R3
-	Get R0; I32WrapI64; I64Load $96
+	Get R3
+	I64Const $31
+	I64ShrU
+	I64Const $1
+	I64Sub
+	I64Const $4294967295; I64And
+	I64Const $1
+	I64ShrU
+	I64Xor
+	Set R3
+	Get R0; I32WrapI64; I64Load $104
 	Set R4
 	Get R4
+	Get R0; I32WrapI64; I64Load $96
+	Set R5
+	Get R5
 	Get R0; I64Const $72; I64Add
 	Get F0
+	Get R3
+	Set R6
 	Set F1
-	Set R5
-	Get F1
-	Set F2
-	Get F2
-	F32Const $(0.00000)
-	F32Add
-	I32ReinterpretF32; I64ExtendI32U
-	Set R6
 	Get R6
-	Get R6
-	I64Const $31
-	I64ShrU
-	I64Const $1
-	I64Sub
-	I64Const $4294967295; I64And
-	I64Const $1
-	I64ShrU
-	I64Xor
-	Get R5; I32WrapI64; I64Load $0
-	I64Sub
 	Set R6
-	I64Const $0
 	Set R7
 	Get R6
-	Get R7
-	Get R6
-	Get R7
-	I64GtS; I64ExtendI32U
-	I32WrapI64; Select
-	Get R5; I32WrapI64; I64Load $16
+	Get R7; I32WrapI64; I64Load $0
+	I64Sub
+	Get R7; I32WrapI64; I64Load $16
 	I64Const $63
 	I64And
-	I64ShrS
-	Set R6
+	I64ShrU
+	Set R8
+	Get R8
+	Get R7; I32WrapI64; I64Load $8
+	I64GtU; I64ExtendI32U
+	I32WrapI64; If
+	Get R7; I32WrapI64; I64Load $8
 	Get R6
-	Get R5; I32WrapI64; I64Load $8
-	Get R6
-	Get R5; I32WrapI64; I64Load $8
-	I64LtS; I64ExtendI32U
-	I32WrapI64; Select
+	Get R7; I32WrapI64; I64Load $0
+	I64GtU; I64ExtendI32U
+	I64Mul
+	Set R9
+	Get R9
+	Set R8
+	End
+	Get R8
 	I64Const $65535; I64And
 	I64Const $2; I64Mul; I64Add
-	Set R4
-	Get R4; I32WrapI64; I64Load16U $0
+	Set R5
+	Get R5; I32WrapI64; I64Load16U $0
 	I64Const $8; I64Mul; I64Add
-	Set R3
-	Get R3
-	Set R3
-	Get R3
 	Set R4
-	Get R4; I32WrapI64; I64Load $0
+	Get R4
 	Set R4
-	Get R3
+	Get R4
+	Set R5
+	Get R5; I32WrapI64; I64Load $0
 	Set R5
 	Get R4
+	Set R6
+	Get R5
 	I64Const $1
 	I64Add
-	Set R6
-	Get R5; I32WrapI64
-	Get R6
+	Set R7
+	Get R6; I32WrapI64
+	Get R7
 	I64Store $0
 	Get R0; I32WrapI64; I64Load $0
-	Get R4
+	Get R5
 	I64Const $8; I64Mul; I64Add
-	Set R5
-	Get R5
-	Get F0
-	Set F1
-	Get F1
-	F32Const $(0.00000)
-	F32Add
-	I32ReinterpretF32; I64ExtendI32U
-	Set R5
-	Get R5
-	Get R5
-	I64Const $31
-	I64ShrU
-	I64Const $1
-	I64Sub
-	I64Const $4294967295; I64And
-	I64Const $1
-	I64ShrU
-	I64Xor
+	Set R6
+	Get R6
+	Get R3
 	Get R0; I32WrapI64; I64Load $48
 	Get R1
 	I64Const $4; I64Mul; I64Add
-	Set R5
-	Get R5; I32WrapI64; F32Load $0
-	Set F1
-	Set R5
 	Set R6
-	Get R6
-	Set R7
-	Get R5
-	I64Const $4294967295; I64And
-	Set R8
-	Get R7; I32WrapI64
-	Get R8
-	I64Store32 $0
-	Get R6
+	Get R6; I32WrapI64; F32Load $0
+	Set F1
+	Set R6
 	Set R7
 	Get R7
+	Set R8
+	Get R6
+	I64Const $4294967295; I64And
+	Set R9
+	Get R8; I32WrapI64
+	Get R9
+	I64Store32 $0
+	Get R7
+	Set R8
+	Get R8
 	I64Const $1
 	I64Const $4; I64Mul; I64Add
-	Set R7
+	Set R8
 	Get F1
 	Set F2
-	Get R7; I32WrapI64
+	Get R8; I32WrapI64
 	Get F2
 	F32Store $0
 	Get R1; I64Const $1; I64Add; Tee R1
@@ -767,26 +754,44 @@ TEXT ·moveToBuckets64(SB), NOSPLIT, $0-8
 	Set R2
 	Get R2; I32WrapI64; F64Load $0
 	Set F16
-	Get R0; I32WrapI64; I64Load $104
+	Get F16
+	Set F17
+	Get F17
+	F64Const $(0.00000)
+	F64Add
+	I64ReinterpretF64
 	Set R3
 	Get R3
-	Get R0; I32WrapI64; I64Load $96
+	Get R3
+	I64Const $63
+	I64ShrU
+	I64Const $1
+	I64Sub
+	I64Const $1
+	I64ShrU
+	I64Xor
+	Set R3
+	Get R0; I32WrapI64; I64Load $104
 	Set R4
 	Get R4
+	Get R0; I32WrapI64; I64Load $96
+	Set R5
+	Get R5
 	Get R0; I64Const $72; I64Add
 	Get F16
-	F32DemoteF64
-	Set F0
-	Set R5
-	Get F0
+	Get R3
+	Set R6
 	Set F17
 	Get F17
+	F32DemoteF64
+	Set F18
+	Get F18
 	F64Const $(0.00000)
 	F64Add
 	I64ReinterpretF64
-	Set R6
-	Get R6
-	Get R6
+	Set R7
+	Get R7
+	Get R7
 	I64Const $63
 	I64ShrU
 	I64Const $1
@@ -794,94 +799,81 @@ TEXT ·moveToBuckets64(SB), NOSPLIT, $0-8
 	I64Const $1
 	I64ShrU
 	I64Xor
-	Get R5; I32WrapI64; I64Load $0
-	I64Sub
 	Set R6
-	I64Const $0
 	Set R7
 	Get R6
-	Get R7
-	Get R6
-	Get R7
-	I64GtS; I64ExtendI32U
-	I32WrapI64; Select
-	Get R5; I32WrapI64; I64Load $16
+	Get R7; I32WrapI64; I64Load $0
+	I64Sub
+	Get R7; I32WrapI64; I64Load $16
 	I64Const $63
 	I64And
-	I64ShrS
-	Set R6
+	I64ShrU
+	Set R8
+	Get R8
+	Get R7; I32WrapI64; I64Load $8
+	I64GtU; I64ExtendI32U
+	I32WrapI64; If
+	Get R7; I32WrapI64; I64Load $8
 	Get R6
-	Get R5; I32WrapI64; I64Load $8
-	Get R6
-	Get R5; I32WrapI64; I64Load $8
-	I64LtS; I64ExtendI32U
-	I32WrapI64; Select
+	Get R7; I32WrapI64; I64Load $0
+	I64GtU; I64ExtendI32U
+	I64Mul
+	Set R9
+	Get R9
+	Set R8
+	End
+	Get R8
 	I64Const $65535; I64And
 	I64Const $2; I64Mul; I64Add
-	Set R4
-	Get R4; I32WrapI64; I64Load16U $0
+	Set R5
+	Get R5; I32WrapI64; I64Load16U $0
 	I64Const $8; I64Mul; I64Add
-	Set R3
-	Get R3
-	Set R3
-	Get R3
 	Set R4
-	Get R4; I32WrapI64; I64Load $0
+	Get R4
 	Set R4
-	Get R3
+	Get R4
+	Set R5
+	Get R5; I32WrapI64; I64Load $0
 	Set R5
 	Get R4
+	Set R6
+	Get R5
 	I64Const $1
 	I64Add
-	Set R6
-	Get R5; I32WrapI64
-	Get R6
+	Set R7
+	Get R6; I32WrapI64
+	Get R7
 	I64Store $0
 	Get R0; I32WrapI64; I64Load $0
-	Get R4
+	Get R5
 	I64Const $16; I64Mul; I64Add
-	Set R5
-	Get R5
-	Get F16
-	Set F17
-	Get F17
-	F64Const $(0.00000)
-	F64Add
-	I64ReinterpretF64
-	Set R5
-	Get R5
-	Get R5
-	I64Const $63
-	I64ShrU
-	I64Const $1
-	I64Sub
-	I64Const $1
-	I64ShrU
-	I64Xor
+	Set R6
+	Get R6
+	Get R3
 	Get R0; I32WrapI64; I64Load $48
 	Get R1
 	I64Const $8; I64Mul; I64Add
-	Set R5
-	Get R5; I32WrapI64; F64Load $0
-	Set F17
-	Set R5
 	Set R6
-	Get R6
-	Set R7
-	Get R5
-	Set R8
-	Get R7; I32WrapI64
-	Get R8
-	I64Store $0
-	Get R6
+	Get R6; I32WrapI64; F64Load $0
+	Set F17
+	Set R6
 	Set R7
 	Get R7
+	Set R8
+	Get R6
+	Set R9
+	Get R8; I32WrapI64
+	Get R9
+	I64Store $0
+	Get R7
+	Set R8
+	Get R8
 	I64Const $1
 	I64Const $8; I64Mul; I64Add
-	Set R7
+	Set R8
 	Get F17
 	Set F18
-	Get R7; I32WrapI64
+	Get R8; I32WrapI64
 	Get F18
 	F64Store $0
 	Get R1; I64Const $1; I64Add; Tee R1

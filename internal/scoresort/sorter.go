@@ -10,12 +10,11 @@ import (
 const (
 	blockRows  = 1024    // rows read from a source at a time
 	directRows = 1 << 15 // up to here, the whole input is one bucket
-	threadRows = 1 << 16 // the least work that pays for a thread
+	bucketRows = 1 << 14 // what a bucket aims for, to stay in the cache
+	maxBuckets = 1024    // about as many places as a core can write to at speed
 	maxCells   = 1 << 16
 	samples    = 512
 )
-
-var BucketRows, MaxBuckets = 1 << 14, 1024
 
 // Source supplies the rows to sort, to several threads at once.
 type Source[F Float] interface {
@@ -26,29 +25,6 @@ type Source[F Float] interface {
 	Scores(from int, buffer []F) []F
 	// Weights returns the weights of the rows that Scores gave, as many as len(buffer).
 	Weights(from int, buffer []F) []F
-}
-
-// Pool runs tasks on several threads, as the CPU back end does.
-type Pool interface {
-	Threads() int
-	Parallel(tasks int, work func(worker, task int))
-}
-
-// Shares returns how many threads of the pool, which may be nil, so many rows are worth.
-func Shares(pool Pool, rows int) int {
-	if pool == nil || rows < 2*threadRows {
-		return 1
-	}
-	return min(pool.Threads(), rows/threadRows)
-}
-
-// Each runs work for each share, at the same time.
-func Each(pool Pool, shares int, work func(share int)) {
-	if shares == 1 {
-		work(0)
-		return
-	}
-	pool.Parallel(shares, func(_, share int) { work(share) })
 }
 
 // Sorter keeps its memory from one sort to the next. The zero value is ready.
@@ -102,7 +78,7 @@ func (s *Sorter[F]) sortByBuckets(ctx context.Context, pool Pool, source Source[
 	eachBlock := func(visit func(w *worker[F], from int, scores []F)) {
 		Each(pool, shares, func(share int) {
 			w := workers[share]
-			for from, to := n*share/shares, n*(share+1)/shares; from < to && ctx.Err() == nil; {
+			for from, to := ShareStart(n, share, shares), ShareStart(n, share+1, shares); from < to && ctx.Err() == nil; {
 				scores := source.Scores(from, w.scores[:min(blockRows, to-from)])
 				visit(w, from, scores)
 				from += len(scores)
@@ -121,8 +97,8 @@ func (s *Sorter[F]) sortByBuckets(ctx context.Context, pool Pool, source Source[
 		moveToBuckets(s.rows, scores, source.Weights(from, w.weights[:len(scores)]), grid, s.buckets, w.counts)
 	})
 	Each(pool, shares, func(share int) {
-		first, _ := slices.BinarySearch(s.starts, n*share/shares)
-		for b := first; s.starts[b] < n*(share+1)/shares && ctx.Err() == nil; b++ {
+		first, _ := slices.BinarySearch(s.starts, ShareStart(n, share, shares))
+		for b := first; s.starts[b] < ShareStart(n, share+1, shares) && ctx.Err() == nil; b++ {
 			workers[share].sort(s.rows[s.starts[b]:s.starts[b+1]])
 		}
 	})
@@ -135,7 +111,7 @@ func (s *Sorter[F]) planBuckets(grid cells, workers []*worker[F]) {
 		s.buckets = new([maxCells]uint16)
 	}
 	s.starts = append(s.starts[:0], 0)
-	target, size := max(BucketRows, len(s.rows)/MaxBuckets), 0
+	target, size := max(bucketRows, len(s.rows)/maxBuckets), 0
 	for cell := range grid.last + 1 {
 		rows := 0
 		for _, w := range workers {
