@@ -11,7 +11,7 @@ import (
 const largestLog = 2048
 
 // PartialLikelihood returns Cox's negative log partial likelihood, and the number of events. It needs the Survival view.
-func (e *Engine[F]) PartialLikelihood(ctx context.Context) (total float64, events int) {
+func (e *Engine[F]) PartialLikelihood(ctx context.Context, highestHazard float64) (total float64, events int) {
 	tr := &e.tracer
 	sum, risks, hazards, pending := &tr.areas.misordered, &tr.areas.terms, &tr.other, 0
 	sum.reset(shiftsFor(largestLog*float64(len(e.sorted)), len(e.sorted)), len(e.sorted))
@@ -25,7 +25,7 @@ func (e *Engine[F]) PartialLikelihood(ctx context.Context) (total float64, event
 		events, pending = events+pending, 0
 	}
 	scale := 1.0
-	if e.column.Heaviest > 0x1p950 { // keeps the risk set finite
+	if highestHazard > 0x1p950 { // keeps the risk set finite
 		scale = 0x1p-64
 	}
 	for tr.start(e.sorted, scale, 0, 0); tr.next(ctx); {

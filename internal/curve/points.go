@@ -1,6 +1,10 @@
 package curve
 
-import "context"
+import (
+"context"
+
+"github.com/xgeval/xgeval/internal/scoresort"
+)
 
 // Points calls visit with each score, from the highest down, and the weight of each class at or above it.
 // Scores that add no weight are left out. With a limit, it visits at most so many, spread evenly along the ROC
@@ -28,6 +32,16 @@ func (e *Engine[F]) Points(ctx context.Context, limit int, visit func(score, pos
 				reached = mark
 			}
 			visit(float64(tr.score(i)), tr.t[i], tr.f[i])
+		}
+	}
+}
+
+// Ties calls visit with each score that has weight, from the highest down, and the weight of each class there.
+func (e *Engine[F]) Ties(ctx context.Context, visit func(score, positive, negative float64)) {
+	for start, end := 0, 0; start < len(e.sorted) && ctx.Err() == nil; start = end {
+		end = scoresort.RunEnd(e.sorted, start)
+		if positive, negative := weighTies(e.sorted[start:end], 1); positive+negative > 0 {
+			visit(float64(scoresort.Score[F](e.sorted[start].Key())), positive, negative)
 		}
 	}
 }

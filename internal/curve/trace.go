@@ -84,17 +84,18 @@ func (c compensated) plus(x float64) compensated {
 func (c compensated) value() float64 { return c.sum + c.lost }
 
 // SumsBelow is Sums for rows that rank below others of the given weights. Positive and Negative include those.
-func (e *Engine[F]) SumsBelow(ctx context.Context, want Want, positive, negative float64) (sums Sums, unit int) {
+// All weights have been multiplied by scale.
+func (e *Engine[F]) SumsBelow(ctx context.Context, want Want, positive, negative float64) (sums Sums, scale float64) {
 	// With the heaviest weight near 2^400, neither a product of two sums overflows nor a light class vanishes.
-	unit = min(400-exponent(max(e.column.Heaviest, positive, negative)), 1000)
+	scale = powerOfTwo(min(400-exponent(max(e.column.Heaviest, positive, negative)), 1000))
 	tr := &e.tracer
-	for tr.start(e.sorted, powerOfTwo(unit), positive, negative); tr.next(ctx); {
+	for tr.start(e.sorted, scale, positive, negative); tr.next(ctx); {
 	}
 	t, f, steps := tr.t[0], tr.f[0], e.column.rows
 	pairs, precision := TermShifts(t, f, steps)
 	tr.areas.reset(want, pairs, precision, steps)
-	for tr.start(e.sorted, tr.scale, positive, negative); tr.next(ctx); {
+	for tr.start(e.sorted, scale, positive, negative); tr.next(ctx); {
 		tr.areas.add(e.ISA, &tr.steps)
 	}
-	return tr.areas.sums(t, f), unit
+	return tr.areas.sums(t, f), scale
 }

@@ -34,8 +34,8 @@ func (e *Engine[F]) Sort(ctx context.Context, table *Table[F], view View, index 
 	e.sorted = e.sorter.Sort(ctx, e.Pool, &e.column)
 }
 
-// Sums returns the undivided areas. Their weights are the rows' times 2^unit.
-func (e *Engine[F]) Sums(ctx context.Context, want Want) (sums Sums, unit int) {
+// Sums returns the undivided areas. 
+func (e *Engine[F]) Sums(ctx context.Context, want Want) Sums {
 	rows := e.column.rows
 	grid := WeightGrid(e.column.Heaviest, rows)
 	e.cut(scoresort.Shares(e.Pool, len(e.sorted)))
@@ -47,7 +47,8 @@ func (e *Engine[F]) Sums(ctx context.Context, want Want) (sums Sums, unit int) {
 	}
 	positive, negative := grid.Units(total.positive), grid.Units(total.negative)
 	if !grid.Resolves(positive, negative, rows) {
-		return e.SumsBelow(ctx, want, 0, 0)
+		sums, _ := e.SumsBelow(ctx, want, 0, 0)
+		return sums
 	}
 	pairs, precision := TermShifts(positive, negative, rows)
 	for i := range e.stretches {
@@ -57,7 +58,7 @@ func (e *Engine[F]) Sums(ctx context.Context, want Want) (sums Sums, unit int) {
 	for i := 1; i < len(e.stretches); i++ {
 		e.stretches[0].areas.merge(&e.stretches[i].areas)
 	}
-	return e.stretches[0].areas.sums(positive, negative), exponent(grid.Scale) - 1
+	return e.stretches[0].areas.sums(positive, negative)
 }
 
 // cut divides the sorted rows among so many threads, between steps.

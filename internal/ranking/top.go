@@ -48,11 +48,7 @@ func (s *selector[F]) top(values []F, k int) []uint32 {
 }
 
 func finiteRange[F Float](values []F) (lowest, highest float64) {
-	first, last := uint64(math.MaxUint64), uint64(0)
-	for _, value := range values {
-		key := scoresort.Key(value)
-		first, last = min(first, key), max(last, key)
-	}
+	first, last := scoresort.KeyRange(values)
 	return max(float64(scoresort.Score[F](last)), -math.MaxFloat32), min(float64(scoresort.Score[F](first)), math.MaxFloat32)
 }
 

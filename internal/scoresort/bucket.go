@@ -34,7 +34,7 @@ func (s *bucketSorter[F]) sort(rows []Row[F]) {
 		insertionSort(rows)
 		return
 	}
-	least, most := keyRange(rows)
+	least, most := rowRange(rows)
 	width := uint(bits.Len64(most - least))
 	switch {
 	case width == 0:

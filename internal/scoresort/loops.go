@@ -6,7 +6,7 @@ import "math"
 
 // These loops are where the time goes; internal/gen/loops translates them for WebAssembly.
 
-func keyRange[F Float](rows []Row[F]) (uint64, uint64) {
+func rowRange[F Float](rows []Row[F]) (uint64, uint64) {
 	least, most := uint64(1<<64-1), uint64(0)
 	for i := range rows {
 		key := rows[i].Key()
@@ -69,4 +69,14 @@ func Largest[F Float](values []F) uint64 {
 		most = max(most, math.Float64bits(float64(value)))
 	}
 	return most
+}
+
+// KeyRange returns the keys of the highest and of the lowest of some scores.
+func KeyRange[F Float](scores []F) (uint64, uint64) {
+	first, last := uint64(1<<64-1), uint64(0)
+	for _, score := range scores {
+		key := Key(score)
+		first, last = min(first, key), max(last, key)
+	}
+	return first, last
 }
