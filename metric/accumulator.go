@@ -42,7 +42,7 @@ func NewAccumulator[F Float](backend Backend, metrics ...*Metric) *Accumulator[F
 		sharing[at] = append(sharing[at], m)
 	}
 	for _, group := range sharing {
-		a.tallies = append(a.tallies, newTally[F](group))
+		a.tallies = append(a.tallies, newTally[F](group, &a.host.backend))
 	}
 	return a
 }
@@ -176,6 +176,11 @@ func (a *Accumulator[F]) Merge(other *Accumulator[F]) error {
 	}
 	if err := a.checkLayout(other.layout); err != nil {
 		return err
+	}
+	if ranked := a.rankedTally(); ranked != nil {
+		if err := ranked.checkMerge(other.rankedTally()); err != nil {
+			return err
+		}
 	}
 	for i, t := range a.tallies {
 		t.merge(other.tallies[i])

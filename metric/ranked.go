@@ -14,12 +14,12 @@ type rankedTally[F Float] struct {
 	metrics []*Metric
 	backend *Backend
 
-	layout  layout
-	grouped bool // whether the rows so far have groups or query ids
-	rows    rowStore[F]
-	queries queryTable[F]
-	complete bool // whether any groups came by their sizes
-	sums    []querySum // of those groups, for each metric
+	layout   layout
+	grouped  bool // whether the rows so far have groups or query ids
+	rows     rowStore[F]
+	queries  queryTable[F]
+	complete bool       // whether any groups came by their sizes
+	sums     []querySum // of those groups, for each metric
 
 	staged struct {
 		part[F]
@@ -151,8 +151,7 @@ func (t *rankedTally[F]) changed() {
 }
 
 // checkMerge returns why another tally's rows contradict this one's.
-func (t *rankedTally[F]) checkMerge(other tally[F]) error {
-	from := other.(*rankedTally[F])
+func (t *rankedTally[F]) checkMerge(from *rankedTally[F]) error {
 	if err := t.checkGrouping(from.grouped); err != nil {
 		return err
 	}
@@ -195,4 +194,3 @@ func (t *rankedTally[F]) fetch(ctx context.Context) error {
 	}
 	return nil
 }
-

@@ -34,7 +34,9 @@ func (a *Accumulator[F]) Ties(ctx context.Context, column int) ([]Tie, error) {
 		return nil, err
 	}
 	var ties []Tie
-	engine.Ties(ctx, func(score, positive, negative float64) { ties = append(ties, Tie{score, ClassWeights{positive, negative}}) })
+	engine.Ties(ctx, func(score, positive, negative float64) {
+		ties = append(ties, Tie{score, ClassWeights{positive, negative}})
+	})
 	return ties, ctx.Err()
 }
 

@@ -1,10 +1,10 @@
 package metric
 
 import (
-"context"
-"errors"
+	"context"
+	"errors"
 
-"github.com/xgeval/xgeval/internal/curve"
+	"github.com/xgeval/xgeval/internal/curve"
 )
 
 type outcome struct {

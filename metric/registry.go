@@ -34,8 +34,9 @@ type definition struct {
 	title      func(*Metric) string // if it differs from the name
 	family     family
 	// fits returns why a batch's shape does not suit the metric, or "".
-	fits func(m *Metric, s Shape) string
-	mean *mean // for the families that average a loss
+	fits   func(m *Metric, s Shape) string
+	mean   *mean      // for the families that average a loss
+	ranked rankedKind // for the family that sorts
 
 	plain atomic.Pointer[Metric] // the metric with no argument and no parameters, once made
 }
@@ -80,7 +81,7 @@ var (
 )
 
 func init() {
-	builtIn := slices.Concat(regressionMetrics, classificationMetrics, survivalMetrics)
+	builtIn := slices.Concat(regressionMetrics, classificationMetrics, rankedMetrics, survivalMetrics)
 	registry.Store(&builtIn)
 }
 

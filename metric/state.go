@@ -2,6 +2,7 @@ package metric
 
 import (
 	"bytes"
+	"context"
 	"encoding/binary"
 	"hash/crc32"
 	"maps"
@@ -20,6 +21,11 @@ const (
 // MarshalBinary returns the accumulator's metrics and state. Restore reads them on any machine, back end and
 // later release, and carries on with the same bits as if nothing had been saved.
 func (a *Accumulator[F]) MarshalBinary() ([]byte, error) {
+	if ranked := a.rankedTally(); ranked != nil {
+		if err := ranked.fetch(context.Background()); err != nil {
+			return nil, err
+		}
+	}
 	w := &stateWriter{[]byte(stateSignature)}
 	w.count(stateVersion)
 	w.count(int64(widthOf[F]()))

@@ -10,6 +10,7 @@ const (
 	customFamily
 	varianceFamily
 	confusionFamily
+	rankedFamily
 )
 
 func (f family) additive() bool { return f <= confusionFamily }
@@ -35,12 +36,14 @@ func sharesTally(a, b *Metric) bool {
 	return a.def.family == b.def.family && (a.def.family != confusionFamily || a.argument == b.argument)
 }
 
-func newTally[F Float](metrics []*Metric) tally[F] {
+func newTally[F Float](metrics []*Metric, backend *Backend) tally[F] {
 	switch metrics[0].def.family {
 	case varianceFamily:
 		return &varianceTally[F]{metric: metrics[0]}
 	case confusionFamily:
 		return &confusionTally[F]{metrics: metrics}
+	case rankedFamily:
+		return newRankedTally[F](metrics, backend)
 	default:
 		return newMeanTally[F](metrics)
 	}

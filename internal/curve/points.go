@@ -1,9 +1,9 @@
 package curve
 
 import (
-"context"
+	"context"
 
-"github.com/xgeval/xgeval/internal/scoresort"
+	"github.com/xgeval/xgeval/internal/scoresort"
 )
 
 // Points calls visit with each score, from the highest down, and the weight of each class at or above it.

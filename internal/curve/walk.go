@@ -34,7 +34,7 @@ func (e *Engine[F]) Sort(ctx context.Context, table *Table[F], view View, index 
 	e.sorted = e.sorter.Sort(ctx, e.Pool, &e.column)
 }
 
-// Sums returns the undivided areas. 
+// Sums returns the undivided areas.
 func (e *Engine[F]) Sums(ctx context.Context, want Want) Sums {
 	rows := e.column.rows
 	grid := WeightGrid(e.column.Heaviest, rows)

@@ -6,25 +6,25 @@ package scoresort
 
 import "unsafe"
 
-func keyRange[F Float](rows []Row[F]) (uint64, uint64) {
+func rowRange[F Float](rows []Row[F]) (uint64, uint64) {
 	frame := struct {
 		rows    []Row[F]
 		result0 uint64
 		result1 uint64
 	}{rows, 0, 0}
 	if unsafe.Sizeof(F(0)) == 4 {
-		keyRange32(unsafe.Pointer(&frame))
+		rowRange32(unsafe.Pointer(&frame))
 	} else {
-		keyRange64(unsafe.Pointer(&frame))
+		rowRange64(unsafe.Pointer(&frame))
 	}
 	return frame.result0, frame.result1
 }
 
 //go:noescape
-func keyRange32(frame unsafe.Pointer)
+func rowRange32(frame unsafe.Pointer)
 
 //go:noescape
-func keyRange64(frame unsafe.Pointer)
+func rowRange64(frame unsafe.Pointer)
 
 func sortedRows[F Float](rows []Row[F]) int {
 	frame := struct {
@@ -145,3 +145,23 @@ func Largest32(frame unsafe.Pointer)
 
 //go:noescape
 func Largest64(frame unsafe.Pointer)
+
+func KeyRange[F Float](scores []F) (uint64, uint64) {
+	frame := struct {
+		scores  []F
+		result0 uint64
+		result1 uint64
+	}{scores, 0, 0}
+	if unsafe.Sizeof(F(0)) == 4 {
+		KeyRange32(unsafe.Pointer(&frame))
+	} else {
+		KeyRange64(unsafe.Pointer(&frame))
+	}
+	return frame.result0, frame.result1
+}
+
+//go:noescape
+func KeyRange32(frame unsafe.Pointer)
+
+//go:noescape
+func KeyRange64(frame unsafe.Pointer)

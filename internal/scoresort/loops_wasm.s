@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·keyRange32(SB), NOSPLIT, $0-8
+TEXT ·rowRange32(SB), NOSPLIT, $0-8
 	I64Load frame+0(FP)
 	Set R0
 	I64Const $-1
@@ -54,7 +54,7 @@ TEXT ·keyRange32(SB), NOSPLIT, $0-8
 	I64Store $32
 	RET
 
-TEXT ·keyRange64(SB), NOSPLIT, $0-8
+TEXT ·rowRange64(SB), NOSPLIT, $0-8
 	I64Load frame+0(FP)
 	Set R0
 	I64Const $-1
@@ -950,4 +950,131 @@ TEXT ·Largest64(SB), NOSPLIT, $0-8
 	Get R0; I32WrapI64
 	Get R1
 	I64Store $24
+	RET
+
+TEXT ·KeyRange32(SB), NOSPLIT, $0-8
+	I64Load frame+0(FP)
+	Set R0
+	I64Const $-1
+	Set R1
+	I64Const $0
+	Set R2
+	I64Const $0
+	Set R3
+	Get R0; I32WrapI64; I64Load $8
+	I32WrapI64; If; Loop
+	Get R0; I32WrapI64; I64Load $0
+	Get R3
+	I64Const $4; I64Mul; I64Add
+	Set R4
+	Get R4; I32WrapI64; F32Load $0
+	Set F0
+	Get F0
+	Set F1
+	Get F1
+	F32Const $(0.00000)
+	F32Add
+	I32ReinterpretF32; I64ExtendI32U
+	Set R5
+	Get R5
+	Get R5
+	I64Const $31
+	I64ShrU
+	I64Const $1
+	I64Sub
+	I64Const $4294967295; I64And
+	I64Const $1
+	I64ShrU
+	I64Xor
+	Set R5
+	Get R1
+	Get R5
+	Get R1
+	Get R5
+	I64LtU; I64ExtendI32U
+	I32WrapI64; Select
+	Set R6
+	Get R2
+	Get R5
+	Get R2
+	Get R5
+	I64GtU; I64ExtendI32U
+	I32WrapI64; Select
+	Set R7
+	Get R6
+	Set R1
+	Get R7
+	Set R2
+	Get R3; I64Const $1; I64Add; Tee R3
+	Get R0; I32WrapI64; I64Load $8
+	I64LtS; BrIf $0; End; End
+	Get R0; I32WrapI64
+	Get R1
+	I64Store $24
+	Get R0; I32WrapI64
+	Get R2
+	I64Store $32
+	RET
+
+TEXT ·KeyRange64(SB), NOSPLIT, $0-8
+	I64Load frame+0(FP)
+	Set R0
+	I64Const $-1
+	Set R1
+	I64Const $0
+	Set R2
+	I64Const $0
+	Set R3
+	Get R0; I32WrapI64; I64Load $8
+	I32WrapI64; If; Loop
+	Get R0; I32WrapI64; I64Load $0
+	Get R3
+	I64Const $8; I64Mul; I64Add
+	Set R4
+	Get R4; I32WrapI64; F64Load $0
+	Set F16
+	Get F16
+	Set F17
+	Get F17
+	F64Const $(0.00000)
+	F64Add
+	I64ReinterpretF64
+	Set R5
+	Get R5
+	Get R5
+	I64Const $63
+	I64ShrU
+	I64Const $1
+	I64Sub
+	I64Const $1
+	I64ShrU
+	I64Xor
+	Set R5
+	Get R1
+	Get R5
+	Get R1
+	Get R5
+	I64LtU; I64ExtendI32U
+	I32WrapI64; Select
+	Set R6
+	Get R2
+	Get R5
+	Get R2
+	Get R5
+	I64GtU; I64ExtendI32U
+	I32WrapI64; Select
+	Set R7
+	Get R6
+	Set R1
+	Get R7
+	Set R2
+	Get R3; I64Const $1; I64Add; Tee R3
+	Get R0; I32WrapI64; I64Load $8
+	I64LtS; BrIf $0; End; End
+	Get R0; I32WrapI64
+	Get R1
+	I64Store $24
+	Get R0; I32WrapI64
+	Get R2
+	I64Store $32
 	RET

@@ -6,36 +6,47 @@ import "github.com/xgeval/xgeval/metric/formula"
 
 // Losses come first, with the numbers of formula.Loss.
 const (
-	kernelLogLoss          kernel = 0
-	kernelMisclassified    kernel = 1
-	kernelBrier            kernel = 2
-	kernelClassError       kernel = 3
-	kernelClassLogLoss     kernel = 4
-	kernelPoisson          kernel = 5
-	kernelGammaDeviance    kernel = 6
-	kernelGamma            kernel = 7
-	kernelTweedie          kernel = 8
-	kernelSquaredError     kernel = 9
-	kernelSquaredLogError  kernel = 10
-	kernelAbsoluteError    kernel = 11
-	kernelRelativeError    kernel = 12
-	kernelPseudoHuber      kernel = 13
-	kernelPinball          kernel = 14
-	kernelExpectile        kernel = 15
-	kernelDeviation        kernel = 16
-	kernelSquaredDeviation kernel = 17
-	kernelWithinBounds     kernel = 18
-	kernelNormalAFT        kernel = 19
-	kernelLogisticAFT      kernel = 20
-	kernelExtremeAFT       kernel = 21
-	kernelExp              kernel = 22
-	kernelExpm1            kernel = 23
-	kernelSigmoid          kernel = 24
-	kernelLog              kernel = 25
-	kernelLog1p            kernel = 26
-	kernelPlain            kernel = 27
-	kernelNonNegative      kernel = 28
-	kernelWeighted         kernel = 29
+	kernelLogLoss               kernel = 0
+	kernelMisclassified         kernel = 1
+	kernelBrier                 kernel = 2
+	kernelClassError            kernel = 3
+	kernelClassLogLoss          kernel = 4
+	kernelPoisson               kernel = 5
+	kernelGammaDeviance         kernel = 6
+	kernelGamma                 kernel = 7
+	kernelTweedie               kernel = 8
+	kernelSquaredError          kernel = 9
+	kernelSquaredLogError       kernel = 10
+	kernelAbsoluteError         kernel = 11
+	kernelRelativeError         kernel = 12
+	kernelPseudoHuber           kernel = 13
+	kernelPinball               kernel = 14
+	kernelExpectile             kernel = 15
+	kernelDeviation             kernel = 16
+	kernelSquaredDeviation      kernel = 17
+	kernelWithinBounds          kernel = 18
+	kernelNormalAFT             kernel = 19
+	kernelLogisticAFT           kernel = 20
+	kernelExtremeAFT            kernel = 21
+	kernelMisorderedPairs       kernel = 22
+	kernelStepPrecision         kernel = 23
+	kernelInterpolatedPrecision kernel = 24
+	kernelSign                  kernel = 25
+	kernelSignedWeight          kernel = 26
+	kernelLogQuotient           kernel = 27
+	kernelMedianSignificance    kernel = 28
+	kernelExp                   kernel = 29
+	kernelExpm1                 kernel = 30
+	kernelSigmoid               kernel = 31
+	kernelLog                   kernel = 32
+	kernelLog1p                 kernel = 33
+	kernelCoarse                kernel = 34
+	kernelFine                  kernel = 35
+	kernelUnusual               kernel = 36
+	kernelUngraded              kernel = 37
+	kernelPlain                 kernel = 38
+	kernelNonNegative           kernel = 39
+	kernelWeighted              kernel = 40
 )
 
 func runPortable[F formula.Float](k kernel, c *call) {
@@ -198,6 +209,59 @@ func runPortable[F formula.Float](k kernel, c *call) {
 		for i := range c.count {
 			out[i] = float64(formula.ExtremeAFT(column0[i], column1[i], column2[i], settings[float64](c)[0], settings[float64](c)[1]))
 		}
+	case kernelMisorderedPairs:
+		column0 := view[float64](c.columns[0], c.count)
+		column1 := view[float64](c.columns[1], c.count)
+		column2 := view[float64](c.columns[2], c.count)
+		column3 := view[float64](c.columns[3], c.count)
+		out := view[float64](c.output, c.count)
+		for i := range c.count {
+			out[i] = float64(formula.MisorderedPairs(column0[i], column1[i], column2[i], column3[i]))
+		}
+	case kernelStepPrecision:
+		column0 := view[float64](c.columns[0], c.count)
+		column1 := view[float64](c.columns[1], c.count)
+		column2 := view[float64](c.columns[2], c.count)
+		out := view[float64](c.output, c.count)
+		for i := range c.count {
+			out[i] = float64(formula.StepPrecision(column0[i], column1[i], column2[i]))
+		}
+	case kernelInterpolatedPrecision:
+		column0 := view[float64](c.columns[0], c.count)
+		column1 := view[float64](c.columns[1], c.count)
+		column2 := view[float64](c.columns[2], c.count)
+		column3 := view[float64](c.columns[3], c.count)
+		out := view[float64](c.output, c.count)
+		for i := range c.count {
+			out[i] = float64(formula.InterpolatedPrecision(column0[i], column1[i], column2[i], column3[i]))
+		}
+	case kernelSign:
+		column0 := view[F](c.columns[0], c.count)
+		out := view[F](c.output, c.count)
+		for i := range c.count {
+			out[i] = F(formula.Sign(column0[i]))
+		}
+	case kernelSignedWeight:
+		column0 := view[F](c.columns[0], c.count)
+		column1 := view[F](c.columns[1], c.count)
+		out := view[F](c.output, c.count)
+		for i := range c.count {
+			out[i] = F(formula.SignedWeight(column0[i], column1[i]))
+		}
+	case kernelLogQuotient:
+		column0 := view[float64](c.columns[0], c.count)
+		column1 := view[float64](c.columns[1], c.count)
+		out := view[float64](c.output, c.count)
+		for i := range c.count {
+			out[i] = float64(formula.LogQuotient(column0[i], column1[i]))
+		}
+	case kernelMedianSignificance:
+		column0 := view[float64](c.columns[0], c.count)
+		column1 := view[float64](c.columns[1], c.count)
+		out := view[float64](c.output, c.count)
+		for i := range c.count {
+			out[i] = float64(formula.MedianSignificance(column0[i], column1[i]))
+		}
 	case kernelExp:
 		column0 := view[F](c.columns[0], c.count)
 		out := view[F](c.output, c.count)
@@ -228,6 +292,35 @@ func runPortable[F formula.Float](k kernel, c *call) {
 		for i := range c.count {
 			out[i] = F(formula.Log1p(column0[i]))
 		}
+	case kernelCoarse:
+		column0 := view[float64](c.columns[0], c.count)
+		column1 := view[float64](c.columns[1], c.count)
+		out := view[float64](c.output, Lanes)
+		for i := range c.count {
+			out[i%Lanes] += float64(formula.Coarse(column0[i], column1[i]))
+		}
+	case kernelFine:
+		column0 := view[float64](c.columns[0], c.count)
+		column1 := view[float64](c.columns[1], c.count)
+		column2 := view[float64](c.columns[2], c.count)
+		out := view[float64](c.output, Lanes)
+		for i := range c.count {
+			out[i%Lanes] += float64(formula.Fine(column0[i], column1[i], column2[i]))
+		}
+	case kernelUnusual:
+		column0 := view[F](c.columns[0], c.count)
+		column1 := view[F](c.columns[1], c.count)
+		out := view[float64](c.output, Lanes)
+		for i := range c.count {
+			out[i%Lanes] += float64(formula.Unusual(column0[i], column1[i]))
+		}
+	case kernelUngraded:
+		column0 := view[F](c.columns[0], c.count)
+		column1 := view[F](c.columns[1], c.count)
+		out := view[float64](c.output, Lanes)
+		for i := range c.count {
+			out[i%Lanes] += float64(formula.Ungraded(column0[i], column1[i]))
+		}
 	case kernelPlain:
 		column0 := view[F](c.columns[0], c.count)
 		out := view[float64](c.output, Lanes)
@@ -248,6 +341,37 @@ func runPortable[F formula.Float](k kernel, c *call) {
 			out[i%Lanes] += float64(formula.Weighted(column0[i], column1[i]))
 		}
 	}
+}
+
+// MisorderedPairs applies formula.MisorderedPairs to each element. dst may be one of the inputs.
+func MisorderedPairs[F formula.Float](isa ISA, dst, t0, f0, t1, f1 []F) {
+	apply(isa, kernelMisorderedPairs, dst, t0, f0, t1, f1)
+}
+
+// StepPrecision applies formula.StepPrecision to each element. dst may be one of the inputs.
+func StepPrecision[F formula.Float](isa ISA, dst, t0, t1, f1 []F) {
+	apply(isa, kernelStepPrecision, dst, t0, t1, f1)
+}
+
+// InterpolatedPrecision applies formula.InterpolatedPrecision to each element. dst may be one of the inputs.
+func InterpolatedPrecision[F formula.Float](isa ISA, dst, t0, f0, t1, f1 []F) {
+	apply(isa, kernelInterpolatedPrecision, dst, t0, f0, t1, f1)
+}
+
+// Sign applies formula.Sign to each element. dst may be one of the inputs.
+func Sign[F formula.Float](isa ISA, dst, label []F) { apply(isa, kernelSign, dst, label) }
+
+// SignedWeight applies formula.SignedWeight to each element. dst may be one of the inputs.
+func SignedWeight[F formula.Float](isa ISA, dst, label, weight []F) {
+	apply(isa, kernelSignedWeight, dst, label, weight)
+}
+
+// LogQuotient applies formula.LogQuotient to each element. dst may be one of the inputs.
+func LogQuotient[F formula.Float](isa ISA, dst, a, b []F) { apply(isa, kernelLogQuotient, dst, a, b) }
+
+// MedianSignificance applies formula.MedianSignificance to each element. dst may be one of the inputs.
+func MedianSignificance[F formula.Float](isa ISA, dst, signal, background []F) {
+	apply(isa, kernelMedianSignificance, dst, signal, background)
 }
 
 // Exp applies formula.Exp to each element. dst may be one of the inputs.

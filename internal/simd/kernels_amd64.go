@@ -19,6 +19,14 @@ func runVector(isa ISA, bytes uintptr, k kernel, c *call) {
 			avx2ClassError32(c)
 		case kernelClassLogLoss:
 			avx2ClassLogLoss32(c)
+		case kernelUnusual:
+			avx2Unusual32(c)
+		case kernelSign:
+			avx2Sign32(c)
+		case kernelSignedWeight:
+			avx2SignedWeight32(c)
+		case kernelUngraded:
+			avx2Ungraded32(c)
 		case kernelExp:
 			avx2Exp32(c)
 		case kernelExpm1:
@@ -74,6 +82,28 @@ func runVector(isa ISA, bytes uintptr, k kernel, c *call) {
 			avx2ClassError64(c)
 		case kernelClassLogLoss:
 			avx2ClassLogLoss64(c)
+		case kernelMisorderedPairs:
+			avx2MisorderedPairs64(c)
+		case kernelStepPrecision:
+			avx2StepPrecision64(c)
+		case kernelInterpolatedPrecision:
+			avx2InterpolatedPrecision64(c)
+		case kernelCoarse:
+			avx2Coarse64(c)
+		case kernelFine:
+			avx2Fine64(c)
+		case kernelUnusual:
+			avx2Unusual64(c)
+		case kernelSign:
+			avx2Sign64(c)
+		case kernelSignedWeight:
+			avx2SignedWeight64(c)
+		case kernelUngraded:
+			avx2Ungraded64(c)
+		case kernelLogQuotient:
+			avx2LogQuotient64(c)
+		case kernelMedianSignificance:
+			avx2MedianSignificance64(c)
 		case kernelExp:
 			avx2Exp64(c)
 		case kernelExpm1:
@@ -137,6 +167,14 @@ func runVector(isa ISA, bytes uintptr, k kernel, c *call) {
 			avx2ClassError32(c)
 		case kernelClassLogLoss:
 			avx2ClassLogLoss32(c)
+		case kernelUnusual:
+			avx512Unusual32(c)
+		case kernelSign:
+			avx512Sign32(c)
+		case kernelSignedWeight:
+			avx512SignedWeight32(c)
+		case kernelUngraded:
+			avx512Ungraded32(c)
 		case kernelExp:
 			avx512Exp32(c)
 		case kernelExpm1:
@@ -192,6 +230,28 @@ func runVector(isa ISA, bytes uintptr, k kernel, c *call) {
 			avx2ClassError64(c)
 		case kernelClassLogLoss:
 			avx2ClassLogLoss64(c)
+		case kernelMisorderedPairs:
+			avx512MisorderedPairs64(c)
+		case kernelStepPrecision:
+			avx512StepPrecision64(c)
+		case kernelInterpolatedPrecision:
+			avx512InterpolatedPrecision64(c)
+		case kernelCoarse:
+			avx512Coarse64(c)
+		case kernelFine:
+			avx512Fine64(c)
+		case kernelUnusual:
+			avx512Unusual64(c)
+		case kernelSign:
+			avx512Sign64(c)
+		case kernelSignedWeight:
+			avx512SignedWeight64(c)
+		case kernelUngraded:
+			avx512Ungraded64(c)
+		case kernelLogQuotient:
+			avx512LogQuotient64(c)
+		case kernelMedianSignificance:
+			avx512MedianSignificance64(c)
 		case kernelExp:
 			avx512Exp64(c)
 		case kernelExpm1:
@@ -295,6 +355,83 @@ func avx2ClassLogLoss32(c *call)
 //
 //go:noescape
 func avx2ClassLogLoss64(c *call)
+
+// MisorderedPairs returns twice the weight of the pairs in which a positive of the step ranks below a
+// negative. A tied pair counts half.
+//
+//go:noescape
+func avx2MisorderedPairs64(c *call)
+
+// StepPrecision returns the step's positive weight times the precision after it.
+//
+//go:noescape
+func avx2StepPrecision64(c *call)
+
+// InterpolatedPrecision integrates precision over the step, along which both weights grow evenly.
+//
+//go:noescape
+func avx2InterpolatedPrecision64(c *call)
+
+// Coarse rounds x to the spacing of the numbers near shift, so that sums of such terms are exact.
+//
+//go:noescape
+func avx2Coarse64(c *call)
+
+// Fine rounds what Coarse leaves of x to the spacing of the numbers near fineShift.
+//
+//go:noescape
+func avx2Fine64(c *call)
+
+// Unusual is 0 for a row with a score and a label of 0 or 1, and 1 for any other.
+//
+//go:noescape
+func avx2Unusual32(c *call)
+
+// Unusual is 0 for a row with a score and a label of 0 or 1, and 1 for any other.
+//
+//go:noescape
+func avx2Unusual64(c *call)
+
+// Sign returns 1 for a label of 1, and −1 for a label of 0.
+//
+//go:noescape
+func avx2Sign32(c *call)
+
+// Sign returns 1 for a label of 1, and −1 for a label of 0.
+//
+//go:noescape
+func avx2Sign64(c *call)
+
+// SignedWeight gives a weight the Sign of its label.
+//
+//go:noescape
+func avx2SignedWeight32(c *call)
+
+// SignedWeight gives a weight the Sign of its label.
+//
+//go:noescape
+func avx2SignedWeight64(c *call)
+
+// Ungraded is Unusual for labels that are whole numbers from 0 to 31.
+//
+//go:noescape
+func avx2Ungraded32(c *call)
+
+// Ungraded is Unusual for labels that are whole numbers from 0 to 31.
+//
+//go:noescape
+func avx2Ungraded64(c *call)
+
+// LogQuotient returns ln(a/b) for a ≥ b > 0, even where the quotient overflows.
+//
+//go:noescape
+func avx2LogQuotient64(c *call)
+
+// MedianSignificance is the approximate median significance of a signal over a background, to which it
+// adds the customary 10.
+//
+//go:noescape
+func avx2MedianSignificance64(c *call)
 
 // Exp returns e^x, within 1.5 units in the last place. It overflows to +Inf and underflows through the
 // subnormals to 0; NaN gives NaN.
@@ -564,6 +701,83 @@ func avx512Brier32(c *call)
 //
 //go:noescape
 func avx512Brier64(c *call)
+
+// MisorderedPairs returns twice the weight of the pairs in which a positive of the step ranks below a
+// negative. A tied pair counts half.
+//
+//go:noescape
+func avx512MisorderedPairs64(c *call)
+
+// StepPrecision returns the step's positive weight times the precision after it.
+//
+//go:noescape
+func avx512StepPrecision64(c *call)
+
+// InterpolatedPrecision integrates precision over the step, along which both weights grow evenly.
+//
+//go:noescape
+func avx512InterpolatedPrecision64(c *call)
+
+// Coarse rounds x to the spacing of the numbers near shift, so that sums of such terms are exact.
+//
+//go:noescape
+func avx512Coarse64(c *call)
+
+// Fine rounds what Coarse leaves of x to the spacing of the numbers near fineShift.
+//
+//go:noescape
+func avx512Fine64(c *call)
+
+// Unusual is 0 for a row with a score and a label of 0 or 1, and 1 for any other.
+//
+//go:noescape
+func avx512Unusual32(c *call)
+
+// Unusual is 0 for a row with a score and a label of 0 or 1, and 1 for any other.
+//
+//go:noescape
+func avx512Unusual64(c *call)
+
+// Sign returns 1 for a label of 1, and −1 for a label of 0.
+//
+//go:noescape
+func avx512Sign32(c *call)
+
+// Sign returns 1 for a label of 1, and −1 for a label of 0.
+//
+//go:noescape
+func avx512Sign64(c *call)
+
+// SignedWeight gives a weight the Sign of its label.
+//
+//go:noescape
+func avx512SignedWeight32(c *call)
+
+// SignedWeight gives a weight the Sign of its label.
+//
+//go:noescape
+func avx512SignedWeight64(c *call)
+
+// Ungraded is Unusual for labels that are whole numbers from 0 to 31.
+//
+//go:noescape
+func avx512Ungraded32(c *call)
+
+// Ungraded is Unusual for labels that are whole numbers from 0 to 31.
+//
+//go:noescape
+func avx512Ungraded64(c *call)
+
+// LogQuotient returns ln(a/b) for a ≥ b > 0, even where the quotient overflows.
+//
+//go:noescape
+func avx512LogQuotient64(c *call)
+
+// MedianSignificance is the approximate median significance of a signal over a background, to which it
+// adds the customary 10.
+//
+//go:noescape
+func avx512MedianSignificance64(c *call)
 
 // Exp returns e^x, within 1.5 units in the last place. It overflows to +Inf and underflows through the
 // subnormals to 0; NaN gives NaN.

@@ -19,6 +19,14 @@ func runVector(isa ISA, bytes uintptr, k kernel, c *call) {
 			neonClassError32(c)
 		case kernelClassLogLoss:
 			neonClassLogLoss32(c)
+		case kernelUnusual:
+			neonUnusual32(c)
+		case kernelSign:
+			neonSign32(c)
+		case kernelSignedWeight:
+			neonSignedWeight32(c)
+		case kernelUngraded:
+			neonUngraded32(c)
 		case kernelExp:
 			neonExp32(c)
 		case kernelExpm1:
@@ -74,6 +82,28 @@ func runVector(isa ISA, bytes uintptr, k kernel, c *call) {
 			neonClassError64(c)
 		case kernelClassLogLoss:
 			neonClassLogLoss64(c)
+		case kernelMisorderedPairs:
+			neonMisorderedPairs64(c)
+		case kernelStepPrecision:
+			neonStepPrecision64(c)
+		case kernelInterpolatedPrecision:
+			neonInterpolatedPrecision64(c)
+		case kernelCoarse:
+			neonCoarse64(c)
+		case kernelFine:
+			neonFine64(c)
+		case kernelUnusual:
+			neonUnusual64(c)
+		case kernelSign:
+			neonSign64(c)
+		case kernelSignedWeight:
+			neonSignedWeight64(c)
+		case kernelUngraded:
+			neonUngraded64(c)
+		case kernelLogQuotient:
+			neonLogQuotient64(c)
+		case kernelMedianSignificance:
+			neonMedianSignificance64(c)
 		case kernelExp:
 			neonExp64(c)
 		case kernelExpm1:
@@ -177,6 +207,83 @@ func neonClassLogLoss32(c *call)
 //
 //go:noescape
 func neonClassLogLoss64(c *call)
+
+// MisorderedPairs returns twice the weight of the pairs in which a positive of the step ranks below a
+// negative. A tied pair counts half.
+//
+//go:noescape
+func neonMisorderedPairs64(c *call)
+
+// StepPrecision returns the step's positive weight times the precision after it.
+//
+//go:noescape
+func neonStepPrecision64(c *call)
+
+// InterpolatedPrecision integrates precision over the step, along which both weights grow evenly.
+//
+//go:noescape
+func neonInterpolatedPrecision64(c *call)
+
+// Coarse rounds x to the spacing of the numbers near shift, so that sums of such terms are exact.
+//
+//go:noescape
+func neonCoarse64(c *call)
+
+// Fine rounds what Coarse leaves of x to the spacing of the numbers near fineShift.
+//
+//go:noescape
+func neonFine64(c *call)
+
+// Unusual is 0 for a row with a score and a label of 0 or 1, and 1 for any other.
+//
+//go:noescape
+func neonUnusual32(c *call)
+
+// Unusual is 0 for a row with a score and a label of 0 or 1, and 1 for any other.
+//
+//go:noescape
+func neonUnusual64(c *call)
+
+// Sign returns 1 for a label of 1, and −1 for a label of 0.
+//
+//go:noescape
+func neonSign32(c *call)
+
+// Sign returns 1 for a label of 1, and −1 for a label of 0.
+//
+//go:noescape
+func neonSign64(c *call)
+
+// SignedWeight gives a weight the Sign of its label.
+//
+//go:noescape
+func neonSignedWeight32(c *call)
+
+// SignedWeight gives a weight the Sign of its label.
+//
+//go:noescape
+func neonSignedWeight64(c *call)
+
+// Ungraded is Unusual for labels that are whole numbers from 0 to 31.
+//
+//go:noescape
+func neonUngraded32(c *call)
+
+// Ungraded is Unusual for labels that are whole numbers from 0 to 31.
+//
+//go:noescape
+func neonUngraded64(c *call)
+
+// LogQuotient returns ln(a/b) for a ≥ b > 0, even where the quotient overflows.
+//
+//go:noescape
+func neonLogQuotient64(c *call)
+
+// MedianSignificance is the approximate median significance of a signal over a background, to which it
+// adds the customary 10.
+//
+//go:noescape
+func neonMedianSignificance64(c *call)
 
 // Exp returns e^x, within 1.5 units in the last place. It overflows to +Inf and underflows through the
 // subnormals to 0; NaN gives NaN.

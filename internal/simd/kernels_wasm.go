@@ -19,6 +19,14 @@ func runVector(isa ISA, bytes uintptr, k kernel, c *call) {
 			wasmClassError32(c)
 		case kernelClassLogLoss:
 			wasmClassLogLoss32(c)
+		case kernelUnusual:
+			wasmUnusual32(c)
+		case kernelSign:
+			wasmSign32(c)
+		case kernelSignedWeight:
+			wasmSignedWeight32(c)
+		case kernelUngraded:
+			wasmUngraded32(c)
 		case kernelExp:
 			wasmExp32(c)
 		case kernelExpm1:
@@ -74,6 +82,28 @@ func runVector(isa ISA, bytes uintptr, k kernel, c *call) {
 			wasmClassError64(c)
 		case kernelClassLogLoss:
 			wasmClassLogLoss64(c)
+		case kernelMisorderedPairs:
+			wasmMisorderedPairs64(c)
+		case kernelStepPrecision:
+			wasmStepPrecision64(c)
+		case kernelInterpolatedPrecision:
+			wasmInterpolatedPrecision64(c)
+		case kernelCoarse:
+			wasmCoarse64(c)
+		case kernelFine:
+			wasmFine64(c)
+		case kernelUnusual:
+			wasmUnusual64(c)
+		case kernelSign:
+			wasmSign64(c)
+		case kernelSignedWeight:
+			wasmSignedWeight64(c)
+		case kernelUngraded:
+			wasmUngraded64(c)
+		case kernelLogQuotient:
+			wasmLogQuotient64(c)
+		case kernelMedianSignificance:
+			wasmMedianSignificance64(c)
 		case kernelExp:
 			wasmExp64(c)
 		case kernelExpm1:
@@ -177,6 +207,83 @@ func wasmClassLogLoss32(c *call)
 //
 //go:noescape
 func wasmClassLogLoss64(c *call)
+
+// MisorderedPairs returns twice the weight of the pairs in which a positive of the step ranks below a
+// negative. A tied pair counts half.
+//
+//go:noescape
+func wasmMisorderedPairs64(c *call)
+
+// StepPrecision returns the step's positive weight times the precision after it.
+//
+//go:noescape
+func wasmStepPrecision64(c *call)
+
+// InterpolatedPrecision integrates precision over the step, along which both weights grow evenly.
+//
+//go:noescape
+func wasmInterpolatedPrecision64(c *call)
+
+// Coarse rounds x to the spacing of the numbers near shift, so that sums of such terms are exact.
+//
+//go:noescape
+func wasmCoarse64(c *call)
+
+// Fine rounds what Coarse leaves of x to the spacing of the numbers near fineShift.
+//
+//go:noescape
+func wasmFine64(c *call)
+
+// Unusual is 0 for a row with a score and a label of 0 or 1, and 1 for any other.
+//
+//go:noescape
+func wasmUnusual32(c *call)
+
+// Unusual is 0 for a row with a score and a label of 0 or 1, and 1 for any other.
+//
+//go:noescape
+func wasmUnusual64(c *call)
+
+// Sign returns 1 for a label of 1, and −1 for a label of 0.
+//
+//go:noescape
+func wasmSign32(c *call)
+
+// Sign returns 1 for a label of 1, and −1 for a label of 0.
+//
+//go:noescape
+func wasmSign64(c *call)
+
+// SignedWeight gives a weight the Sign of its label.
+//
+//go:noescape
+func wasmSignedWeight32(c *call)
+
+// SignedWeight gives a weight the Sign of its label.
+//
+//go:noescape
+func wasmSignedWeight64(c *call)
+
+// Ungraded is Unusual for labels that are whole numbers from 0 to 31.
+//
+//go:noescape
+func wasmUngraded32(c *call)
+
+// Ungraded is Unusual for labels that are whole numbers from 0 to 31.
+//
+//go:noescape
+func wasmUngraded64(c *call)
+
+// LogQuotient returns ln(a/b) for a ≥ b > 0, even where the quotient overflows.
+//
+//go:noescape
+func wasmLogQuotient64(c *call)
+
+// MedianSignificance is the approximate median significance of a signal over a background, to which it
+// adds the customary 10.
+//
+//go:noescape
+func wasmMedianSignificance64(c *call)
 
 // Exp returns e^x, within 1.5 units in the last place. It overflows to +Inf and underflows through the
 // subnormals to 0; NaN gives NaN.

@@ -1752,6 +1752,2314 @@ label8:
 	BGT pass
 	RET
 
+// 8 elements a pass.
+TEXT ·neonMisorderedPairs64(SB), NOSPLIT, $0-8
+	MOVD c+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 40(R0), R13
+	MOVD $constants<>(SB), R6
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+	MOVD 24(R0), R4
+	MOVD 32(R0), R5
+pass:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+	FMOVQ 0(R3), F4
+	FMOVQ 16(R3), F5
+	FMOVQ 32(R3), F6
+	FMOVQ 48(R3), F7
+	FMOVQ 0(R4), F8
+	FMOVQ 16(R4), F9
+	FMOVQ 32(R4), F10
+	FMOVQ 48(R4), F11
+	FMOVQ 0(R5), F12
+	FMOVQ 16(R5), F13
+	FMOVQ 32(R5), F14
+	FMOVQ 48(R5), F15
+	WORD $0x4ee0d500 // fsub v0, v8, v0
+	WORD $0x4ee1d521 // fsub v1, v9, v1
+	WORD $0x4ee2d542 // fsub v2, v10, v2
+	WORD $0x4ee3d563 // fsub v3, v11, v3
+	WORD $0x4e6cd484 // fadd v4, v4, v12
+	WORD $0x4e6dd4a5 // fadd v5, v5, v13
+	WORD $0x4e6ed4c6 // fadd v6, v6, v14
+	WORD $0x4e6fd4e7 // fadd v7, v7, v15
+	WORD $0x6e64dc00 // fmul v0, v0, v4
+	WORD $0x6e65dc21 // fmul v1, v1, v5
+	WORD $0x6e66dc42 // fmul v2, v2, v6
+	WORD $0x6e67dc63 // fmul v3, v3, v7
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	ADD $64, R2
+	ADD $64, R3
+	ADD $64, R4
+	ADD $64, R5
+	ADD $64, R1
+	SUBS $8, R13
+	BGT pass
+	RET
+
+// 8 elements a pass.
+TEXT ·neonStepPrecision64(SB), NOSPLIT, $0-8
+	MOVD c+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 40(R0), R13
+	MOVD $constants<>(SB), R6
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+	MOVD 24(R0), R4
+pass:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+	FMOVQ 0(R3), F4
+	FMOVQ 16(R3), F5
+	FMOVQ 32(R3), F6
+	FMOVQ 48(R3), F7
+	FMOVQ 0(R4), F8
+	FMOVQ 16(R4), F9
+	FMOVQ 32(R4), F10
+	FMOVQ 48(R4), F11
+	WORD $0x6e64e40c // fcmge v12, v0, v4
+	WORD $0x6e65e42d // fcmge v13, v1, v5
+	WORD $0x6e66e44e // fcmge v14, v2, v6
+	WORD $0x6e67e46f // fcmge v15, v3, v7
+	WORD $0x4ee0d480 // fsub v0, v4, v0
+	WORD $0x4ee1d4a1 // fsub v1, v5, v1
+	WORD $0x4ee2d4c2 // fsub v2, v6, v2
+	WORD $0x4ee3d4e3 // fsub v3, v7, v3
+	WORD $0x4e68d488 // fadd v8, v4, v8
+	WORD $0x4e69d4a9 // fadd v9, v5, v9
+	WORD $0x4e6ad4ca // fadd v10, v6, v10
+	WORD $0x4e6bd4eb // fadd v11, v7, v11
+	WORD $0x6e68fc84 // fdiv v4, v4, v8
+	WORD $0x6e69fca5 // fdiv v5, v5, v9
+	WORD $0x6e6afcc6 // fdiv v6, v6, v10
+	WORD $0x6e6bfce7 // fdiv v7, v7, v11
+	WORD $0x6e64dc00 // fmul v0, v0, v4
+	WORD $0x6e65dc21 // fmul v1, v1, v5
+	WORD $0x6e66dc42 // fmul v2, v2, v6
+	WORD $0x6e67dc63 // fmul v3, v3, v7
+	ADD $0, R6, R7
+	VLD1R (R7), [V4.D2]
+	VBIT V12.B16, V4.B16, V0.B16
+	VBIT V13.B16, V4.B16, V1.B16
+	VBIT V14.B16, V4.B16, V2.B16
+	VBIT V15.B16, V4.B16, V3.B16
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	ADD $64, R2
+	ADD $64, R3
+	ADD $64, R4
+	ADD $64, R1
+	SUBS $8, R13
+	BGT pass
+	RET
+
+// 4 elements a pass.
+TEXT ·neonInterpolatedPrecision64(SB), NOSPLIT, $0-8
+	MOVD c+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 40(R0), R13
+	MOVD $constants<>(SB), R6
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+	MOVD 24(R0), R4
+	MOVD 32(R0), R5
+pass:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 0(R3), F2
+	FMOVQ 16(R3), F3
+	FMOVQ 0(R4), F4
+	FMOVQ 16(R4), F5
+	FMOVQ 0(R5), F6
+	FMOVQ 16(R5), F7
+	WORD $0x4ee0d484 // fsub v4, v4, v0
+	WORD $0x4ee1d4a5 // fsub v5, v5, v1
+	WORD $0x4e62d408 // fadd v8, v0, v2
+	WORD $0x4e63d429 // fadd v9, v1, v3
+	WORD $0x4ee2d4c2 // fsub v2, v6, v2
+	WORD $0x4ee3d4e3 // fsub v3, v7, v3
+	WORD $0x4e62d482 // fadd v2, v4, v2
+	WORD $0x4e63d4a3 // fadd v3, v5, v3
+	ADD $96, R6, R7
+	VLD1R (R7), [V6.D2]
+	WORD $0x6e68fcc7 // fdiv v7, v6, v8
+	WORD $0x6e69fcc6 // fdiv v6, v6, v9
+	WORD $0x6e67dc00 // fmul v0, v0, v7
+	WORD $0x6e66dc21 // fmul v1, v1, v6
+	WORD $0x6e67dc48 // fmul v8, v2, v7
+	WORD $0x6e66dc69 // fmul v9, v3, v6
+	WORD $0x6e67dc87 // fmul v7, v4, v7
+	WORD $0x6e66dca6 // fmul v6, v5, v6
+	WORD $0x6e68dc0a // fmul v10, v0, v8
+	WORD $0x6e69dc2b // fmul v11, v1, v9
+	WORD $0x4eead4e7 // fsub v7, v7, v10
+	WORD $0x4eebd4c6 // fsub v6, v6, v11
+	ADD $272, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6ee8e54b // fcmgt v11, v10, v8
+	WORD $0x6ee9e54a // fcmgt v10, v10, v9
+	ADD $280, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x6e6cdd0d // fmul v13, v8, v12
+	WORD $0x6e6cdd2c // fmul v12, v9, v12
+	ADD $288, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4eedd5cd // fsub v13, v14, v13
+	WORD $0x4eecd5cc // fsub v12, v14, v12
+	WORD $0x6e6ddd0d // fmul v13, v8, v13
+	WORD $0x6e6cdd2c // fmul v12, v9, v12
+	ADD $296, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4eedd5cd // fsub v13, v14, v13
+	WORD $0x4eecd5cc // fsub v12, v14, v12
+	WORD $0x6e6ddd0d // fmul v13, v8, v13
+	WORD $0x6e6cdd2c // fmul v12, v9, v12
+	ADD $304, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4eedd5cd // fsub v13, v14, v13
+	WORD $0x4eecd5cc // fsub v12, v14, v12
+	WORD $0x6e6ddd0d // fmul v13, v8, v13
+	WORD $0x6e6cdd2c // fmul v12, v9, v12
+	ADD $312, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4eedd5cd // fsub v13, v14, v13
+	WORD $0x4eecd5cc // fsub v12, v14, v12
+	WORD $0x6e6ddced // fmul v13, v7, v13
+	WORD $0x6e6cdccc // fmul v12, v6, v12
+	WORD $0x4e6dd40d // fadd v13, v0, v13
+	WORD $0x4e6cd42c // fadd v12, v1, v12
+	WORD $0x6e6ddc8d // fmul v13, v4, v13
+	WORD $0x6e6cdcac // fmul v12, v5, v12
+	ADD $0, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x6e64e5cf // fcmge v15, v14, v4
+	WORD $0x6e65e5ce // fcmge v14, v14, v5
+	ADD $320, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x6ee8e611 // fcmgt v17, v16, v8
+	WORD $0x6ee9e610 // fcmgt v16, v16, v9
+	WORD $0x6e68fce7 // fdiv v7, v7, v8
+	WORD $0x6e69fcc6 // fdiv v6, v6, v9
+	ADD $96, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e68d653 // fadd v19, v18, v8
+	WORD $0x4e69d652 // fadd v18, v18, v9
+	ADD $96, R6, R7
+	VLD1R (R7), [V20.D2]
+	VSUB V20.D2, V19.D2, V21.D2
+	VSUB V20.D2, V18.D2, V20.D2
+	ADD $120, R6, R7
+	VLD1R (R7), [V22.D2]
+	VADD V22.D2, V21.D2, V21.D2
+	VADD V22.D2, V20.D2, V20.D2
+	ADD $128, R6, R7
+	VLD1R (R7), [V22.D2]
+	VAND V22.B16, V21.B16, V23.B16
+	VAND V22.B16, V20.B16, V22.B16
+	ADD $96, R6, R7
+	VLD1R (R7), [V24.D2]
+	VADD V23.D2, V24.D2, V23.D2
+	VADD V22.D2, V24.D2, V22.D2
+	VUSHR $52, V21.D2, V21.D2
+	VUSHR $52, V20.D2, V20.D2
+	ADD $136, R6, R7
+	VLD1R (R7), [V24.D2]
+	VEOR V24.B16, V21.B16, V21.B16
+	VEOR V24.B16, V20.B16, V20.B16
+	ADD $136, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x4ef8d6b5 // fsub v21, v21, v24
+	WORD $0x4ef8d694 // fsub v20, v20, v24
+	ADD $0, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78e6b9 // fcmeq v25, v21, v24
+	WORD $0x6e205b39 // mvn v25, v25
+	WORD $0x4e78e698 // fcmeq v24, v20, v24
+	WORD $0x6e205b18 // mvn v24, v24
+	WORD $0x4ef7d67a // fsub v26, v19, v23
+	WORD $0x4ef6d65b // fsub v27, v18, v22
+	VBSL V8.B16, V26.B16, V25.B16
+	VBSL V9.B16, V27.B16, V24.B16
+	WORD $0x4e77d673 // fadd v19, v19, v23
+	WORD $0x4e76d652 // fadd v18, v18, v22
+	WORD $0x6e73ff33 // fdiv v19, v25, v19
+	WORD $0x6e72ff12 // fdiv v18, v24, v18
+	WORD $0x6e73de76 // fmul v22, v19, v19
+	WORD $0x6e72de57 // fmul v23, v18, v18
+	ADD $144, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x6e76df19 // fmul v25, v24, v22
+	WORD $0x6e77df18 // fmul v24, v24, v23
+	ADD $152, R6, R7
+	VLD1R (R7), [V26.D2]
+	WORD $0x4e7ad739 // fadd v25, v25, v26
+	WORD $0x4e7ad718 // fadd v24, v24, v26
+	WORD $0x6e76df39 // fmul v25, v25, v22
+	WORD $0x6e77df18 // fmul v24, v24, v23
+	ADD $160, R6, R7
+	VLD1R (R7), [V26.D2]
+	WORD $0x4e7ad739 // fadd v25, v25, v26
+	WORD $0x4e7ad718 // fadd v24, v24, v26
+	WORD $0x6e76df39 // fmul v25, v25, v22
+	WORD $0x6e77df18 // fmul v24, v24, v23
+	ADD $168, R6, R7
+	VLD1R (R7), [V26.D2]
+	WORD $0x4e7ad739 // fadd v25, v25, v26
+	WORD $0x4e7ad718 // fadd v24, v24, v26
+	WORD $0x6e76df39 // fmul v25, v25, v22
+	WORD $0x6e77df18 // fmul v24, v24, v23
+	ADD $176, R6, R7
+	VLD1R (R7), [V26.D2]
+	WORD $0x4e7ad739 // fadd v25, v25, v26
+	WORD $0x4e7ad718 // fadd v24, v24, v26
+	WORD $0x6e76df39 // fmul v25, v25, v22
+	WORD $0x6e77df18 // fmul v24, v24, v23
+	ADD $184, R6, R7
+	VLD1R (R7), [V26.D2]
+	WORD $0x4e7ad739 // fadd v25, v25, v26
+	WORD $0x4e7ad718 // fadd v24, v24, v26
+	WORD $0x6e76df39 // fmul v25, v25, v22
+	WORD $0x6e77df18 // fmul v24, v24, v23
+	ADD $192, R6, R7
+	VLD1R (R7), [V26.D2]
+	WORD $0x4e7ad739 // fadd v25, v25, v26
+	WORD $0x4e7ad718 // fadd v24, v24, v26
+	WORD $0x6e76df39 // fmul v25, v25, v22
+	WORD $0x6e77df18 // fmul v24, v24, v23
+	ADD $200, R6, R7
+	VLD1R (R7), [V26.D2]
+	WORD $0x4e7ad739 // fadd v25, v25, v26
+	WORD $0x4e7ad718 // fadd v24, v24, v26
+	WORD $0x6e79ded6 // fmul v22, v22, v25
+	WORD $0x6e78def7 // fmul v23, v23, v24
+	ADD $208, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x6e78deb5 // fmul v21, v21, v24
+	WORD $0x6e78de94 // fmul v20, v20, v24
+	WORD $0x4e73d678 // fadd v24, v19, v19
+	WORD $0x4e72d659 // fadd v25, v18, v18
+	WORD $0x6e76de73 // fmul v19, v19, v22
+	WORD $0x6e77de52 // fmul v18, v18, v23
+	WORD $0x4e73d713 // fadd v19, v24, v19
+	WORD $0x4e72d732 // fadd v18, v25, v18
+	WORD $0x4e73d6b3 // fadd v19, v21, v19
+	WORD $0x4e72d692 // fadd v18, v20, v18
+	WORD $0x6e68fe68 // fdiv v8, v19, v8
+	WORD $0x6e69fe49 // fdiv v9, v18, v9
+	ADD $96, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4ee8d648 // fsub v8, v18, v8
+	WORD $0x4ee9d649 // fsub v9, v18, v9
+	WORD $0x6e68dce7 // fmul v7, v7, v8
+	WORD $0x6e69dcc6 // fmul v6, v6, v9
+	WORD $0x4e67d400 // fadd v0, v0, v7
+	WORD $0x4e66d421 // fadd v1, v1, v6
+	WORD $0x6e60dc80 // fmul v0, v4, v0
+	WORD $0x6e61dca1 // fmul v1, v5, v1
+	WORD $0x6e62fc82 // fdiv v2, v4, v2
+	WORD $0x6e63fca3 // fdiv v3, v5, v3
+	WORD $0x6e62dc82 // fmul v2, v4, v2
+	WORD $0x6e63dca3 // fmul v3, v5, v3
+	VBIF V17.B16, V2.B16, V0.B16
+	VBIF V16.B16, V3.B16, V1.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V2.D2]
+	VBIT V15.B16, V2.B16, V0.B16
+	VBIT V14.B16, V2.B16, V1.B16
+	VBIT V11.B16, V13.B16, V0.B16
+	VBIT V10.B16, V12.B16, V1.B16
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	ADD $32, R2
+	ADD $32, R3
+	ADD $32, R4
+	ADD $32, R5
+	ADD $32, R1
+	SUBS $4, R13
+	BGT pass
+	RET
+
+// 16 elements a pass.
+TEXT ·neonCoarse64(SB), NOSPLIT, $0-8
+	MOVD c+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 40(R0), R13
+	MOVD $constants<>(SB), R6
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
+	FMOVQ 32(R1), F2
+	FMOVQ 48(R1), F3
+	FMOVQ 64(R1), F4
+	FMOVQ 80(R1), F5
+	FMOVQ 96(R1), F6
+	FMOVQ 112(R1), F7
+pass:
+	FMOVQ 0(R2), F8
+	FMOVQ 0(R3), F9
+	WORD $0x4e69d508 // fadd v8, v8, v9
+	WORD $0x4ee9d508 // fsub v8, v8, v9
+	WORD $0x4e68d400 // fadd v0, v0, v8
+	FMOVQ 16(R2), F8
+	FMOVQ 16(R3), F9
+	WORD $0x4e69d508 // fadd v8, v8, v9
+	WORD $0x4ee9d508 // fsub v8, v8, v9
+	WORD $0x4e68d421 // fadd v1, v1, v8
+	FMOVQ 32(R2), F8
+	FMOVQ 32(R3), F9
+	WORD $0x4e69d508 // fadd v8, v8, v9
+	WORD $0x4ee9d508 // fsub v8, v8, v9
+	WORD $0x4e68d442 // fadd v2, v2, v8
+	FMOVQ 48(R2), F8
+	FMOVQ 48(R3), F9
+	WORD $0x4e69d508 // fadd v8, v8, v9
+	WORD $0x4ee9d508 // fsub v8, v8, v9
+	WORD $0x4e68d463 // fadd v3, v3, v8
+	FMOVQ 64(R2), F8
+	FMOVQ 64(R3), F9
+	WORD $0x4e69d508 // fadd v8, v8, v9
+	WORD $0x4ee9d508 // fsub v8, v8, v9
+	WORD $0x4e68d484 // fadd v4, v4, v8
+	FMOVQ 80(R2), F8
+	FMOVQ 80(R3), F9
+	WORD $0x4e69d508 // fadd v8, v8, v9
+	WORD $0x4ee9d508 // fsub v8, v8, v9
+	WORD $0x4e68d4a5 // fadd v5, v5, v8
+	FMOVQ 96(R2), F8
+	FMOVQ 96(R3), F9
+	WORD $0x4e69d508 // fadd v8, v8, v9
+	WORD $0x4ee9d508 // fsub v8, v8, v9
+	WORD $0x4e68d4c6 // fadd v6, v6, v8
+	FMOVQ 112(R2), F8
+	FMOVQ 112(R3), F9
+	WORD $0x4e69d508 // fadd v8, v8, v9
+	WORD $0x4ee9d508 // fsub v8, v8, v9
+	WORD $0x4e68d4e7 // fadd v7, v7, v8
+	ADD $128, R2
+	ADD $128, R3
+	SUBS $16, R13
+	BGT pass
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	FMOVQ F4, 64(R1)
+	FMOVQ F5, 80(R1)
+	FMOVQ F6, 96(R1)
+	FMOVQ F7, 112(R1)
+	RET
+
+// 16 elements a pass.
+TEXT ·neonFine64(SB), NOSPLIT, $0-8
+	MOVD c+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 40(R0), R13
+	MOVD $constants<>(SB), R6
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+	MOVD 24(R0), R4
+	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
+	FMOVQ 32(R1), F2
+	FMOVQ 48(R1), F3
+	FMOVQ 64(R1), F4
+	FMOVQ 80(R1), F5
+	FMOVQ 96(R1), F6
+	FMOVQ 112(R1), F7
+pass:
+	FMOVQ 0(R2), F8
+	FMOVQ 0(R3), F9
+	FMOVQ 0(R4), F10
+	WORD $0x4e69d50b // fadd v11, v8, v9
+	WORD $0x4ee9d569 // fsub v9, v11, v9
+	WORD $0x4ee9d508 // fsub v8, v8, v9
+	WORD $0x4e6ad508 // fadd v8, v8, v10
+	WORD $0x4eead508 // fsub v8, v8, v10
+	WORD $0x4e68d400 // fadd v0, v0, v8
+	FMOVQ 16(R2), F8
+	FMOVQ 16(R3), F9
+	FMOVQ 16(R4), F10
+	WORD $0x4e69d50b // fadd v11, v8, v9
+	WORD $0x4ee9d569 // fsub v9, v11, v9
+	WORD $0x4ee9d508 // fsub v8, v8, v9
+	WORD $0x4e6ad508 // fadd v8, v8, v10
+	WORD $0x4eead508 // fsub v8, v8, v10
+	WORD $0x4e68d421 // fadd v1, v1, v8
+	FMOVQ 32(R2), F8
+	FMOVQ 32(R3), F9
+	FMOVQ 32(R4), F10
+	WORD $0x4e69d50b // fadd v11, v8, v9
+	WORD $0x4ee9d569 // fsub v9, v11, v9
+	WORD $0x4ee9d508 // fsub v8, v8, v9
+	WORD $0x4e6ad508 // fadd v8, v8, v10
+	WORD $0x4eead508 // fsub v8, v8, v10
+	WORD $0x4e68d442 // fadd v2, v2, v8
+	FMOVQ 48(R2), F8
+	FMOVQ 48(R3), F9
+	FMOVQ 48(R4), F10
+	WORD $0x4e69d50b // fadd v11, v8, v9
+	WORD $0x4ee9d569 // fsub v9, v11, v9
+	WORD $0x4ee9d508 // fsub v8, v8, v9
+	WORD $0x4e6ad508 // fadd v8, v8, v10
+	WORD $0x4eead508 // fsub v8, v8, v10
+	WORD $0x4e68d463 // fadd v3, v3, v8
+	FMOVQ 64(R2), F8
+	FMOVQ 64(R3), F9
+	FMOVQ 64(R4), F10
+	WORD $0x4e69d50b // fadd v11, v8, v9
+	WORD $0x4ee9d569 // fsub v9, v11, v9
+	WORD $0x4ee9d508 // fsub v8, v8, v9
+	WORD $0x4e6ad508 // fadd v8, v8, v10
+	WORD $0x4eead508 // fsub v8, v8, v10
+	WORD $0x4e68d484 // fadd v4, v4, v8
+	FMOVQ 80(R2), F8
+	FMOVQ 80(R3), F9
+	FMOVQ 80(R4), F10
+	WORD $0x4e69d50b // fadd v11, v8, v9
+	WORD $0x4ee9d569 // fsub v9, v11, v9
+	WORD $0x4ee9d508 // fsub v8, v8, v9
+	WORD $0x4e6ad508 // fadd v8, v8, v10
+	WORD $0x4eead508 // fsub v8, v8, v10
+	WORD $0x4e68d4a5 // fadd v5, v5, v8
+	FMOVQ 96(R2), F8
+	FMOVQ 96(R3), F9
+	FMOVQ 96(R4), F10
+	WORD $0x4e69d50b // fadd v11, v8, v9
+	WORD $0x4ee9d569 // fsub v9, v11, v9
+	WORD $0x4ee9d508 // fsub v8, v8, v9
+	WORD $0x4e6ad508 // fadd v8, v8, v10
+	WORD $0x4eead508 // fsub v8, v8, v10
+	WORD $0x4e68d4c6 // fadd v6, v6, v8
+	FMOVQ 112(R2), F8
+	FMOVQ 112(R3), F9
+	FMOVQ 112(R4), F10
+	WORD $0x4e69d50b // fadd v11, v8, v9
+	WORD $0x4ee9d569 // fsub v9, v11, v9
+	WORD $0x4ee9d508 // fsub v8, v8, v9
+	WORD $0x4e6ad508 // fadd v8, v8, v10
+	WORD $0x4eead508 // fsub v8, v8, v10
+	WORD $0x4e68d4e7 // fadd v7, v7, v8
+	ADD $128, R2
+	ADD $128, R3
+	ADD $128, R4
+	SUBS $16, R13
+	BGT pass
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	FMOVQ F4, 64(R1)
+	FMOVQ F5, 80(R1)
+	FMOVQ F6, 96(R1)
+	FMOVQ F7, 112(R1)
+	RET
+
+// 16 elements a pass.
+TEXT ·neonUnusual32(SB), NOSPLIT, $0-8
+	MOVD c+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 40(R0), R13
+	MOVD $constants<>(SB), R6
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
+	FMOVQ 32(R1), F2
+	FMOVQ 48(R1), F3
+	FMOVQ 64(R1), F4
+	FMOVQ 80(R1), F5
+	FMOVQ 96(R1), F6
+	FMOVQ 112(R1), F7
+pass:
+	FMOVQ 0(R2), F8
+	FMOVQ 0(R3), F9
+	ADD $16, R6, R7
+	VLD1R (R7), [V10.S4]
+	VAND V10.B16, V8.B16, V8.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V10.S4]
+	WORD $0x6e2ae508 // fcmge v8, v8, v10
+	ADD $0, R6, R7
+	VLD1R (R7), [V10.S4]
+	WORD $0x4e2ae52a // fcmeq v10, v9, v10
+	ADD $8, R6, R7
+	VLD1R (R7), [V11.S4]
+	WORD $0x4e2be529 // fcmeq v9, v9, v11
+	VORR V9.B16, V10.B16, V9.B16
+	VAND V9.B16, V8.B16, V8.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V9.S4]
+	ADD $8, R6, R7
+	VLD1R (R7), [V10.S4]
+	VBSL V10.B16, V9.B16, V8.B16
+	WORD $0x0e617909 // fcvtl v9, v8
+	WORD $0x4e617908 // fcvtl2 v8, v8
+	WORD $0x4e69d400 // fadd v0, v0, v9
+	WORD $0x4e68d421 // fadd v1, v1, v8
+	FMOVQ 16(R2), F8
+	FMOVQ 16(R3), F9
+	ADD $16, R6, R7
+	VLD1R (R7), [V10.S4]
+	VAND V10.B16, V8.B16, V8.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V10.S4]
+	WORD $0x6e2ae508 // fcmge v8, v8, v10
+	ADD $0, R6, R7
+	VLD1R (R7), [V10.S4]
+	WORD $0x4e2ae52a // fcmeq v10, v9, v10
+	ADD $8, R6, R7
+	VLD1R (R7), [V11.S4]
+	WORD $0x4e2be529 // fcmeq v9, v9, v11
+	VORR V9.B16, V10.B16, V9.B16
+	VAND V9.B16, V8.B16, V8.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V9.S4]
+	ADD $8, R6, R7
+	VLD1R (R7), [V10.S4]
+	VBSL V10.B16, V9.B16, V8.B16
+	WORD $0x0e617909 // fcvtl v9, v8
+	WORD $0x4e617908 // fcvtl2 v8, v8
+	WORD $0x4e69d442 // fadd v2, v2, v9
+	WORD $0x4e68d463 // fadd v3, v3, v8
+	FMOVQ 32(R2), F8
+	FMOVQ 32(R3), F9
+	ADD $16, R6, R7
+	VLD1R (R7), [V10.S4]
+	VAND V10.B16, V8.B16, V8.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V10.S4]
+	WORD $0x6e2ae508 // fcmge v8, v8, v10
+	ADD $0, R6, R7
+	VLD1R (R7), [V10.S4]
+	WORD $0x4e2ae52a // fcmeq v10, v9, v10
+	ADD $8, R6, R7
+	VLD1R (R7), [V11.S4]
+	WORD $0x4e2be529 // fcmeq v9, v9, v11
+	VORR V9.B16, V10.B16, V9.B16
+	VAND V9.B16, V8.B16, V8.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V9.S4]
+	ADD $8, R6, R7
+	VLD1R (R7), [V10.S4]
+	VBSL V10.B16, V9.B16, V8.B16
+	WORD $0x0e617909 // fcvtl v9, v8
+	WORD $0x4e617908 // fcvtl2 v8, v8
+	WORD $0x4e69d484 // fadd v4, v4, v9
+	WORD $0x4e68d4a5 // fadd v5, v5, v8
+	FMOVQ 48(R2), F8
+	FMOVQ 48(R3), F9
+	ADD $16, R6, R7
+	VLD1R (R7), [V10.S4]
+	VAND V10.B16, V8.B16, V8.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V10.S4]
+	WORD $0x6e2ae508 // fcmge v8, v8, v10
+	ADD $0, R6, R7
+	VLD1R (R7), [V10.S4]
+	WORD $0x4e2ae52a // fcmeq v10, v9, v10
+	ADD $8, R6, R7
+	VLD1R (R7), [V11.S4]
+	WORD $0x4e2be529 // fcmeq v9, v9, v11
+	VORR V9.B16, V10.B16, V9.B16
+	VAND V9.B16, V8.B16, V8.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V9.S4]
+	ADD $8, R6, R7
+	VLD1R (R7), [V10.S4]
+	VBSL V10.B16, V9.B16, V8.B16
+	WORD $0x0e617909 // fcvtl v9, v8
+	WORD $0x4e617908 // fcvtl2 v8, v8
+	WORD $0x4e69d4c6 // fadd v6, v6, v9
+	WORD $0x4e68d4e7 // fadd v7, v7, v8
+	ADD $64, R2
+	ADD $64, R3
+	SUBS $16, R13
+	BGT pass
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	FMOVQ F4, 64(R1)
+	FMOVQ F5, 80(R1)
+	FMOVQ F6, 96(R1)
+	FMOVQ F7, 112(R1)
+	RET
+
+// 16 elements a pass.
+TEXT ·neonUnusual64(SB), NOSPLIT, $0-8
+	MOVD c+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 40(R0), R13
+	MOVD $constants<>(SB), R6
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
+	FMOVQ 32(R1), F2
+	FMOVQ 48(R1), F3
+	FMOVQ 64(R1), F4
+	FMOVQ 80(R1), F5
+	FMOVQ 96(R1), F6
+	FMOVQ 112(R1), F7
+pass:
+	FMOVQ 0(R2), F8
+	FMOVQ 0(R3), F9
+	ADD $104, R6, R7
+	VLD1R (R7), [V10.D2]
+	VAND V10.B16, V8.B16, V8.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e6ae508 // fcmge v8, v8, v10
+	ADD $0, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x4e6ae52a // fcmeq v10, v9, v10
+	ADD $96, R6, R7
+	VLD1R (R7), [V11.D2]
+	WORD $0x4e6be529 // fcmeq v9, v9, v11
+	VORR V9.B16, V10.B16, V9.B16
+	VAND V9.B16, V8.B16, V8.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V9.D2]
+	ADD $96, R6, R7
+	VLD1R (R7), [V10.D2]
+	VBSL V10.B16, V9.B16, V8.B16
+	WORD $0x4e68d400 // fadd v0, v0, v8
+	FMOVQ 16(R2), F8
+	FMOVQ 16(R3), F9
+	ADD $104, R6, R7
+	VLD1R (R7), [V10.D2]
+	VAND V10.B16, V8.B16, V8.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e6ae508 // fcmge v8, v8, v10
+	ADD $0, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x4e6ae52a // fcmeq v10, v9, v10
+	ADD $96, R6, R7
+	VLD1R (R7), [V11.D2]
+	WORD $0x4e6be529 // fcmeq v9, v9, v11
+	VORR V9.B16, V10.B16, V9.B16
+	VAND V9.B16, V8.B16, V8.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V9.D2]
+	ADD $96, R6, R7
+	VLD1R (R7), [V10.D2]
+	VBSL V10.B16, V9.B16, V8.B16
+	WORD $0x4e68d421 // fadd v1, v1, v8
+	FMOVQ 32(R2), F8
+	FMOVQ 32(R3), F9
+	ADD $104, R6, R7
+	VLD1R (R7), [V10.D2]
+	VAND V10.B16, V8.B16, V8.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e6ae508 // fcmge v8, v8, v10
+	ADD $0, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x4e6ae52a // fcmeq v10, v9, v10
+	ADD $96, R6, R7
+	VLD1R (R7), [V11.D2]
+	WORD $0x4e6be529 // fcmeq v9, v9, v11
+	VORR V9.B16, V10.B16, V9.B16
+	VAND V9.B16, V8.B16, V8.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V9.D2]
+	ADD $96, R6, R7
+	VLD1R (R7), [V10.D2]
+	VBSL V10.B16, V9.B16, V8.B16
+	WORD $0x4e68d442 // fadd v2, v2, v8
+	FMOVQ 48(R2), F8
+	FMOVQ 48(R3), F9
+	ADD $104, R6, R7
+	VLD1R (R7), [V10.D2]
+	VAND V10.B16, V8.B16, V8.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e6ae508 // fcmge v8, v8, v10
+	ADD $0, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x4e6ae52a // fcmeq v10, v9, v10
+	ADD $96, R6, R7
+	VLD1R (R7), [V11.D2]
+	WORD $0x4e6be529 // fcmeq v9, v9, v11
+	VORR V9.B16, V10.B16, V9.B16
+	VAND V9.B16, V8.B16, V8.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V9.D2]
+	ADD $96, R6, R7
+	VLD1R (R7), [V10.D2]
+	VBSL V10.B16, V9.B16, V8.B16
+	WORD $0x4e68d463 // fadd v3, v3, v8
+	FMOVQ 64(R2), F8
+	FMOVQ 64(R3), F9
+	ADD $104, R6, R7
+	VLD1R (R7), [V10.D2]
+	VAND V10.B16, V8.B16, V8.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e6ae508 // fcmge v8, v8, v10
+	ADD $0, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x4e6ae52a // fcmeq v10, v9, v10
+	ADD $96, R6, R7
+	VLD1R (R7), [V11.D2]
+	WORD $0x4e6be529 // fcmeq v9, v9, v11
+	VORR V9.B16, V10.B16, V9.B16
+	VAND V9.B16, V8.B16, V8.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V9.D2]
+	ADD $96, R6, R7
+	VLD1R (R7), [V10.D2]
+	VBSL V10.B16, V9.B16, V8.B16
+	WORD $0x4e68d484 // fadd v4, v4, v8
+	FMOVQ 80(R2), F8
+	FMOVQ 80(R3), F9
+	ADD $104, R6, R7
+	VLD1R (R7), [V10.D2]
+	VAND V10.B16, V8.B16, V8.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e6ae508 // fcmge v8, v8, v10
+	ADD $0, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x4e6ae52a // fcmeq v10, v9, v10
+	ADD $96, R6, R7
+	VLD1R (R7), [V11.D2]
+	WORD $0x4e6be529 // fcmeq v9, v9, v11
+	VORR V9.B16, V10.B16, V9.B16
+	VAND V9.B16, V8.B16, V8.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V9.D2]
+	ADD $96, R6, R7
+	VLD1R (R7), [V10.D2]
+	VBSL V10.B16, V9.B16, V8.B16
+	WORD $0x4e68d4a5 // fadd v5, v5, v8
+	FMOVQ 96(R2), F8
+	FMOVQ 96(R3), F9
+	ADD $104, R6, R7
+	VLD1R (R7), [V10.D2]
+	VAND V10.B16, V8.B16, V8.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e6ae508 // fcmge v8, v8, v10
+	ADD $0, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x4e6ae52a // fcmeq v10, v9, v10
+	ADD $96, R6, R7
+	VLD1R (R7), [V11.D2]
+	WORD $0x4e6be529 // fcmeq v9, v9, v11
+	VORR V9.B16, V10.B16, V9.B16
+	VAND V9.B16, V8.B16, V8.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V9.D2]
+	ADD $96, R6, R7
+	VLD1R (R7), [V10.D2]
+	VBSL V10.B16, V9.B16, V8.B16
+	WORD $0x4e68d4c6 // fadd v6, v6, v8
+	FMOVQ 112(R2), F8
+	FMOVQ 112(R3), F9
+	ADD $104, R6, R7
+	VLD1R (R7), [V10.D2]
+	VAND V10.B16, V8.B16, V8.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e6ae508 // fcmge v8, v8, v10
+	ADD $0, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x4e6ae52a // fcmeq v10, v9, v10
+	ADD $96, R6, R7
+	VLD1R (R7), [V11.D2]
+	WORD $0x4e6be529 // fcmeq v9, v9, v11
+	VORR V9.B16, V10.B16, V9.B16
+	VAND V9.B16, V8.B16, V8.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V9.D2]
+	ADD $96, R6, R7
+	VLD1R (R7), [V10.D2]
+	VBSL V10.B16, V9.B16, V8.B16
+	WORD $0x4e68d4e7 // fadd v7, v7, v8
+	ADD $128, R2
+	ADD $128, R3
+	SUBS $16, R13
+	BGT pass
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	FMOVQ F4, 64(R1)
+	FMOVQ F5, 80(R1)
+	FMOVQ F6, 96(R1)
+	FMOVQ F7, 112(R1)
+	RET
+
+// 16 elements a pass.
+TEXT ·neonSign32(SB), NOSPLIT, $0-8
+	MOVD c+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 40(R0), R13
+	MOVD $constants<>(SB), R6
+	MOVD 8(R0), R2
+pass:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+	WORD $0x4e20d400 // fadd v0, v0, v0
+	WORD $0x4e21d421 // fadd v1, v1, v1
+	WORD $0x4e22d442 // fadd v2, v2, v2
+	WORD $0x4e23d463 // fadd v3, v3, v3
+	ADD $8, R6, R7
+	VLD1R (R7), [V4.S4]
+	WORD $0x4ea4d400 // fsub v0, v0, v4
+	WORD $0x4ea4d421 // fsub v1, v1, v4
+	WORD $0x4ea4d442 // fsub v2, v2, v4
+	WORD $0x4ea4d463 // fsub v3, v3, v4
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	ADD $64, R2
+	ADD $64, R1
+	SUBS $16, R13
+	BGT pass
+	RET
+
+// 8 elements a pass.
+TEXT ·neonSign64(SB), NOSPLIT, $0-8
+	MOVD c+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 40(R0), R13
+	MOVD $constants<>(SB), R6
+	MOVD 8(R0), R2
+pass:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+	WORD $0x4e60d400 // fadd v0, v0, v0
+	WORD $0x4e61d421 // fadd v1, v1, v1
+	WORD $0x4e62d442 // fadd v2, v2, v2
+	WORD $0x4e63d463 // fadd v3, v3, v3
+	ADD $96, R6, R7
+	VLD1R (R7), [V4.D2]
+	WORD $0x4ee4d400 // fsub v0, v0, v4
+	WORD $0x4ee4d421 // fsub v1, v1, v4
+	WORD $0x4ee4d442 // fsub v2, v2, v4
+	WORD $0x4ee4d463 // fsub v3, v3, v4
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	ADD $64, R2
+	ADD $64, R1
+	SUBS $8, R13
+	BGT pass
+	RET
+
+// 16 elements a pass.
+TEXT ·neonSignedWeight32(SB), NOSPLIT, $0-8
+	MOVD c+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 40(R0), R13
+	MOVD $constants<>(SB), R6
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+pass:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+	FMOVQ 0(R3), F4
+	FMOVQ 16(R3), F5
+	FMOVQ 32(R3), F6
+	FMOVQ 48(R3), F7
+	WORD $0x4e20d400 // fadd v0, v0, v0
+	WORD $0x4e21d421 // fadd v1, v1, v1
+	WORD $0x4e22d442 // fadd v2, v2, v2
+	WORD $0x4e23d463 // fadd v3, v3, v3
+	ADD $8, R6, R7
+	VLD1R (R7), [V8.S4]
+	WORD $0x4ea8d400 // fsub v0, v0, v8
+	WORD $0x4ea8d421 // fsub v1, v1, v8
+	WORD $0x4ea8d442 // fsub v2, v2, v8
+	WORD $0x4ea8d463 // fsub v3, v3, v8
+	WORD $0x6e24dc00 // fmul v0, v0, v4
+	WORD $0x6e25dc21 // fmul v1, v1, v5
+	WORD $0x6e26dc42 // fmul v2, v2, v6
+	WORD $0x6e27dc63 // fmul v3, v3, v7
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	ADD $64, R2
+	ADD $64, R3
+	ADD $64, R1
+	SUBS $16, R13
+	BGT pass
+	RET
+
+// 8 elements a pass.
+TEXT ·neonSignedWeight64(SB), NOSPLIT, $0-8
+	MOVD c+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 40(R0), R13
+	MOVD $constants<>(SB), R6
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+pass:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+	FMOVQ 0(R3), F4
+	FMOVQ 16(R3), F5
+	FMOVQ 32(R3), F6
+	FMOVQ 48(R3), F7
+	WORD $0x4e60d400 // fadd v0, v0, v0
+	WORD $0x4e61d421 // fadd v1, v1, v1
+	WORD $0x4e62d442 // fadd v2, v2, v2
+	WORD $0x4e63d463 // fadd v3, v3, v3
+	ADD $96, R6, R7
+	VLD1R (R7), [V8.D2]
+	WORD $0x4ee8d400 // fsub v0, v0, v8
+	WORD $0x4ee8d421 // fsub v1, v1, v8
+	WORD $0x4ee8d442 // fsub v2, v2, v8
+	WORD $0x4ee8d463 // fsub v3, v3, v8
+	WORD $0x6e64dc00 // fmul v0, v0, v4
+	WORD $0x6e65dc21 // fmul v1, v1, v5
+	WORD $0x6e66dc42 // fmul v2, v2, v6
+	WORD $0x6e67dc63 // fmul v3, v3, v7
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	ADD $64, R2
+	ADD $64, R3
+	ADD $64, R1
+	SUBS $8, R13
+	BGT pass
+	RET
+
+// 16 elements a pass.
+TEXT ·neonUngraded32(SB), NOSPLIT, $0-8
+	MOVD c+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 40(R0), R13
+	MOVD $constants<>(SB), R6
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
+	FMOVQ 32(R1), F2
+	FMOVQ 48(R1), F3
+	FMOVQ 64(R1), F4
+	FMOVQ 80(R1), F5
+	FMOVQ 96(R1), F6
+	FMOVQ 112(R1), F7
+pass:
+	FMOVQ 0(R2), F8
+	FMOVQ 0(R3), F9
+	ADD $16, R6, R7
+	VLD1R (R7), [V10.S4]
+	VAND V10.B16, V8.B16, V8.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V10.S4]
+	WORD $0x6e2ae508 // fcmge v8, v8, v10
+	ADD $0, R6, R7
+	VLD1R (R7), [V10.S4]
+	WORD $0x6e2ae52a // fcmge v10, v9, v10
+	VAND V10.B16, V8.B16, V8.B16
+	ADD $328, R6, R7
+	VLD1R (R7), [V10.S4]
+	WORD $0x6e29e54a // fcmge v10, v10, v9
+	VAND V10.B16, V8.B16, V8.B16
+	ADD $336, R6, R7
+	VLD1R (R7), [V10.S4]
+	WORD $0x4e2ad52a // fadd v10, v9, v10
+	ADD $336, R6, R7
+	VLD1R (R7), [V11.S4]
+	WORD $0x4eabd54a // fsub v10, v10, v11
+	WORD $0x4e29e549 // fcmeq v9, v10, v9
+	VAND V9.B16, V8.B16, V8.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V9.S4]
+	ADD $8, R6, R7
+	VLD1R (R7), [V10.S4]
+	VBSL V10.B16, V9.B16, V8.B16
+	WORD $0x0e617909 // fcvtl v9, v8
+	WORD $0x4e617908 // fcvtl2 v8, v8
+	WORD $0x4e69d400 // fadd v0, v0, v9
+	WORD $0x4e68d421 // fadd v1, v1, v8
+	FMOVQ 16(R2), F8
+	FMOVQ 16(R3), F9
+	ADD $16, R6, R7
+	VLD1R (R7), [V10.S4]
+	VAND V10.B16, V8.B16, V8.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V10.S4]
+	WORD $0x6e2ae508 // fcmge v8, v8, v10
+	ADD $0, R6, R7
+	VLD1R (R7), [V10.S4]
+	WORD $0x6e2ae52a // fcmge v10, v9, v10
+	VAND V10.B16, V8.B16, V8.B16
+	ADD $328, R6, R7
+	VLD1R (R7), [V10.S4]
+	WORD $0x6e29e54a // fcmge v10, v10, v9
+	VAND V10.B16, V8.B16, V8.B16
+	ADD $336, R6, R7
+	VLD1R (R7), [V10.S4]
+	WORD $0x4e2ad52a // fadd v10, v9, v10
+	ADD $336, R6, R7
+	VLD1R (R7), [V11.S4]
+	WORD $0x4eabd54a // fsub v10, v10, v11
+	WORD $0x4e29e549 // fcmeq v9, v10, v9
+	VAND V9.B16, V8.B16, V8.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V9.S4]
+	ADD $8, R6, R7
+	VLD1R (R7), [V10.S4]
+	VBSL V10.B16, V9.B16, V8.B16
+	WORD $0x0e617909 // fcvtl v9, v8
+	WORD $0x4e617908 // fcvtl2 v8, v8
+	WORD $0x4e69d442 // fadd v2, v2, v9
+	WORD $0x4e68d463 // fadd v3, v3, v8
+	FMOVQ 32(R2), F8
+	FMOVQ 32(R3), F9
+	ADD $16, R6, R7
+	VLD1R (R7), [V10.S4]
+	VAND V10.B16, V8.B16, V8.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V10.S4]
+	WORD $0x6e2ae508 // fcmge v8, v8, v10
+	ADD $0, R6, R7
+	VLD1R (R7), [V10.S4]
+	WORD $0x6e2ae52a // fcmge v10, v9, v10
+	VAND V10.B16, V8.B16, V8.B16
+	ADD $328, R6, R7
+	VLD1R (R7), [V10.S4]
+	WORD $0x6e29e54a // fcmge v10, v10, v9
+	VAND V10.B16, V8.B16, V8.B16
+	ADD $336, R6, R7
+	VLD1R (R7), [V10.S4]
+	WORD $0x4e2ad52a // fadd v10, v9, v10
+	ADD $336, R6, R7
+	VLD1R (R7), [V11.S4]
+	WORD $0x4eabd54a // fsub v10, v10, v11
+	WORD $0x4e29e549 // fcmeq v9, v10, v9
+	VAND V9.B16, V8.B16, V8.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V9.S4]
+	ADD $8, R6, R7
+	VLD1R (R7), [V10.S4]
+	VBSL V10.B16, V9.B16, V8.B16
+	WORD $0x0e617909 // fcvtl v9, v8
+	WORD $0x4e617908 // fcvtl2 v8, v8
+	WORD $0x4e69d484 // fadd v4, v4, v9
+	WORD $0x4e68d4a5 // fadd v5, v5, v8
+	FMOVQ 48(R2), F8
+	FMOVQ 48(R3), F9
+	ADD $16, R6, R7
+	VLD1R (R7), [V10.S4]
+	VAND V10.B16, V8.B16, V8.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V10.S4]
+	WORD $0x6e2ae508 // fcmge v8, v8, v10
+	ADD $0, R6, R7
+	VLD1R (R7), [V10.S4]
+	WORD $0x6e2ae52a // fcmge v10, v9, v10
+	VAND V10.B16, V8.B16, V8.B16
+	ADD $328, R6, R7
+	VLD1R (R7), [V10.S4]
+	WORD $0x6e29e54a // fcmge v10, v10, v9
+	VAND V10.B16, V8.B16, V8.B16
+	ADD $336, R6, R7
+	VLD1R (R7), [V10.S4]
+	WORD $0x4e2ad52a // fadd v10, v9, v10
+	ADD $336, R6, R7
+	VLD1R (R7), [V11.S4]
+	WORD $0x4eabd54a // fsub v10, v10, v11
+	WORD $0x4e29e549 // fcmeq v9, v10, v9
+	VAND V9.B16, V8.B16, V8.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V9.S4]
+	ADD $8, R6, R7
+	VLD1R (R7), [V10.S4]
+	VBSL V10.B16, V9.B16, V8.B16
+	WORD $0x0e617909 // fcvtl v9, v8
+	WORD $0x4e617908 // fcvtl2 v8, v8
+	WORD $0x4e69d4c6 // fadd v6, v6, v9
+	WORD $0x4e68d4e7 // fadd v7, v7, v8
+	ADD $64, R2
+	ADD $64, R3
+	SUBS $16, R13
+	BGT pass
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	FMOVQ F4, 64(R1)
+	FMOVQ F5, 80(R1)
+	FMOVQ F6, 96(R1)
+	FMOVQ F7, 112(R1)
+	RET
+
+// 16 elements a pass.
+TEXT ·neonUngraded64(SB), NOSPLIT, $0-8
+	MOVD c+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 40(R0), R13
+	MOVD $constants<>(SB), R6
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
+	FMOVQ 32(R1), F2
+	FMOVQ 48(R1), F3
+	FMOVQ 64(R1), F4
+	FMOVQ 80(R1), F5
+	FMOVQ 96(R1), F6
+	FMOVQ 112(R1), F7
+pass:
+	FMOVQ 0(R2), F8
+	FMOVQ 0(R3), F9
+	ADD $104, R6, R7
+	VLD1R (R7), [V10.D2]
+	VAND V10.B16, V8.B16, V8.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e6ae508 // fcmge v8, v8, v10
+	ADD $0, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e6ae52a // fcmge v10, v9, v10
+	VAND V10.B16, V8.B16, V8.B16
+	ADD $344, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e69e54a // fcmge v10, v10, v9
+	VAND V10.B16, V8.B16, V8.B16
+	ADD $352, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x4e6ad52a // fadd v10, v9, v10
+	ADD $352, R6, R7
+	VLD1R (R7), [V11.D2]
+	WORD $0x4eebd54a // fsub v10, v10, v11
+	WORD $0x4e69e549 // fcmeq v9, v10, v9
+	VAND V9.B16, V8.B16, V8.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V9.D2]
+	ADD $96, R6, R7
+	VLD1R (R7), [V10.D2]
+	VBSL V10.B16, V9.B16, V8.B16
+	WORD $0x4e68d400 // fadd v0, v0, v8
+	FMOVQ 16(R2), F8
+	FMOVQ 16(R3), F9
+	ADD $104, R6, R7
+	VLD1R (R7), [V10.D2]
+	VAND V10.B16, V8.B16, V8.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e6ae508 // fcmge v8, v8, v10
+	ADD $0, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e6ae52a // fcmge v10, v9, v10
+	VAND V10.B16, V8.B16, V8.B16
+	ADD $344, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e69e54a // fcmge v10, v10, v9
+	VAND V10.B16, V8.B16, V8.B16
+	ADD $352, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x4e6ad52a // fadd v10, v9, v10
+	ADD $352, R6, R7
+	VLD1R (R7), [V11.D2]
+	WORD $0x4eebd54a // fsub v10, v10, v11
+	WORD $0x4e69e549 // fcmeq v9, v10, v9
+	VAND V9.B16, V8.B16, V8.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V9.D2]
+	ADD $96, R6, R7
+	VLD1R (R7), [V10.D2]
+	VBSL V10.B16, V9.B16, V8.B16
+	WORD $0x4e68d421 // fadd v1, v1, v8
+	FMOVQ 32(R2), F8
+	FMOVQ 32(R3), F9
+	ADD $104, R6, R7
+	VLD1R (R7), [V10.D2]
+	VAND V10.B16, V8.B16, V8.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e6ae508 // fcmge v8, v8, v10
+	ADD $0, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e6ae52a // fcmge v10, v9, v10
+	VAND V10.B16, V8.B16, V8.B16
+	ADD $344, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e69e54a // fcmge v10, v10, v9
+	VAND V10.B16, V8.B16, V8.B16
+	ADD $352, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x4e6ad52a // fadd v10, v9, v10
+	ADD $352, R6, R7
+	VLD1R (R7), [V11.D2]
+	WORD $0x4eebd54a // fsub v10, v10, v11
+	WORD $0x4e69e549 // fcmeq v9, v10, v9
+	VAND V9.B16, V8.B16, V8.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V9.D2]
+	ADD $96, R6, R7
+	VLD1R (R7), [V10.D2]
+	VBSL V10.B16, V9.B16, V8.B16
+	WORD $0x4e68d442 // fadd v2, v2, v8
+	FMOVQ 48(R2), F8
+	FMOVQ 48(R3), F9
+	ADD $104, R6, R7
+	VLD1R (R7), [V10.D2]
+	VAND V10.B16, V8.B16, V8.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e6ae508 // fcmge v8, v8, v10
+	ADD $0, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e6ae52a // fcmge v10, v9, v10
+	VAND V10.B16, V8.B16, V8.B16
+	ADD $344, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e69e54a // fcmge v10, v10, v9
+	VAND V10.B16, V8.B16, V8.B16
+	ADD $352, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x4e6ad52a // fadd v10, v9, v10
+	ADD $352, R6, R7
+	VLD1R (R7), [V11.D2]
+	WORD $0x4eebd54a // fsub v10, v10, v11
+	WORD $0x4e69e549 // fcmeq v9, v10, v9
+	VAND V9.B16, V8.B16, V8.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V9.D2]
+	ADD $96, R6, R7
+	VLD1R (R7), [V10.D2]
+	VBSL V10.B16, V9.B16, V8.B16
+	WORD $0x4e68d463 // fadd v3, v3, v8
+	FMOVQ 64(R2), F8
+	FMOVQ 64(R3), F9
+	ADD $104, R6, R7
+	VLD1R (R7), [V10.D2]
+	VAND V10.B16, V8.B16, V8.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e6ae508 // fcmge v8, v8, v10
+	ADD $0, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e6ae52a // fcmge v10, v9, v10
+	VAND V10.B16, V8.B16, V8.B16
+	ADD $344, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e69e54a // fcmge v10, v10, v9
+	VAND V10.B16, V8.B16, V8.B16
+	ADD $352, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x4e6ad52a // fadd v10, v9, v10
+	ADD $352, R6, R7
+	VLD1R (R7), [V11.D2]
+	WORD $0x4eebd54a // fsub v10, v10, v11
+	WORD $0x4e69e549 // fcmeq v9, v10, v9
+	VAND V9.B16, V8.B16, V8.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V9.D2]
+	ADD $96, R6, R7
+	VLD1R (R7), [V10.D2]
+	VBSL V10.B16, V9.B16, V8.B16
+	WORD $0x4e68d484 // fadd v4, v4, v8
+	FMOVQ 80(R2), F8
+	FMOVQ 80(R3), F9
+	ADD $104, R6, R7
+	VLD1R (R7), [V10.D2]
+	VAND V10.B16, V8.B16, V8.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e6ae508 // fcmge v8, v8, v10
+	ADD $0, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e6ae52a // fcmge v10, v9, v10
+	VAND V10.B16, V8.B16, V8.B16
+	ADD $344, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e69e54a // fcmge v10, v10, v9
+	VAND V10.B16, V8.B16, V8.B16
+	ADD $352, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x4e6ad52a // fadd v10, v9, v10
+	ADD $352, R6, R7
+	VLD1R (R7), [V11.D2]
+	WORD $0x4eebd54a // fsub v10, v10, v11
+	WORD $0x4e69e549 // fcmeq v9, v10, v9
+	VAND V9.B16, V8.B16, V8.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V9.D2]
+	ADD $96, R6, R7
+	VLD1R (R7), [V10.D2]
+	VBSL V10.B16, V9.B16, V8.B16
+	WORD $0x4e68d4a5 // fadd v5, v5, v8
+	FMOVQ 96(R2), F8
+	FMOVQ 96(R3), F9
+	ADD $104, R6, R7
+	VLD1R (R7), [V10.D2]
+	VAND V10.B16, V8.B16, V8.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e6ae508 // fcmge v8, v8, v10
+	ADD $0, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e6ae52a // fcmge v10, v9, v10
+	VAND V10.B16, V8.B16, V8.B16
+	ADD $344, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e69e54a // fcmge v10, v10, v9
+	VAND V10.B16, V8.B16, V8.B16
+	ADD $352, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x4e6ad52a // fadd v10, v9, v10
+	ADD $352, R6, R7
+	VLD1R (R7), [V11.D2]
+	WORD $0x4eebd54a // fsub v10, v10, v11
+	WORD $0x4e69e549 // fcmeq v9, v10, v9
+	VAND V9.B16, V8.B16, V8.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V9.D2]
+	ADD $96, R6, R7
+	VLD1R (R7), [V10.D2]
+	VBSL V10.B16, V9.B16, V8.B16
+	WORD $0x4e68d4c6 // fadd v6, v6, v8
+	FMOVQ 112(R2), F8
+	FMOVQ 112(R3), F9
+	ADD $104, R6, R7
+	VLD1R (R7), [V10.D2]
+	VAND V10.B16, V8.B16, V8.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e6ae508 // fcmge v8, v8, v10
+	ADD $0, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e6ae52a // fcmge v10, v9, v10
+	VAND V10.B16, V8.B16, V8.B16
+	ADD $344, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e69e54a // fcmge v10, v10, v9
+	VAND V10.B16, V8.B16, V8.B16
+	ADD $352, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x4e6ad52a // fadd v10, v9, v10
+	ADD $352, R6, R7
+	VLD1R (R7), [V11.D2]
+	WORD $0x4eebd54a // fsub v10, v10, v11
+	WORD $0x4e69e549 // fcmeq v9, v10, v9
+	VAND V9.B16, V8.B16, V8.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V9.D2]
+	ADD $96, R6, R7
+	VLD1R (R7), [V10.D2]
+	VBSL V10.B16, V9.B16, V8.B16
+	WORD $0x4e68d4e7 // fadd v7, v7, v8
+	ADD $128, R2
+	ADD $128, R3
+	SUBS $16, R13
+	BGT pass
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	FMOVQ F4, 64(R1)
+	FMOVQ F5, 80(R1)
+	FMOVQ F6, 96(R1)
+	FMOVQ F7, 112(R1)
+	RET
+
+// 4 elements a pass.
+TEXT ·neonLogQuotient64(SB), NOSPLIT, $0-8
+	MOVD c+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 40(R0), R13
+	MOVD $constants<>(SB), R6
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+pass:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 0(R3), F2
+	FMOVQ 16(R3), F3
+	ADD $360, R6, R7
+	VLD1R (R7), [V4.D2]
+	WORD $0x6e64dc05 // fmul v5, v0, v4
+	WORD $0x6e64dc24 // fmul v4, v1, v4
+	WORD $0x6ee2e4a5 // fcmgt v5, v5, v2
+	WORD $0x6ee3e484 // fcmgt v4, v4, v3
+	VORR V4.B16, V5.B16, V6.B16
+	VMOV V6.D[0], R7
+	VMOV V6.D[1], R8
+	ORR R8, R7
+	CBZ R7, label9
+	ADD $360, R6, R7
+	VLD1R (R7), [V6.D2]
+	WORD $0x6ee0e4c7 // fcmgt v7, v6, v0
+	WORD $0x6ee1e4c6 // fcmgt v6, v6, v1
+	ADD $368, R6, R7
+	VLD1R (R7), [V8.D2]
+	WORD $0x6e68dc09 // fmul v9, v0, v8
+	WORD $0x6e68dc28 // fmul v8, v1, v8
+	ADD $376, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6eeae40b // fcmgt v11, v0, v10
+	WORD $0x6eeae42a // fcmgt v10, v1, v10
+	ADD $384, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x6e6cdc0d // fmul v13, v0, v12
+	WORD $0x6e6cdc2c // fmul v12, v1, v12
+	VBIF V11.B16, V0.B16, V13.B16
+	VBIF V10.B16, V1.B16, V12.B16
+	ADD $392, R6, R7
+	VLD1R (R7), [V14.D2]
+	ADD $0, R6, R7
+	VLD1R (R7), [V15.D2]
+	VBSL V15.B16, V14.B16, V11.B16
+	VBSL V15.B16, V14.B16, V10.B16
+	VBIF V7.B16, V13.B16, V9.B16
+	VBIF V6.B16, V12.B16, V8.B16
+	ADD $400, R6, R7
+	VLD1R (R7), [V12.D2]
+	VBSL V11.B16, V12.B16, V7.B16
+	VBSL V10.B16, V12.B16, V6.B16
+	ADD $96, R6, R7
+	VLD1R (R7), [V10.D2]
+	VSUB V10.D2, V9.D2, V11.D2
+	VSUB V10.D2, V8.D2, V10.D2
+	ADD $120, R6, R7
+	VLD1R (R7), [V12.D2]
+	VADD V12.D2, V11.D2, V11.D2
+	VADD V12.D2, V10.D2, V10.D2
+	ADD $128, R6, R7
+	VLD1R (R7), [V12.D2]
+	VAND V12.B16, V11.B16, V13.B16
+	VAND V12.B16, V10.B16, V12.B16
+	ADD $96, R6, R7
+	VLD1R (R7), [V14.D2]
+	VADD V13.D2, V14.D2, V13.D2
+	VADD V12.D2, V14.D2, V12.D2
+	VUSHR $52, V11.D2, V11.D2
+	VUSHR $52, V10.D2, V10.D2
+	ADD $136, R6, R7
+	VLD1R (R7), [V14.D2]
+	VEOR V14.B16, V11.B16, V11.B16
+	VEOR V14.B16, V10.B16, V10.B16
+	ADD $136, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4eeed56b // fsub v11, v11, v14
+	WORD $0x4eeed54a // fsub v10, v10, v14
+	WORD $0x4e67d567 // fadd v7, v11, v7
+	WORD $0x4e66d546 // fadd v6, v10, v6
+	WORD $0x4eedd52a // fsub v10, v9, v13
+	WORD $0x4eecd50b // fsub v11, v8, v12
+	WORD $0x4e6dd529 // fadd v9, v9, v13
+	WORD $0x4e6cd508 // fadd v8, v8, v12
+	WORD $0x6e69fd49 // fdiv v9, v10, v9
+	WORD $0x6e68fd68 // fdiv v8, v11, v8
+	WORD $0x6e69dd2a // fmul v10, v9, v9
+	WORD $0x6e68dd0b // fmul v11, v8, v8
+	ADD $144, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x6e6add8d // fmul v13, v12, v10
+	WORD $0x6e6bdd8c // fmul v12, v12, v11
+	ADD $152, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed5ad // fadd v13, v13, v14
+	WORD $0x4e6ed58c // fadd v12, v12, v14
+	WORD $0x6e6addad // fmul v13, v13, v10
+	WORD $0x6e6bdd8c // fmul v12, v12, v11
+	ADD $160, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed5ad // fadd v13, v13, v14
+	WORD $0x4e6ed58c // fadd v12, v12, v14
+	WORD $0x6e6addad // fmul v13, v13, v10
+	WORD $0x6e6bdd8c // fmul v12, v12, v11
+	ADD $168, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed5ad // fadd v13, v13, v14
+	WORD $0x4e6ed58c // fadd v12, v12, v14
+	WORD $0x6e6addad // fmul v13, v13, v10
+	WORD $0x6e6bdd8c // fmul v12, v12, v11
+	ADD $176, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed5ad // fadd v13, v13, v14
+	WORD $0x4e6ed58c // fadd v12, v12, v14
+	WORD $0x6e6addad // fmul v13, v13, v10
+	WORD $0x6e6bdd8c // fmul v12, v12, v11
+	ADD $184, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed5ad // fadd v13, v13, v14
+	WORD $0x4e6ed58c // fadd v12, v12, v14
+	WORD $0x6e6addad // fmul v13, v13, v10
+	WORD $0x6e6bdd8c // fmul v12, v12, v11
+	ADD $192, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed5ad // fadd v13, v13, v14
+	WORD $0x4e6ed58c // fadd v12, v12, v14
+	WORD $0x6e6addad // fmul v13, v13, v10
+	WORD $0x6e6bdd8c // fmul v12, v12, v11
+	ADD $200, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed5ad // fadd v13, v13, v14
+	WORD $0x4e6ed58c // fadd v12, v12, v14
+	WORD $0x6e6ddd4a // fmul v10, v10, v13
+	WORD $0x6e6cdd6b // fmul v11, v11, v12
+	ADD $208, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x6e6cdce7 // fmul v7, v7, v12
+	WORD $0x6e6cdcc6 // fmul v6, v6, v12
+	WORD $0x4e69d52c // fadd v12, v9, v9
+	WORD $0x4e68d50d // fadd v13, v8, v8
+	WORD $0x6e6add29 // fmul v9, v9, v10
+	WORD $0x6e6bdd08 // fmul v8, v8, v11
+	WORD $0x4e69d589 // fadd v9, v12, v9
+	WORD $0x4e68d5a8 // fadd v8, v13, v8
+	WORD $0x4e69d4e7 // fadd v7, v7, v9
+	WORD $0x4e68d4c6 // fadd v6, v6, v8
+	ADD $0, R6, R7
+	VLD1R (R7), [V8.D2]
+	WORD $0x4e68e409 // fcmeq v9, v0, v8
+	WORD $0x4e68e428 // fcmeq v8, v1, v8
+	ADD $0, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6ee0e54b // fcmgt v11, v10, v0
+	WORD $0x6ee1e54a // fcmgt v10, v10, v1
+	ADD $408, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x6ee0e58d // fcmgt v13, v12, v0
+	WORD $0x6ee1e58c // fcmgt v12, v12, v1
+	VBIF V13.B16, V0.B16, V7.B16
+	VBIF V12.B16, V1.B16, V6.B16
+	ADD $216, R6, R7
+	VLD1R (R7), [V12.D2]
+	VBIT V11.B16, V12.B16, V7.B16
+	VBIT V10.B16, V12.B16, V6.B16
+	ADD $128, R6, R7
+	VLD1R (R7), [V10.D2]
+	VBIT V9.B16, V10.B16, V7.B16
+	VBIT V8.B16, V10.B16, V6.B16
+	ADD $360, R6, R7
+	VLD1R (R7), [V8.D2]
+	WORD $0x6ee2e509 // fcmgt v9, v8, v2
+	WORD $0x6ee3e508 // fcmgt v8, v8, v3
+	ADD $368, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e6adc4b // fmul v11, v2, v10
+	WORD $0x6e6adc6a // fmul v10, v3, v10
+	ADD $376, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x6eece44d // fcmgt v13, v2, v12
+	WORD $0x6eece46c // fcmgt v12, v3, v12
+	ADD $384, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x6e6edc4f // fmul v15, v2, v14
+	WORD $0x6e6edc6e // fmul v14, v3, v14
+	VBIF V13.B16, V2.B16, V15.B16
+	VBIF V12.B16, V3.B16, V14.B16
+	ADD $392, R6, R7
+	VLD1R (R7), [V16.D2]
+	ADD $0, R6, R7
+	VLD1R (R7), [V17.D2]
+	VBSL V17.B16, V16.B16, V13.B16
+	VBSL V17.B16, V16.B16, V12.B16
+	VBIF V9.B16, V15.B16, V11.B16
+	VBIF V8.B16, V14.B16, V10.B16
+	ADD $400, R6, R7
+	VLD1R (R7), [V14.D2]
+	VBSL V13.B16, V14.B16, V9.B16
+	VBSL V12.B16, V14.B16, V8.B16
+	ADD $96, R6, R7
+	VLD1R (R7), [V12.D2]
+	VSUB V12.D2, V11.D2, V13.D2
+	VSUB V12.D2, V10.D2, V12.D2
+	ADD $120, R6, R7
+	VLD1R (R7), [V14.D2]
+	VADD V14.D2, V13.D2, V13.D2
+	VADD V14.D2, V12.D2, V12.D2
+	ADD $128, R6, R7
+	VLD1R (R7), [V14.D2]
+	VAND V14.B16, V13.B16, V15.B16
+	VAND V14.B16, V12.B16, V14.B16
+	ADD $96, R6, R7
+	VLD1R (R7), [V16.D2]
+	VADD V15.D2, V16.D2, V15.D2
+	VADD V14.D2, V16.D2, V14.D2
+	VUSHR $52, V13.D2, V13.D2
+	VUSHR $52, V12.D2, V12.D2
+	ADD $136, R6, R7
+	VLD1R (R7), [V16.D2]
+	VEOR V16.B16, V13.B16, V13.B16
+	VEOR V16.B16, V12.B16, V12.B16
+	ADD $136, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x4ef0d5ad // fsub v13, v13, v16
+	WORD $0x4ef0d58c // fsub v12, v12, v16
+	WORD $0x4e69d5a9 // fadd v9, v13, v9
+	WORD $0x4e68d588 // fadd v8, v12, v8
+	WORD $0x4eefd56c // fsub v12, v11, v15
+	WORD $0x4eeed54d // fsub v13, v10, v14
+	WORD $0x4e6fd56b // fadd v11, v11, v15
+	WORD $0x4e6ed54a // fadd v10, v10, v14
+	WORD $0x6e6bfd8b // fdiv v11, v12, v11
+	WORD $0x6e6afdaa // fdiv v10, v13, v10
+	WORD $0x6e6bdd6c // fmul v12, v11, v11
+	WORD $0x6e6add4d // fmul v13, v10, v10
+	ADD $144, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x6e6cddcf // fmul v15, v14, v12
+	WORD $0x6e6dddce // fmul v14, v14, v13
+	ADD $152, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d5ef // fadd v15, v15, v16
+	WORD $0x4e70d5ce // fadd v14, v14, v16
+	WORD $0x6e6cddef // fmul v15, v15, v12
+	WORD $0x6e6dddce // fmul v14, v14, v13
+	ADD $160, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d5ef // fadd v15, v15, v16
+	WORD $0x4e70d5ce // fadd v14, v14, v16
+	WORD $0x6e6cddef // fmul v15, v15, v12
+	WORD $0x6e6dddce // fmul v14, v14, v13
+	ADD $168, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d5ef // fadd v15, v15, v16
+	WORD $0x4e70d5ce // fadd v14, v14, v16
+	WORD $0x6e6cddef // fmul v15, v15, v12
+	WORD $0x6e6dddce // fmul v14, v14, v13
+	ADD $176, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d5ef // fadd v15, v15, v16
+	WORD $0x4e70d5ce // fadd v14, v14, v16
+	WORD $0x6e6cddef // fmul v15, v15, v12
+	WORD $0x6e6dddce // fmul v14, v14, v13
+	ADD $184, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d5ef // fadd v15, v15, v16
+	WORD $0x4e70d5ce // fadd v14, v14, v16
+	WORD $0x6e6cddef // fmul v15, v15, v12
+	WORD $0x6e6dddce // fmul v14, v14, v13
+	ADD $192, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d5ef // fadd v15, v15, v16
+	WORD $0x4e70d5ce // fadd v14, v14, v16
+	WORD $0x6e6cddef // fmul v15, v15, v12
+	WORD $0x6e6dddce // fmul v14, v14, v13
+	ADD $200, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d5ef // fadd v15, v15, v16
+	WORD $0x4e70d5ce // fadd v14, v14, v16
+	WORD $0x6e6fdd8c // fmul v12, v12, v15
+	WORD $0x6e6eddad // fmul v13, v13, v14
+	ADD $208, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x6e6edd29 // fmul v9, v9, v14
+	WORD $0x6e6edd08 // fmul v8, v8, v14
+	WORD $0x4e6bd56e // fadd v14, v11, v11
+	WORD $0x4e6ad54f // fadd v15, v10, v10
+	WORD $0x6e6cdd6b // fmul v11, v11, v12
+	WORD $0x6e6ddd4a // fmul v10, v10, v13
+	WORD $0x4e6bd5cb // fadd v11, v14, v11
+	WORD $0x4e6ad5ea // fadd v10, v15, v10
+	WORD $0x4e6bd529 // fadd v9, v9, v11
+	WORD $0x4e6ad508 // fadd v8, v8, v10
+	ADD $0, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x4e6ae44b // fcmeq v11, v2, v10
+	WORD $0x4e6ae46a // fcmeq v10, v3, v10
+	ADD $0, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x6ee2e58d // fcmgt v13, v12, v2
+	WORD $0x6ee3e58c // fcmgt v12, v12, v3
+	ADD $408, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x6ee2e5cf // fcmgt v15, v14, v2
+	WORD $0x6ee3e5ce // fcmgt v14, v14, v3
+	VBIF V15.B16, V2.B16, V9.B16
+	VBIF V14.B16, V3.B16, V8.B16
+	ADD $216, R6, R7
+	VLD1R (R7), [V14.D2]
+	VBIT V13.B16, V14.B16, V9.B16
+	VBIT V12.B16, V14.B16, V8.B16
+	ADD $128, R6, R7
+	VLD1R (R7), [V12.D2]
+	VBIT V11.B16, V12.B16, V9.B16
+	VBIT V10.B16, V12.B16, V8.B16
+	WORD $0x4ee9d4e7 // fsub v7, v7, v9
+	WORD $0x4ee8d4c6 // fsub v6, v6, v8
+label9:
+	WORD $0x6e2058a8 // mvn v8, v5
+	WORD $0x6e205889 // mvn v9, v4
+	VORR V9.B16, V8.B16, V8.B16
+	VMOV V8.D[0], R7
+	VMOV V8.D[1], R8
+	ORR R8, R7
+	CBZ R7, label10
+	WORD $0x6e62fc00 // fdiv v0, v0, v2
+	WORD $0x6e63fc21 // fdiv v1, v1, v3
+	ADD $360, R6, R7
+	VLD1R (R7), [V2.D2]
+	WORD $0x6ee0e443 // fcmgt v3, v2, v0
+	WORD $0x6ee1e442 // fcmgt v2, v2, v1
+	ADD $368, R6, R7
+	VLD1R (R7), [V8.D2]
+	WORD $0x6e68dc09 // fmul v9, v0, v8
+	WORD $0x6e68dc28 // fmul v8, v1, v8
+	ADD $376, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6eeae40b // fcmgt v11, v0, v10
+	WORD $0x6eeae42a // fcmgt v10, v1, v10
+	ADD $384, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x6e6cdc0d // fmul v13, v0, v12
+	WORD $0x6e6cdc2c // fmul v12, v1, v12
+	VBIF V11.B16, V0.B16, V13.B16
+	VBIF V10.B16, V1.B16, V12.B16
+	ADD $392, R6, R7
+	VLD1R (R7), [V14.D2]
+	ADD $0, R6, R7
+	VLD1R (R7), [V15.D2]
+	VBSL V15.B16, V14.B16, V11.B16
+	VBSL V15.B16, V14.B16, V10.B16
+	VBIF V3.B16, V13.B16, V9.B16
+	VBIF V2.B16, V12.B16, V8.B16
+	ADD $400, R6, R7
+	VLD1R (R7), [V12.D2]
+	VBSL V11.B16, V12.B16, V3.B16
+	VBSL V10.B16, V12.B16, V2.B16
+	ADD $96, R6, R7
+	VLD1R (R7), [V10.D2]
+	VSUB V10.D2, V9.D2, V11.D2
+	VSUB V10.D2, V8.D2, V10.D2
+	ADD $120, R6, R7
+	VLD1R (R7), [V12.D2]
+	VADD V12.D2, V11.D2, V11.D2
+	VADD V12.D2, V10.D2, V10.D2
+	ADD $128, R6, R7
+	VLD1R (R7), [V12.D2]
+	VAND V12.B16, V11.B16, V13.B16
+	VAND V12.B16, V10.B16, V12.B16
+	ADD $96, R6, R7
+	VLD1R (R7), [V14.D2]
+	VADD V13.D2, V14.D2, V13.D2
+	VADD V12.D2, V14.D2, V12.D2
+	VUSHR $52, V11.D2, V11.D2
+	VUSHR $52, V10.D2, V10.D2
+	ADD $136, R6, R7
+	VLD1R (R7), [V14.D2]
+	VEOR V14.B16, V11.B16, V11.B16
+	VEOR V14.B16, V10.B16, V10.B16
+	ADD $136, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4eeed56b // fsub v11, v11, v14
+	WORD $0x4eeed54a // fsub v10, v10, v14
+	WORD $0x4e63d563 // fadd v3, v11, v3
+	WORD $0x4e62d542 // fadd v2, v10, v2
+	WORD $0x4eedd52a // fsub v10, v9, v13
+	WORD $0x4eecd50b // fsub v11, v8, v12
+	WORD $0x4e6dd529 // fadd v9, v9, v13
+	WORD $0x4e6cd508 // fadd v8, v8, v12
+	WORD $0x6e69fd49 // fdiv v9, v10, v9
+	WORD $0x6e68fd68 // fdiv v8, v11, v8
+	WORD $0x6e69dd2a // fmul v10, v9, v9
+	WORD $0x6e68dd0b // fmul v11, v8, v8
+	ADD $144, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x6e6add8d // fmul v13, v12, v10
+	WORD $0x6e6bdd8c // fmul v12, v12, v11
+	ADD $152, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed5ad // fadd v13, v13, v14
+	WORD $0x4e6ed58c // fadd v12, v12, v14
+	WORD $0x6e6addad // fmul v13, v13, v10
+	WORD $0x6e6bdd8c // fmul v12, v12, v11
+	ADD $160, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed5ad // fadd v13, v13, v14
+	WORD $0x4e6ed58c // fadd v12, v12, v14
+	WORD $0x6e6addad // fmul v13, v13, v10
+	WORD $0x6e6bdd8c // fmul v12, v12, v11
+	ADD $168, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed5ad // fadd v13, v13, v14
+	WORD $0x4e6ed58c // fadd v12, v12, v14
+	WORD $0x6e6addad // fmul v13, v13, v10
+	WORD $0x6e6bdd8c // fmul v12, v12, v11
+	ADD $176, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed5ad // fadd v13, v13, v14
+	WORD $0x4e6ed58c // fadd v12, v12, v14
+	WORD $0x6e6addad // fmul v13, v13, v10
+	WORD $0x6e6bdd8c // fmul v12, v12, v11
+	ADD $184, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed5ad // fadd v13, v13, v14
+	WORD $0x4e6ed58c // fadd v12, v12, v14
+	WORD $0x6e6addad // fmul v13, v13, v10
+	WORD $0x6e6bdd8c // fmul v12, v12, v11
+	ADD $192, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed5ad // fadd v13, v13, v14
+	WORD $0x4e6ed58c // fadd v12, v12, v14
+	WORD $0x6e6addad // fmul v13, v13, v10
+	WORD $0x6e6bdd8c // fmul v12, v12, v11
+	ADD $200, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed5ad // fadd v13, v13, v14
+	WORD $0x4e6ed58c // fadd v12, v12, v14
+	WORD $0x6e6ddd4a // fmul v10, v10, v13
+	WORD $0x6e6cdd6b // fmul v11, v11, v12
+	ADD $208, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x6e6cdc63 // fmul v3, v3, v12
+	WORD $0x6e6cdc42 // fmul v2, v2, v12
+	WORD $0x4e69d52c // fadd v12, v9, v9
+	WORD $0x4e68d50d // fadd v13, v8, v8
+	WORD $0x6e6add29 // fmul v9, v9, v10
+	WORD $0x6e6bdd08 // fmul v8, v8, v11
+	WORD $0x4e69d589 // fadd v9, v12, v9
+	WORD $0x4e68d5a8 // fadd v8, v13, v8
+	WORD $0x4e69d463 // fadd v3, v3, v9
+	WORD $0x4e68d442 // fadd v2, v2, v8
+	ADD $0, R6, R7
+	VLD1R (R7), [V8.D2]
+	WORD $0x4e68e409 // fcmeq v9, v0, v8
+	WORD $0x4e68e428 // fcmeq v8, v1, v8
+	ADD $0, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6ee0e54b // fcmgt v11, v10, v0
+	WORD $0x6ee1e54a // fcmgt v10, v10, v1
+	ADD $408, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x6ee0e58d // fcmgt v13, v12, v0
+	WORD $0x6ee1e58c // fcmgt v12, v12, v1
+	VBIT V13.B16, V3.B16, V0.B16
+	VBIT V12.B16, V2.B16, V1.B16
+	ADD $216, R6, R7
+	VLD1R (R7), [V2.D2]
+	VBIT V11.B16, V2.B16, V0.B16
+	VBIT V10.B16, V2.B16, V1.B16
+	ADD $128, R6, R7
+	VLD1R (R7), [V2.D2]
+	VBIT V9.B16, V2.B16, V0.B16
+	VBIT V8.B16, V2.B16, V1.B16
+label10:
+	VBIT V5.B16, V7.B16, V0.B16
+	VBIT V4.B16, V6.B16, V1.B16
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	ADD $32, R2
+	ADD $32, R3
+	ADD $32, R1
+	SUBS $4, R13
+	BGT pass
+	RET
+
+// 4 elements a pass.
+TEXT ·neonMedianSignificance64(SB), NOSPLIT, $0-8
+	MOVD c+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 40(R0), R13
+	MOVD $constants<>(SB), R6
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+pass:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 0(R3), F2
+	FMOVQ 16(R3), F3
+	ADD $416, R6, R7
+	VLD1R (R7), [V4.D2]
+	WORD $0x4e64d442 // fadd v2, v2, v4
+	WORD $0x4e64d463 // fadd v3, v3, v4
+	WORD $0x6e62fc00 // fdiv v0, v0, v2
+	WORD $0x6e63fc21 // fdiv v1, v1, v3
+	ADD $424, R6, R7
+	VLD1R (R7), [V4.D2]
+	WORD $0x6e64dc05 // fmul v5, v0, v4
+	WORD $0x6e64dc24 // fmul v4, v1, v4
+	ADD $432, R6, R7
+	VLD1R (R7), [V6.D2]
+	WORD $0x4ee5d4c5 // fsub v5, v6, v5
+	WORD $0x4ee4d4c4 // fsub v4, v6, v4
+	WORD $0x6e65dc05 // fmul v5, v0, v5
+	WORD $0x6e64dc24 // fmul v4, v1, v4
+	ADD $440, R6, R7
+	VLD1R (R7), [V6.D2]
+	WORD $0x4ee5d4c5 // fsub v5, v6, v5
+	WORD $0x4ee4d4c4 // fsub v4, v6, v4
+	WORD $0x6e65dc05 // fmul v5, v0, v5
+	WORD $0x6e64dc24 // fmul v4, v1, v4
+	ADD $448, R6, R7
+	VLD1R (R7), [V6.D2]
+	WORD $0x4ee5d4c5 // fsub v5, v6, v5
+	WORD $0x4ee4d4c4 // fsub v4, v6, v4
+	WORD $0x6e65dc05 // fmul v5, v0, v5
+	WORD $0x6e64dc24 // fmul v4, v1, v4
+	ADD $456, R6, R7
+	VLD1R (R7), [V6.D2]
+	WORD $0x4ee5d4c5 // fsub v5, v6, v5
+	WORD $0x4ee4d4c4 // fsub v4, v6, v4
+	WORD $0x6e60dc06 // fmul v6, v0, v0
+	WORD $0x6e61dc27 // fmul v7, v1, v1
+	WORD $0x6e65dc05 // fmul v5, v0, v5
+	WORD $0x6e64dc24 // fmul v4, v1, v4
+	ADD $280, R6, R7
+	VLD1R (R7), [V8.D2]
+	WORD $0x4ee5d505 // fsub v5, v8, v5
+	WORD $0x4ee4d504 // fsub v4, v8, v4
+	WORD $0x6e65dc05 // fmul v5, v0, v5
+	WORD $0x6e64dc24 // fmul v4, v1, v4
+	ADD $312, R6, R7
+	VLD1R (R7), [V8.D2]
+	WORD $0x4ee5d505 // fsub v5, v8, v5
+	WORD $0x4ee4d504 // fsub v4, v8, v4
+	WORD $0x6e65dcc5 // fmul v5, v6, v5
+	WORD $0x6e64dce4 // fmul v4, v7, v4
+	ADD $464, R6, R7
+	VLD1R (R7), [V6.D2]
+	WORD $0x6ee6e407 // fcmgt v7, v0, v6
+	WORD $0x6ee6e426 // fcmgt v6, v1, v6
+	VORR V6.B16, V7.B16, V8.B16
+	VMOV V8.D[0], R7
+	VMOV V8.D[1], R8
+	ORR R8, R7
+	CBZ R7, label11
+	ADD $96, R6, R7
+	VLD1R (R7), [V8.D2]
+	WORD $0x4e60d509 // fadd v9, v8, v0
+	WORD $0x4e61d508 // fadd v8, v8, v1
+	ADD $104, R6, R7
+	VLD1R (R7), [V10.D2]
+	VAND V10.B16, V0.B16, V11.B16
+	VAND V10.B16, V1.B16, V10.B16
+	ADD $360, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x6eebe58b // fcmgt v11, v12, v11
+	WORD $0x6eeae58a // fcmgt v10, v12, v10
+	ADD $472, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x6eece40d // fcmgt v13, v0, v12
+	WORD $0x6eece42c // fcmgt v12, v1, v12
+	ADD $376, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x6ee0e5cf // fcmgt v15, v14, v0
+	WORD $0x6ee1e5ce // fcmgt v14, v14, v1
+	VAND V15.B16, V13.B16, V13.B16
+	VAND V14.B16, V12.B16, V12.B16
+	VORR V12.B16, V13.B16, V14.B16
+	VMOV V14.D[0], R7
+	VMOV V14.D[1], R8
+	ORR R8, R7
+	CBZ R7, label12
+	ADD $96, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e60d5cf // fadd v15, v14, v0
+	WORD $0x4e61d5ce // fadd v14, v14, v1
+	ADD $96, R6, R7
+	VLD1R (R7), [V16.D2]
+	VSUB V16.D2, V15.D2, V17.D2
+	VSUB V16.D2, V14.D2, V16.D2
+	ADD $120, R6, R7
+	VLD1R (R7), [V18.D2]
+	VADD V18.D2, V17.D2, V17.D2
+	VADD V18.D2, V16.D2, V16.D2
+	ADD $128, R6, R7
+	VLD1R (R7), [V18.D2]
+	VAND V18.B16, V17.B16, V19.B16
+	VAND V18.B16, V16.B16, V18.B16
+	ADD $96, R6, R7
+	VLD1R (R7), [V20.D2]
+	VADD V19.D2, V20.D2, V19.D2
+	VADD V18.D2, V20.D2, V18.D2
+	VUSHR $52, V17.D2, V17.D2
+	VUSHR $52, V16.D2, V16.D2
+	ADD $136, R6, R7
+	VLD1R (R7), [V20.D2]
+	VEOR V20.B16, V17.B16, V17.B16
+	VEOR V20.B16, V16.B16, V16.B16
+	ADD $136, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4ef4d631 // fsub v17, v17, v20
+	WORD $0x4ef4d610 // fsub v16, v16, v20
+	ADD $0, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74e635 // fcmeq v21, v17, v20
+	WORD $0x6e205ab5 // mvn v21, v21
+	WORD $0x4e74e614 // fcmeq v20, v16, v20
+	WORD $0x6e205a94 // mvn v20, v20
+	WORD $0x4ef3d5f6 // fsub v22, v15, v19
+	WORD $0x4ef2d5d7 // fsub v23, v14, v18
+	VBSL V0.B16, V22.B16, V21.B16
+	VBSL V1.B16, V23.B16, V20.B16
+	WORD $0x4e73d5ef // fadd v15, v15, v19
+	WORD $0x4e72d5ce // fadd v14, v14, v18
+	WORD $0x6e6ffeaf // fdiv v15, v21, v15
+	WORD $0x6e6efe8e // fdiv v14, v20, v14
+	WORD $0x6e6fddf2 // fmul v18, v15, v15
+	WORD $0x6e6eddd3 // fmul v19, v14, v14
+	ADD $144, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x6e72de95 // fmul v21, v20, v18
+	WORD $0x6e73de94 // fmul v20, v20, v19
+	ADD $152, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	WORD $0x6e72deb5 // fmul v21, v21, v18
+	WORD $0x6e73de94 // fmul v20, v20, v19
+	ADD $160, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	WORD $0x6e72deb5 // fmul v21, v21, v18
+	WORD $0x6e73de94 // fmul v20, v20, v19
+	ADD $168, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	WORD $0x6e72deb5 // fmul v21, v21, v18
+	WORD $0x6e73de94 // fmul v20, v20, v19
+	ADD $176, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	WORD $0x6e72deb5 // fmul v21, v21, v18
+	WORD $0x6e73de94 // fmul v20, v20, v19
+	ADD $184, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	WORD $0x6e72deb5 // fmul v21, v21, v18
+	WORD $0x6e73de94 // fmul v20, v20, v19
+	ADD $192, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	WORD $0x6e72deb5 // fmul v21, v21, v18
+	WORD $0x6e73de94 // fmul v20, v20, v19
+	ADD $200, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	WORD $0x6e75de52 // fmul v18, v18, v21
+	WORD $0x6e74de73 // fmul v19, v19, v20
+	ADD $208, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x6e74de31 // fmul v17, v17, v20
+	WORD $0x6e74de10 // fmul v16, v16, v20
+	WORD $0x4e6fd5f4 // fadd v20, v15, v15
+	WORD $0x4e6ed5d5 // fadd v21, v14, v14
+	WORD $0x6e72ddef // fmul v15, v15, v18
+	WORD $0x6e73ddce // fmul v14, v14, v19
+	WORD $0x4e6fd68f // fadd v15, v20, v15
+	WORD $0x4e6ed6ae // fadd v14, v21, v14
+	WORD $0x4e6fd62f // fadd v15, v17, v15
+	WORD $0x4e6ed60e // fadd v14, v16, v14
+label12:
+	WORD $0x6e2059b0 // mvn v16, v13
+	WORD $0x6e205991 // mvn v17, v12
+	VORR V17.B16, V16.B16, V16.B16
+	VMOV V16.D[0], R7
+	VMOV V16.D[1], R8
+	ORR R8, R7
+	CBZ R7, label13
+	ADD $96, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e60d611 // fadd v17, v16, v0
+	WORD $0x4e61d610 // fadd v16, v16, v1
+	ADD $360, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x6ef1e653 // fcmgt v19, v18, v17
+	WORD $0x6ef0e652 // fcmgt v18, v18, v16
+	ADD $368, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x6e74de35 // fmul v21, v17, v20
+	WORD $0x6e74de14 // fmul v20, v16, v20
+	ADD $376, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x6ef6e637 // fcmgt v23, v17, v22
+	WORD $0x6ef6e616 // fcmgt v22, v16, v22
+	ADD $384, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x6e78de39 // fmul v25, v17, v24
+	WORD $0x6e78de18 // fmul v24, v16, v24
+	VBIF V23.B16, V17.B16, V25.B16
+	VBIF V22.B16, V16.B16, V24.B16
+	ADD $392, R6, R7
+	VLD1R (R7), [V26.D2]
+	ADD $0, R6, R7
+	VLD1R (R7), [V27.D2]
+	VBSL V27.B16, V26.B16, V23.B16
+	VBSL V27.B16, V26.B16, V22.B16
+	VBIF V19.B16, V25.B16, V21.B16
+	VBIF V18.B16, V24.B16, V20.B16
+	ADD $400, R6, R7
+	VLD1R (R7), [V24.D2]
+	VBSL V23.B16, V24.B16, V19.B16
+	VBSL V22.B16, V24.B16, V18.B16
+	ADD $96, R6, R7
+	VLD1R (R7), [V22.D2]
+	VSUB V22.D2, V21.D2, V23.D2
+	VSUB V22.D2, V20.D2, V22.D2
+	ADD $120, R6, R7
+	VLD1R (R7), [V24.D2]
+	VADD V24.D2, V23.D2, V23.D2
+	VADD V24.D2, V22.D2, V22.D2
+	ADD $128, R6, R7
+	VLD1R (R7), [V24.D2]
+	VAND V24.B16, V23.B16, V25.B16
+	VAND V24.B16, V22.B16, V24.B16
+	ADD $96, R6, R7
+	VLD1R (R7), [V26.D2]
+	VADD V25.D2, V26.D2, V25.D2
+	VADD V24.D2, V26.D2, V24.D2
+	VUSHR $52, V23.D2, V23.D2
+	VUSHR $52, V22.D2, V22.D2
+	ADD $136, R6, R7
+	VLD1R (R7), [V26.D2]
+	VEOR V26.B16, V23.B16, V23.B16
+	VEOR V26.B16, V22.B16, V22.B16
+	ADD $136, R6, R7
+	VLD1R (R7), [V26.D2]
+	WORD $0x4efad6f7 // fsub v23, v23, v26
+	WORD $0x4efad6d6 // fsub v22, v22, v26
+	WORD $0x4e73d6f3 // fadd v19, v23, v19
+	WORD $0x4e72d6d2 // fadd v18, v22, v18
+	WORD $0x4ef9d6b6 // fsub v22, v21, v25
+	WORD $0x4ef8d697 // fsub v23, v20, v24
+	WORD $0x4e79d6b5 // fadd v21, v21, v25
+	WORD $0x4e78d694 // fadd v20, v20, v24
+	WORD $0x6e75fed5 // fdiv v21, v22, v21
+	WORD $0x6e74fef4 // fdiv v20, v23, v20
+	WORD $0x6e75deb6 // fmul v22, v21, v21
+	WORD $0x6e74de97 // fmul v23, v20, v20
+	ADD $144, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x6e76df19 // fmul v25, v24, v22
+	WORD $0x6e77df18 // fmul v24, v24, v23
+	ADD $152, R6, R7
+	VLD1R (R7), [V26.D2]
+	WORD $0x4e7ad739 // fadd v25, v25, v26
+	WORD $0x4e7ad718 // fadd v24, v24, v26
+	WORD $0x6e76df39 // fmul v25, v25, v22
+	WORD $0x6e77df18 // fmul v24, v24, v23
+	ADD $160, R6, R7
+	VLD1R (R7), [V26.D2]
+	WORD $0x4e7ad739 // fadd v25, v25, v26
+	WORD $0x4e7ad718 // fadd v24, v24, v26
+	WORD $0x6e76df39 // fmul v25, v25, v22
+	WORD $0x6e77df18 // fmul v24, v24, v23
+	ADD $168, R6, R7
+	VLD1R (R7), [V26.D2]
+	WORD $0x4e7ad739 // fadd v25, v25, v26
+	WORD $0x4e7ad718 // fadd v24, v24, v26
+	WORD $0x6e76df39 // fmul v25, v25, v22
+	WORD $0x6e77df18 // fmul v24, v24, v23
+	ADD $176, R6, R7
+	VLD1R (R7), [V26.D2]
+	WORD $0x4e7ad739 // fadd v25, v25, v26
+	WORD $0x4e7ad718 // fadd v24, v24, v26
+	WORD $0x6e76df39 // fmul v25, v25, v22
+	WORD $0x6e77df18 // fmul v24, v24, v23
+	ADD $184, R6, R7
+	VLD1R (R7), [V26.D2]
+	WORD $0x4e7ad739 // fadd v25, v25, v26
+	WORD $0x4e7ad718 // fadd v24, v24, v26
+	WORD $0x6e76df39 // fmul v25, v25, v22
+	WORD $0x6e77df18 // fmul v24, v24, v23
+	ADD $192, R6, R7
+	VLD1R (R7), [V26.D2]
+	WORD $0x4e7ad739 // fadd v25, v25, v26
+	WORD $0x4e7ad718 // fadd v24, v24, v26
+	WORD $0x6e76df39 // fmul v25, v25, v22
+	WORD $0x6e77df18 // fmul v24, v24, v23
+	ADD $200, R6, R7
+	VLD1R (R7), [V26.D2]
+	WORD $0x4e7ad739 // fadd v25, v25, v26
+	WORD $0x4e7ad718 // fadd v24, v24, v26
+	WORD $0x6e79ded6 // fmul v22, v22, v25
+	WORD $0x6e78def7 // fmul v23, v23, v24
+	ADD $208, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x6e78de73 // fmul v19, v19, v24
+	WORD $0x6e78de52 // fmul v18, v18, v24
+	WORD $0x4e75d6b8 // fadd v24, v21, v21
+	WORD $0x4e74d699 // fadd v25, v20, v20
+	WORD $0x6e76deb5 // fmul v21, v21, v22
+	WORD $0x6e77de94 // fmul v20, v20, v23
+	WORD $0x4e75d715 // fadd v21, v24, v21
+	WORD $0x4e74d734 // fadd v20, v25, v20
+	WORD $0x4e75d673 // fadd v19, v19, v21
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	ADD $0, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74e635 // fcmeq v21, v17, v20
+	WORD $0x4e74e614 // fcmeq v20, v16, v20
+	ADD $0, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x6ef1e6d7 // fcmgt v23, v22, v17
+	WORD $0x6ef0e6d6 // fcmgt v22, v22, v16
+	ADD $408, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x6ef1e719 // fcmgt v25, v24, v17
+	WORD $0x6ef0e718 // fcmgt v24, v24, v16
+	VBIT V25.B16, V19.B16, V17.B16
+	VBIT V24.B16, V18.B16, V16.B16
+	ADD $216, R6, R7
+	VLD1R (R7), [V18.D2]
+	VBIT V23.B16, V18.B16, V17.B16
+	VBIT V22.B16, V18.B16, V16.B16
+	ADD $128, R6, R7
+	VLD1R (R7), [V18.D2]
+	VBIT V21.B16, V18.B16, V17.B16
+	VBIT V20.B16, V18.B16, V16.B16
+label13:
+	VBSL V17.B16, V15.B16, V13.B16
+	VBSL V16.B16, V14.B16, V12.B16
+	VBSL V13.B16, V0.B16, V11.B16
+	VBSL V12.B16, V1.B16, V10.B16
+	WORD $0x6e6bdd29 // fmul v9, v9, v11
+	WORD $0x6e6add08 // fmul v8, v8, v10
+	WORD $0x4ee0d520 // fsub v0, v9, v0
+	WORD $0x4ee1d501 // fsub v1, v8, v1
+label11:
+	VBIF V7.B16, V5.B16, V0.B16
+	VBIF V6.B16, V4.B16, V1.B16
+	ADD $480, R6, R7
+	VLD1R (R7), [V4.D2]
+	WORD $0x6e62dc82 // fmul v2, v4, v2
+	WORD $0x6e63dc83 // fmul v3, v4, v3
+	WORD $0x6e60dc40 // fmul v0, v2, v0
+	WORD $0x6e61dc61 // fmul v1, v3, v1
+	WORD $0x6ee1f800 // fsqrt v0, v0
+	WORD $0x6ee1f821 // fsqrt v1, v1
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	ADD $32, R2
+	ADD $32, R3
+	ADD $32, R1
+	SUBS $4, R13
+	BGT pass
+	RET
+
 // 16 elements a pass.
 TEXT ·neonExp32(SB), NOSPLIT, $0-8
 	MOVD c+0(FP), R0
@@ -1764,7 +4072,7 @@ pass:
 	FMOVQ 16(R2), F1
 	FMOVQ 32(R2), F2
 	FMOVQ 48(R2), F3
-	ADD $272, R6, R7
+	ADD $488, R6, R7
 	VLD1R (R7), [V4.S4]
 	WORD $0x6ea0e49f // fcmgt v31, v4, v0
 	VBIT V31.B16, V4.B16, V0.B16
@@ -1774,7 +4082,7 @@ pass:
 	VBIT V31.B16, V4.B16, V2.B16
 	WORD $0x6ea3e49f // fcmgt v31, v4, v3
 	VBIT V31.B16, V4.B16, V3.B16
-	ADD $280, R6, R7
+	ADD $496, R6, R7
 	VLD1R (R7), [V4.S4]
 	WORD $0x6ea4e41f // fcmgt v31, v0, v4
 	VBIT V31.B16, V4.B16, V0.B16
@@ -1784,7 +4092,7 @@ pass:
 	VBIT V31.B16, V4.B16, V2.B16
 	WORD $0x6ea4e47f // fcmgt v31, v3, v4
 	VBIT V31.B16, V4.B16, V3.B16
-	ADD $288, R6, R7
+	ADD $504, R6, R7
 	VLD1R (R7), [V4.S4]
 	WORD $0x6e24dc05 // fmul v5, v0, v4
 	WORD $0x6e24dc26 // fmul v6, v1, v4
@@ -1802,7 +4110,7 @@ pass:
 	WORD $0x4ea8d4c6 // fsub v6, v6, v8
 	WORD $0x4ea8d4e7 // fsub v7, v7, v8
 	WORD $0x4ea8d484 // fsub v4, v4, v8
-	ADD $296, R6, R7
+	ADD $512, R6, R7
 	VLD1R (R7), [V8.S4]
 	WORD $0x6e28dca9 // fmul v9, v5, v8
 	WORD $0x6e28dcca // fmul v10, v6, v8
@@ -1812,7 +4120,7 @@ pass:
 	WORD $0x4eaad421 // fsub v1, v1, v10
 	WORD $0x4eabd442 // fsub v2, v2, v11
 	WORD $0x4ea8d463 // fsub v3, v3, v8
-	ADD $304, R6, R7
+	ADD $520, R6, R7
 	VLD1R (R7), [V8.S4]
 	WORD $0x6e28dca9 // fmul v9, v5, v8
 	WORD $0x6e28dcca // fmul v10, v6, v8
@@ -1826,13 +4134,13 @@ pass:
 	WORD $0x6e21dc29 // fmul v9, v1, v1
 	WORD $0x6e22dc4a // fmul v10, v2, v2
 	WORD $0x6e23dc6b // fmul v11, v3, v3
-	ADD $312, R6, R7
+	ADD $528, R6, R7
 	VLD1R (R7), [V12.S4]
 	WORD $0x6e20dd8d // fmul v13, v12, v0
 	WORD $0x6e21dd8e // fmul v14, v12, v1
 	WORD $0x6e22dd8f // fmul v15, v12, v2
 	WORD $0x6e23dd8c // fmul v12, v12, v3
-	ADD $320, R6, R7
+	ADD $536, R6, R7
 	VLD1R (R7), [V16.S4]
 	WORD $0x4e30d5ad // fadd v13, v13, v16
 	WORD $0x4e30d5ce // fadd v14, v14, v16
@@ -1842,7 +4150,7 @@ pass:
 	WORD $0x6e21ddce // fmul v14, v14, v1
 	WORD $0x6e22ddef // fmul v15, v15, v2
 	WORD $0x6e23dd8c // fmul v12, v12, v3
-	ADD $328, R6, R7
+	ADD $544, R6, R7
 	VLD1R (R7), [V16.S4]
 	WORD $0x4e30d5ad // fadd v13, v13, v16
 	WORD $0x4e30d5ce // fadd v14, v14, v16
@@ -1852,7 +4160,7 @@ pass:
 	WORD $0x6e21ddce // fmul v14, v14, v1
 	WORD $0x6e22ddef // fmul v15, v15, v2
 	WORD $0x6e23dd8c // fmul v12, v12, v3
-	ADD $336, R6, R7
+	ADD $552, R6, R7
 	VLD1R (R7), [V16.S4]
 	WORD $0x4e30d5ad // fadd v13, v13, v16
 	WORD $0x4e30d5ce // fadd v14, v14, v16
@@ -1862,7 +4170,7 @@ pass:
 	WORD $0x6e21ddce // fmul v14, v14, v1
 	WORD $0x6e22ddef // fmul v15, v15, v2
 	WORD $0x6e23dd8c // fmul v12, v12, v3
-	ADD $344, R6, R7
+	ADD $560, R6, R7
 	VLD1R (R7), [V16.S4]
 	WORD $0x4e30d5ad // fadd v13, v13, v16
 	WORD $0x4e30d5ce // fadd v14, v14, v16
@@ -1882,7 +4190,7 @@ pass:
 	WORD $0x4e21d501 // fadd v1, v8, v1
 	WORD $0x4e22d502 // fadd v2, v8, v2
 	WORD $0x4e23d503 // fadd v3, v8, v3
-	ADD $344, R6, R7
+	ADD $560, R6, R7
 	VLD1R (R7), [V8.S4]
 	WORD $0x6e28dca9 // fmul v9, v5, v8
 	WORD $0x6e28dcca // fmul v10, v6, v8
@@ -1900,7 +4208,7 @@ pass:
 	WORD $0x4eacd54a // fsub v10, v10, v12
 	WORD $0x4eacd56b // fsub v11, v11, v12
 	WORD $0x4eacd508 // fsub v8, v8, v12
-	ADD $352, R6, R7
+	ADD $568, R6, R7
 	VLD1R (R7), [V12.S4]
 	WORD $0x4e2cd52d // fadd v13, v9, v12
 	WORD $0x4e2cd54e // fadd v14, v10, v12
@@ -1918,7 +4226,7 @@ pass:
 	WORD $0x4eaad4c6 // fsub v6, v6, v10
 	WORD $0x4eabd4e7 // fsub v7, v7, v11
 	WORD $0x4ea8d484 // fsub v4, v4, v8
-	ADD $352, R6, R7
+	ADD $568, R6, R7
 	VLD1R (R7), [V8.S4]
 	WORD $0x4e28d4a5 // fadd v5, v5, v8
 	WORD $0x4e28d4c6 // fadd v6, v6, v8
@@ -1954,7 +4262,7 @@ pass:
 	FMOVQ 16(R2), F1
 	FMOVQ 32(R2), F2
 	FMOVQ 48(R2), F3
-	ADD $360, R6, R7
+	ADD $576, R6, R7
 	VLD1R (R7), [V4.D2]
 	WORD $0x6ee0e49f // fcmgt v31, v4, v0
 	VBIT V31.B16, V4.B16, V0.B16
@@ -1964,7 +4272,7 @@ pass:
 	VBIT V31.B16, V4.B16, V2.B16
 	WORD $0x6ee3e49f // fcmgt v31, v4, v3
 	VBIT V31.B16, V4.B16, V3.B16
-	ADD $368, R6, R7
+	ADD $584, R6, R7
 	VLD1R (R7), [V4.D2]
 	WORD $0x6ee4e41f // fcmgt v31, v0, v4
 	VBIT V31.B16, V4.B16, V0.B16
@@ -1974,7 +4282,7 @@ pass:
 	VBIT V31.B16, V4.B16, V2.B16
 	WORD $0x6ee4e47f // fcmgt v31, v3, v4
 	VBIT V31.B16, V4.B16, V3.B16
-	ADD $376, R6, R7
+	ADD $592, R6, R7
 	VLD1R (R7), [V4.D2]
 	WORD $0x6e64dc05 // fmul v5, v0, v4
 	WORD $0x6e64dc26 // fmul v6, v1, v4
@@ -1992,7 +4300,7 @@ pass:
 	WORD $0x4ee8d4c6 // fsub v6, v6, v8
 	WORD $0x4ee8d4e7 // fsub v7, v7, v8
 	WORD $0x4ee8d484 // fsub v4, v4, v8
-	ADD $384, R6, R7
+	ADD $600, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x6e68dca9 // fmul v9, v5, v8
 	WORD $0x6e68dcca // fmul v10, v6, v8
@@ -2002,7 +4310,7 @@ pass:
 	WORD $0x4eead421 // fsub v1, v1, v10
 	WORD $0x4eebd442 // fsub v2, v2, v11
 	WORD $0x4ee8d463 // fsub v3, v3, v8
-	ADD $392, R6, R7
+	ADD $608, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x6e68dca9 // fmul v9, v5, v8
 	WORD $0x6e68dcca // fmul v10, v6, v8
@@ -2016,13 +4324,13 @@ pass:
 	WORD $0x6e61dc29 // fmul v9, v1, v1
 	WORD $0x6e62dc4a // fmul v10, v2, v2
 	WORD $0x6e63dc6b // fmul v11, v3, v3
-	ADD $400, R6, R7
+	ADD $616, R6, R7
 	VLD1R (R7), [V12.D2]
 	WORD $0x6e60dd8d // fmul v13, v12, v0
 	WORD $0x6e61dd8e // fmul v14, v12, v1
 	WORD $0x6e62dd8f // fmul v15, v12, v2
 	WORD $0x6e63dd8c // fmul v12, v12, v3
-	ADD $408, R6, R7
+	ADD $624, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x4e70d5ad // fadd v13, v13, v16
 	WORD $0x4e70d5ce // fadd v14, v14, v16
@@ -2032,7 +4340,7 @@ pass:
 	WORD $0x6e61ddce // fmul v14, v14, v1
 	WORD $0x6e62ddef // fmul v15, v15, v2
 	WORD $0x6e63dd8c // fmul v12, v12, v3
-	ADD $416, R6, R7
+	ADD $632, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x4e70d5ad // fadd v13, v13, v16
 	WORD $0x4e70d5ce // fadd v14, v14, v16
@@ -2042,7 +4350,7 @@ pass:
 	WORD $0x6e61ddce // fmul v14, v14, v1
 	WORD $0x6e62ddef // fmul v15, v15, v2
 	WORD $0x6e63dd8c // fmul v12, v12, v3
-	ADD $424, R6, R7
+	ADD $640, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x4e70d5ad // fadd v13, v13, v16
 	WORD $0x4e70d5ce // fadd v14, v14, v16
@@ -2052,7 +4360,7 @@ pass:
 	WORD $0x6e61ddce // fmul v14, v14, v1
 	WORD $0x6e62ddef // fmul v15, v15, v2
 	WORD $0x6e63dd8c // fmul v12, v12, v3
-	ADD $432, R6, R7
+	ADD $648, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x4e70d5ad // fadd v13, v13, v16
 	WORD $0x4e70d5ce // fadd v14, v14, v16
@@ -2062,7 +4370,7 @@ pass:
 	WORD $0x6e61ddce // fmul v14, v14, v1
 	WORD $0x6e62ddef // fmul v15, v15, v2
 	WORD $0x6e63dd8c // fmul v12, v12, v3
-	ADD $440, R6, R7
+	ADD $656, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x4e70d5ad // fadd v13, v13, v16
 	WORD $0x4e70d5ce // fadd v14, v14, v16
@@ -2072,7 +4380,7 @@ pass:
 	WORD $0x6e61ddce // fmul v14, v14, v1
 	WORD $0x6e62ddef // fmul v15, v15, v2
 	WORD $0x6e63dd8c // fmul v12, v12, v3
-	ADD $448, R6, R7
+	ADD $664, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x4e70d5ad // fadd v13, v13, v16
 	WORD $0x4e70d5ce // fadd v14, v14, v16
@@ -2082,7 +4390,7 @@ pass:
 	WORD $0x6e61ddce // fmul v14, v14, v1
 	WORD $0x6e62ddef // fmul v15, v15, v2
 	WORD $0x6e63dd8c // fmul v12, v12, v3
-	ADD $456, R6, R7
+	ADD $672, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x4e70d5ad // fadd v13, v13, v16
 	WORD $0x4e70d5ce // fadd v14, v14, v16
@@ -2092,7 +4400,7 @@ pass:
 	WORD $0x6e61ddce // fmul v14, v14, v1
 	WORD $0x6e62ddef // fmul v15, v15, v2
 	WORD $0x6e63dd8c // fmul v12, v12, v3
-	ADD $464, R6, R7
+	ADD $680, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x4e70d5ad // fadd v13, v13, v16
 	WORD $0x4e70d5ce // fadd v14, v14, v16
@@ -2102,7 +4410,7 @@ pass:
 	WORD $0x6e61ddce // fmul v14, v14, v1
 	WORD $0x6e62ddef // fmul v15, v15, v2
 	WORD $0x6e63dd8c // fmul v12, v12, v3
-	ADD $472, R6, R7
+	ADD $688, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x4e70d5ad // fadd v13, v13, v16
 	WORD $0x4e70d5ce // fadd v14, v14, v16
@@ -2112,7 +4420,7 @@ pass:
 	WORD $0x6e61ddce // fmul v14, v14, v1
 	WORD $0x6e62ddef // fmul v15, v15, v2
 	WORD $0x6e63dd8c // fmul v12, v12, v3
-	ADD $480, R6, R7
+	ADD $312, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x4e70d5ad // fadd v13, v13, v16
 	WORD $0x4e70d5ce // fadd v14, v14, v16
@@ -2132,7 +4440,7 @@ pass:
 	WORD $0x4e61d501 // fadd v1, v8, v1
 	WORD $0x4e62d502 // fadd v2, v8, v2
 	WORD $0x4e63d503 // fadd v3, v8, v3
-	ADD $480, R6, R7
+	ADD $312, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x6e68dca9 // fmul v9, v5, v8
 	WORD $0x6e68dcca // fmul v10, v6, v8
@@ -2150,7 +4458,7 @@ pass:
 	WORD $0x4eecd54a // fsub v10, v10, v12
 	WORD $0x4eecd56b // fsub v11, v11, v12
 	WORD $0x4eecd508 // fsub v8, v8, v12
-	ADD $488, R6, R7
+	ADD $696, R6, R7
 	VLD1R (R7), [V12.D2]
 	WORD $0x4e6cd52d // fadd v13, v9, v12
 	WORD $0x4e6cd54e // fadd v14, v10, v12
@@ -2168,7 +4476,7 @@ pass:
 	WORD $0x4eead4c6 // fsub v6, v6, v10
 	WORD $0x4eebd4e7 // fsub v7, v7, v11
 	WORD $0x4ee8d484 // fsub v4, v4, v8
-	ADD $488, R6, R7
+	ADD $696, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x4e68d4a5 // fadd v5, v5, v8
 	WORD $0x4e68d4c6 // fadd v6, v6, v8
@@ -2204,7 +4512,7 @@ pass:
 	FMOVQ 16(R2), F1
 	FMOVQ 32(R2), F2
 	FMOVQ 48(R2), F3
-	ADD $272, R6, R7
+	ADD $488, R6, R7
 	VLD1R (R7), [V4.S4]
 	WORD $0x6ea0e49f // fcmgt v31, v4, v0
 	VBIT V31.B16, V4.B16, V0.B16
@@ -2214,7 +4522,7 @@ pass:
 	VBIT V31.B16, V4.B16, V2.B16
 	WORD $0x6ea3e49f // fcmgt v31, v4, v3
 	VBIT V31.B16, V4.B16, V3.B16
-	ADD $280, R6, R7
+	ADD $496, R6, R7
 	VLD1R (R7), [V4.S4]
 	WORD $0x6ea4e41f // fcmgt v31, v0, v4
 	VBIT V31.B16, V4.B16, V0.B16
@@ -2224,7 +4532,7 @@ pass:
 	VBIT V31.B16, V4.B16, V2.B16
 	WORD $0x6ea4e47f // fcmgt v31, v3, v4
 	VBIT V31.B16, V4.B16, V3.B16
-	ADD $288, R6, R7
+	ADD $504, R6, R7
 	VLD1R (R7), [V4.S4]
 	WORD $0x6e24dc05 // fmul v5, v0, v4
 	WORD $0x6e24dc26 // fmul v6, v1, v4
@@ -2242,7 +4550,7 @@ pass:
 	WORD $0x4ea8d4c6 // fsub v6, v6, v8
 	WORD $0x4ea8d4e7 // fsub v7, v7, v8
 	WORD $0x4ea8d484 // fsub v4, v4, v8
-	ADD $296, R6, R7
+	ADD $512, R6, R7
 	VLD1R (R7), [V8.S4]
 	WORD $0x6e28dca9 // fmul v9, v5, v8
 	WORD $0x6e28dcca // fmul v10, v6, v8
@@ -2252,7 +4560,7 @@ pass:
 	WORD $0x4eaad421 // fsub v1, v1, v10
 	WORD $0x4eabd442 // fsub v2, v2, v11
 	WORD $0x4ea8d463 // fsub v3, v3, v8
-	ADD $304, R6, R7
+	ADD $520, R6, R7
 	VLD1R (R7), [V8.S4]
 	WORD $0x6e28dca9 // fmul v9, v5, v8
 	WORD $0x6e28dcca // fmul v10, v6, v8
@@ -2266,13 +4574,13 @@ pass:
 	WORD $0x6e21dc29 // fmul v9, v1, v1
 	WORD $0x6e22dc4a // fmul v10, v2, v2
 	WORD $0x6e23dc6b // fmul v11, v3, v3
-	ADD $312, R6, R7
+	ADD $528, R6, R7
 	VLD1R (R7), [V12.S4]
 	WORD $0x6e20dd8d // fmul v13, v12, v0
 	WORD $0x6e21dd8e // fmul v14, v12, v1
 	WORD $0x6e22dd8f // fmul v15, v12, v2
 	WORD $0x6e23dd8c // fmul v12, v12, v3
-	ADD $320, R6, R7
+	ADD $536, R6, R7
 	VLD1R (R7), [V16.S4]
 	WORD $0x4e30d5ad // fadd v13, v13, v16
 	WORD $0x4e30d5ce // fadd v14, v14, v16
@@ -2282,7 +4590,7 @@ pass:
 	WORD $0x6e21ddce // fmul v14, v14, v1
 	WORD $0x6e22ddef // fmul v15, v15, v2
 	WORD $0x6e23dd8c // fmul v12, v12, v3
-	ADD $328, R6, R7
+	ADD $544, R6, R7
 	VLD1R (R7), [V16.S4]
 	WORD $0x4e30d5ad // fadd v13, v13, v16
 	WORD $0x4e30d5ce // fadd v14, v14, v16
@@ -2292,7 +4600,7 @@ pass:
 	WORD $0x6e21ddce // fmul v14, v14, v1
 	WORD $0x6e22ddef // fmul v15, v15, v2
 	WORD $0x6e23dd8c // fmul v12, v12, v3
-	ADD $336, R6, R7
+	ADD $552, R6, R7
 	VLD1R (R7), [V16.S4]
 	WORD $0x4e30d5ad // fadd v13, v13, v16
 	WORD $0x4e30d5ce // fadd v14, v14, v16
@@ -2302,7 +4610,7 @@ pass:
 	WORD $0x6e21ddce // fmul v14, v14, v1
 	WORD $0x6e22ddef // fmul v15, v15, v2
 	WORD $0x6e23dd8c // fmul v12, v12, v3
-	ADD $344, R6, R7
+	ADD $560, R6, R7
 	VLD1R (R7), [V16.S4]
 	WORD $0x4e30d5ad // fadd v13, v13, v16
 	WORD $0x4e30d5ce // fadd v14, v14, v16
@@ -2328,7 +4636,7 @@ pass:
 	WORD $0x4e21d58e // fadd v14, v12, v1
 	WORD $0x4e22d58f // fadd v15, v12, v2
 	WORD $0x4e23d58c // fadd v12, v12, v3
-	ADD $344, R6, R7
+	ADD $560, R6, R7
 	VLD1R (R7), [V16.S4]
 	WORD $0x6e30dcb1 // fmul v17, v5, v16
 	WORD $0x6e30dcd2 // fmul v18, v6, v16
@@ -2346,7 +4654,7 @@ pass:
 	WORD $0x4eb4d652 // fsub v18, v18, v20
 	WORD $0x4eb4d673 // fsub v19, v19, v20
 	WORD $0x4eb4d610 // fsub v16, v16, v20
-	ADD $352, R6, R7
+	ADD $568, R6, R7
 	VLD1R (R7), [V20.S4]
 	WORD $0x4e34d635 // fadd v21, v17, v20
 	WORD $0x4e34d656 // fadd v22, v18, v20
@@ -2364,7 +4672,7 @@ pass:
 	WORD $0x4eb2d4c6 // fsub v6, v6, v18
 	WORD $0x4eb3d4e7 // fsub v7, v7, v19
 	WORD $0x4eb0d484 // fsub v4, v4, v16
-	ADD $352, R6, R7
+	ADD $568, R6, R7
 	VLD1R (R7), [V16.S4]
 	WORD $0x4e30d4a5 // fadd v5, v5, v16
 	WORD $0x4e30d4c6 // fadd v6, v6, v16
@@ -2410,7 +4718,7 @@ pass:
 	FMOVQ 16(R2), F1
 	FMOVQ 32(R2), F2
 	FMOVQ 48(R2), F3
-	ADD $360, R6, R7
+	ADD $576, R6, R7
 	VLD1R (R7), [V4.D2]
 	WORD $0x6ee0e49f // fcmgt v31, v4, v0
 	VBIT V31.B16, V4.B16, V0.B16
@@ -2420,7 +4728,7 @@ pass:
 	VBIT V31.B16, V4.B16, V2.B16
 	WORD $0x6ee3e49f // fcmgt v31, v4, v3
 	VBIT V31.B16, V4.B16, V3.B16
-	ADD $368, R6, R7
+	ADD $584, R6, R7
 	VLD1R (R7), [V4.D2]
 	WORD $0x6ee4e41f // fcmgt v31, v0, v4
 	VBIT V31.B16, V4.B16, V0.B16
@@ -2430,7 +4738,7 @@ pass:
 	VBIT V31.B16, V4.B16, V2.B16
 	WORD $0x6ee4e47f // fcmgt v31, v3, v4
 	VBIT V31.B16, V4.B16, V3.B16
-	ADD $376, R6, R7
+	ADD $592, R6, R7
 	VLD1R (R7), [V4.D2]
 	WORD $0x6e64dc05 // fmul v5, v0, v4
 	WORD $0x6e64dc26 // fmul v6, v1, v4
@@ -2448,7 +4756,7 @@ pass:
 	WORD $0x4ee8d4c6 // fsub v6, v6, v8
 	WORD $0x4ee8d4e7 // fsub v7, v7, v8
 	WORD $0x4ee8d484 // fsub v4, v4, v8
-	ADD $384, R6, R7
+	ADD $600, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x6e68dca9 // fmul v9, v5, v8
 	WORD $0x6e68dcca // fmul v10, v6, v8
@@ -2458,7 +4766,7 @@ pass:
 	WORD $0x4eead421 // fsub v1, v1, v10
 	WORD $0x4eebd442 // fsub v2, v2, v11
 	WORD $0x4ee8d463 // fsub v3, v3, v8
-	ADD $392, R6, R7
+	ADD $608, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x6e68dca9 // fmul v9, v5, v8
 	WORD $0x6e68dcca // fmul v10, v6, v8
@@ -2472,13 +4780,13 @@ pass:
 	WORD $0x6e61dc29 // fmul v9, v1, v1
 	WORD $0x6e62dc4a // fmul v10, v2, v2
 	WORD $0x6e63dc6b // fmul v11, v3, v3
-	ADD $400, R6, R7
+	ADD $616, R6, R7
 	VLD1R (R7), [V12.D2]
 	WORD $0x6e60dd8d // fmul v13, v12, v0
 	WORD $0x6e61dd8e // fmul v14, v12, v1
 	WORD $0x6e62dd8f // fmul v15, v12, v2
 	WORD $0x6e63dd8c // fmul v12, v12, v3
-	ADD $408, R6, R7
+	ADD $624, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x4e70d5ad // fadd v13, v13, v16
 	WORD $0x4e70d5ce // fadd v14, v14, v16
@@ -2488,7 +4796,7 @@ pass:
 	WORD $0x6e61ddce // fmul v14, v14, v1
 	WORD $0x6e62ddef // fmul v15, v15, v2
 	WORD $0x6e63dd8c // fmul v12, v12, v3
-	ADD $416, R6, R7
+	ADD $632, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x4e70d5ad // fadd v13, v13, v16
 	WORD $0x4e70d5ce // fadd v14, v14, v16
@@ -2498,7 +4806,7 @@ pass:
 	WORD $0x6e61ddce // fmul v14, v14, v1
 	WORD $0x6e62ddef // fmul v15, v15, v2
 	WORD $0x6e63dd8c // fmul v12, v12, v3
-	ADD $424, R6, R7
+	ADD $640, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x4e70d5ad // fadd v13, v13, v16
 	WORD $0x4e70d5ce // fadd v14, v14, v16
@@ -2508,7 +4816,7 @@ pass:
 	WORD $0x6e61ddce // fmul v14, v14, v1
 	WORD $0x6e62ddef // fmul v15, v15, v2
 	WORD $0x6e63dd8c // fmul v12, v12, v3
-	ADD $432, R6, R7
+	ADD $648, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x4e70d5ad // fadd v13, v13, v16
 	WORD $0x4e70d5ce // fadd v14, v14, v16
@@ -2518,7 +4826,7 @@ pass:
 	WORD $0x6e61ddce // fmul v14, v14, v1
 	WORD $0x6e62ddef // fmul v15, v15, v2
 	WORD $0x6e63dd8c // fmul v12, v12, v3
-	ADD $440, R6, R7
+	ADD $656, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x4e70d5ad // fadd v13, v13, v16
 	WORD $0x4e70d5ce // fadd v14, v14, v16
@@ -2528,7 +4836,7 @@ pass:
 	WORD $0x6e61ddce // fmul v14, v14, v1
 	WORD $0x6e62ddef // fmul v15, v15, v2
 	WORD $0x6e63dd8c // fmul v12, v12, v3
-	ADD $448, R6, R7
+	ADD $664, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x4e70d5ad // fadd v13, v13, v16
 	WORD $0x4e70d5ce // fadd v14, v14, v16
@@ -2538,7 +4846,7 @@ pass:
 	WORD $0x6e61ddce // fmul v14, v14, v1
 	WORD $0x6e62ddef // fmul v15, v15, v2
 	WORD $0x6e63dd8c // fmul v12, v12, v3
-	ADD $456, R6, R7
+	ADD $672, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x4e70d5ad // fadd v13, v13, v16
 	WORD $0x4e70d5ce // fadd v14, v14, v16
@@ -2548,7 +4856,7 @@ pass:
 	WORD $0x6e61ddce // fmul v14, v14, v1
 	WORD $0x6e62ddef // fmul v15, v15, v2
 	WORD $0x6e63dd8c // fmul v12, v12, v3
-	ADD $464, R6, R7
+	ADD $680, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x4e70d5ad // fadd v13, v13, v16
 	WORD $0x4e70d5ce // fadd v14, v14, v16
@@ -2558,7 +4866,7 @@ pass:
 	WORD $0x6e61ddce // fmul v14, v14, v1
 	WORD $0x6e62ddef // fmul v15, v15, v2
 	WORD $0x6e63dd8c // fmul v12, v12, v3
-	ADD $472, R6, R7
+	ADD $688, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x4e70d5ad // fadd v13, v13, v16
 	WORD $0x4e70d5ce // fadd v14, v14, v16
@@ -2568,7 +4876,7 @@ pass:
 	WORD $0x6e61ddce // fmul v14, v14, v1
 	WORD $0x6e62ddef // fmul v15, v15, v2
 	WORD $0x6e63dd8c // fmul v12, v12, v3
-	ADD $480, R6, R7
+	ADD $312, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x4e70d5ad // fadd v13, v13, v16
 	WORD $0x4e70d5ce // fadd v14, v14, v16
@@ -2594,7 +4902,7 @@ pass:
 	WORD $0x4e61d58e // fadd v14, v12, v1
 	WORD $0x4e62d58f // fadd v15, v12, v2
 	WORD $0x4e63d58c // fadd v12, v12, v3
-	ADD $480, R6, R7
+	ADD $312, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x6e70dcb1 // fmul v17, v5, v16
 	WORD $0x6e70dcd2 // fmul v18, v6, v16
@@ -2612,7 +4920,7 @@ pass:
 	WORD $0x4ef4d652 // fsub v18, v18, v20
 	WORD $0x4ef4d673 // fsub v19, v19, v20
 	WORD $0x4ef4d610 // fsub v16, v16, v20
-	ADD $488, R6, R7
+	ADD $696, R6, R7
 	VLD1R (R7), [V20.D2]
 	WORD $0x4e74d635 // fadd v21, v17, v20
 	WORD $0x4e74d656 // fadd v22, v18, v20
@@ -2630,7 +4938,7 @@ pass:
 	WORD $0x4ef2d4c6 // fsub v6, v6, v18
 	WORD $0x4ef3d4e7 // fsub v7, v7, v19
 	WORD $0x4ef0d484 // fsub v4, v4, v16
-	ADD $488, R6, R7
+	ADD $696, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x4e70d4a5 // fadd v5, v5, v16
 	WORD $0x4e70d4c6 // fadd v6, v6, v16
@@ -2682,6 +4990,26 @@ pass:
 	VEOR V4.B16, V1.B16, V1.B16
 	VEOR V4.B16, V2.B16, V2.B16
 	VEOR V4.B16, V3.B16, V3.B16
+	ADD $704, R6, R7
+	VLD1R (R7), [V4.S4]
+	WORD $0x6ea4e41f // fcmgt v31, v0, v4
+	VBIT V31.B16, V4.B16, V0.B16
+	WORD $0x6ea4e43f // fcmgt v31, v1, v4
+	VBIT V31.B16, V4.B16, V1.B16
+	WORD $0x6ea4e45f // fcmgt v31, v2, v4
+	VBIT V31.B16, V4.B16, V2.B16
+	WORD $0x6ea4e47f // fcmgt v31, v3, v4
+	VBIT V31.B16, V4.B16, V3.B16
+	ADD $488, R6, R7
+	VLD1R (R7), [V4.S4]
+	WORD $0x6ea0e49f // fcmgt v31, v4, v0
+	VBIT V31.B16, V4.B16, V0.B16
+	WORD $0x6ea1e49f // fcmgt v31, v4, v1
+	VBIT V31.B16, V4.B16, V1.B16
+	WORD $0x6ea2e49f // fcmgt v31, v4, v2
+	VBIT V31.B16, V4.B16, V2.B16
+	WORD $0x6ea3e49f // fcmgt v31, v4, v3
+	VBIT V31.B16, V4.B16, V3.B16
 	ADD $496, R6, R7
 	VLD1R (R7), [V4.S4]
 	WORD $0x6ea4e41f // fcmgt v31, v0, v4
@@ -2692,27 +5020,7 @@ pass:
 	VBIT V31.B16, V4.B16, V2.B16
 	WORD $0x6ea4e47f // fcmgt v31, v3, v4
 	VBIT V31.B16, V4.B16, V3.B16
-	ADD $272, R6, R7
-	VLD1R (R7), [V4.S4]
-	WORD $0x6ea0e49f // fcmgt v31, v4, v0
-	VBIT V31.B16, V4.B16, V0.B16
-	WORD $0x6ea1e49f // fcmgt v31, v4, v1
-	VBIT V31.B16, V4.B16, V1.B16
-	WORD $0x6ea2e49f // fcmgt v31, v4, v2
-	VBIT V31.B16, V4.B16, V2.B16
-	WORD $0x6ea3e49f // fcmgt v31, v4, v3
-	VBIT V31.B16, V4.B16, V3.B16
-	ADD $280, R6, R7
-	VLD1R (R7), [V4.S4]
-	WORD $0x6ea4e41f // fcmgt v31, v0, v4
-	VBIT V31.B16, V4.B16, V0.B16
-	WORD $0x6ea4e43f // fcmgt v31, v1, v4
-	VBIT V31.B16, V4.B16, V1.B16
-	WORD $0x6ea4e45f // fcmgt v31, v2, v4
-	VBIT V31.B16, V4.B16, V2.B16
-	WORD $0x6ea4e47f // fcmgt v31, v3, v4
-	VBIT V31.B16, V4.B16, V3.B16
-	ADD $288, R6, R7
+	ADD $504, R6, R7
 	VLD1R (R7), [V4.S4]
 	WORD $0x6e24dc05 // fmul v5, v0, v4
 	WORD $0x6e24dc26 // fmul v6, v1, v4
@@ -2730,7 +5038,7 @@ pass:
 	WORD $0x4ea8d4c6 // fsub v6, v6, v8
 	WORD $0x4ea8d4e7 // fsub v7, v7, v8
 	WORD $0x4ea8d484 // fsub v4, v4, v8
-	ADD $296, R6, R7
+	ADD $512, R6, R7
 	VLD1R (R7), [V8.S4]
 	WORD $0x6e28dca9 // fmul v9, v5, v8
 	WORD $0x6e28dcca // fmul v10, v6, v8
@@ -2740,7 +5048,7 @@ pass:
 	WORD $0x4eaad421 // fsub v1, v1, v10
 	WORD $0x4eabd442 // fsub v2, v2, v11
 	WORD $0x4ea8d463 // fsub v3, v3, v8
-	ADD $304, R6, R7
+	ADD $520, R6, R7
 	VLD1R (R7), [V8.S4]
 	WORD $0x6e28dca9 // fmul v9, v5, v8
 	WORD $0x6e28dcca // fmul v10, v6, v8
@@ -2754,13 +5062,13 @@ pass:
 	WORD $0x6e21dc29 // fmul v9, v1, v1
 	WORD $0x6e22dc4a // fmul v10, v2, v2
 	WORD $0x6e23dc6b // fmul v11, v3, v3
-	ADD $312, R6, R7
+	ADD $528, R6, R7
 	VLD1R (R7), [V12.S4]
 	WORD $0x6e20dd8d // fmul v13, v12, v0
 	WORD $0x6e21dd8e // fmul v14, v12, v1
 	WORD $0x6e22dd8f // fmul v15, v12, v2
 	WORD $0x6e23dd8c // fmul v12, v12, v3
-	ADD $320, R6, R7
+	ADD $536, R6, R7
 	VLD1R (R7), [V16.S4]
 	WORD $0x4e30d5ad // fadd v13, v13, v16
 	WORD $0x4e30d5ce // fadd v14, v14, v16
@@ -2770,7 +5078,7 @@ pass:
 	WORD $0x6e21ddce // fmul v14, v14, v1
 	WORD $0x6e22ddef // fmul v15, v15, v2
 	WORD $0x6e23dd8c // fmul v12, v12, v3
-	ADD $328, R6, R7
+	ADD $544, R6, R7
 	VLD1R (R7), [V16.S4]
 	WORD $0x4e30d5ad // fadd v13, v13, v16
 	WORD $0x4e30d5ce // fadd v14, v14, v16
@@ -2780,7 +5088,7 @@ pass:
 	WORD $0x6e21ddce // fmul v14, v14, v1
 	WORD $0x6e22ddef // fmul v15, v15, v2
 	WORD $0x6e23dd8c // fmul v12, v12, v3
-	ADD $336, R6, R7
+	ADD $552, R6, R7
 	VLD1R (R7), [V16.S4]
 	WORD $0x4e30d5ad // fadd v13, v13, v16
 	WORD $0x4e30d5ce // fadd v14, v14, v16
@@ -2790,7 +5098,7 @@ pass:
 	WORD $0x6e21ddce // fmul v14, v14, v1
 	WORD $0x6e22ddef // fmul v15, v15, v2
 	WORD $0x6e23dd8c // fmul v12, v12, v3
-	ADD $344, R6, R7
+	ADD $560, R6, R7
 	VLD1R (R7), [V16.S4]
 	WORD $0x4e30d5ad // fadd v13, v13, v16
 	WORD $0x4e30d5ce // fadd v14, v14, v16
@@ -2810,7 +5118,7 @@ pass:
 	WORD $0x4e21d501 // fadd v1, v8, v1
 	WORD $0x4e22d502 // fadd v2, v8, v2
 	WORD $0x4e23d503 // fadd v3, v8, v3
-	ADD $344, R6, R7
+	ADD $560, R6, R7
 	VLD1R (R7), [V8.S4]
 	WORD $0x6e28dca9 // fmul v9, v5, v8
 	WORD $0x6e28dcca // fmul v10, v6, v8
@@ -2828,7 +5136,7 @@ pass:
 	WORD $0x4eacd54a // fsub v10, v10, v12
 	WORD $0x4eacd56b // fsub v11, v11, v12
 	WORD $0x4eacd508 // fsub v8, v8, v12
-	ADD $352, R6, R7
+	ADD $568, R6, R7
 	VLD1R (R7), [V12.S4]
 	WORD $0x4e2cd52d // fadd v13, v9, v12
 	WORD $0x4e2cd54e // fadd v14, v10, v12
@@ -2846,7 +5154,7 @@ pass:
 	WORD $0x4eaad4c6 // fsub v6, v6, v10
 	WORD $0x4eabd4e7 // fsub v7, v7, v11
 	WORD $0x4ea8d484 // fsub v4, v4, v8
-	ADD $352, R6, R7
+	ADD $568, R6, R7
 	VLD1R (R7), [V8.S4]
 	WORD $0x4e28d4a5 // fadd v5, v5, v8
 	WORD $0x4e28d4c6 // fadd v6, v6, v8
@@ -2900,7 +5208,7 @@ pass:
 	VEOR V4.B16, V1.B16, V1.B16
 	VEOR V4.B16, V2.B16, V2.B16
 	VEOR V4.B16, V3.B16, V3.B16
-	ADD $504, R6, R7
+	ADD $712, R6, R7
 	VLD1R (R7), [V4.D2]
 	WORD $0x6ee4e41f // fcmgt v31, v0, v4
 	VBIT V31.B16, V4.B16, V0.B16
@@ -2910,7 +5218,7 @@ pass:
 	VBIT V31.B16, V4.B16, V2.B16
 	WORD $0x6ee4e47f // fcmgt v31, v3, v4
 	VBIT V31.B16, V4.B16, V3.B16
-	ADD $360, R6, R7
+	ADD $576, R6, R7
 	VLD1R (R7), [V4.D2]
 	WORD $0x6ee0e49f // fcmgt v31, v4, v0
 	VBIT V31.B16, V4.B16, V0.B16
@@ -2920,7 +5228,7 @@ pass:
 	VBIT V31.B16, V4.B16, V2.B16
 	WORD $0x6ee3e49f // fcmgt v31, v4, v3
 	VBIT V31.B16, V4.B16, V3.B16
-	ADD $368, R6, R7
+	ADD $584, R6, R7
 	VLD1R (R7), [V4.D2]
 	WORD $0x6ee4e41f // fcmgt v31, v0, v4
 	VBIT V31.B16, V4.B16, V0.B16
@@ -2930,7 +5238,7 @@ pass:
 	VBIT V31.B16, V4.B16, V2.B16
 	WORD $0x6ee4e47f // fcmgt v31, v3, v4
 	VBIT V31.B16, V4.B16, V3.B16
-	ADD $376, R6, R7
+	ADD $592, R6, R7
 	VLD1R (R7), [V4.D2]
 	WORD $0x6e64dc05 // fmul v5, v0, v4
 	WORD $0x6e64dc26 // fmul v6, v1, v4
@@ -2948,7 +5256,7 @@ pass:
 	WORD $0x4ee8d4c6 // fsub v6, v6, v8
 	WORD $0x4ee8d4e7 // fsub v7, v7, v8
 	WORD $0x4ee8d484 // fsub v4, v4, v8
-	ADD $384, R6, R7
+	ADD $600, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x6e68dca9 // fmul v9, v5, v8
 	WORD $0x6e68dcca // fmul v10, v6, v8
@@ -2958,7 +5266,7 @@ pass:
 	WORD $0x4eead421 // fsub v1, v1, v10
 	WORD $0x4eebd442 // fsub v2, v2, v11
 	WORD $0x4ee8d463 // fsub v3, v3, v8
-	ADD $392, R6, R7
+	ADD $608, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x6e68dca9 // fmul v9, v5, v8
 	WORD $0x6e68dcca // fmul v10, v6, v8
@@ -2972,13 +5280,13 @@ pass:
 	WORD $0x6e61dc29 // fmul v9, v1, v1
 	WORD $0x6e62dc4a // fmul v10, v2, v2
 	WORD $0x6e63dc6b // fmul v11, v3, v3
-	ADD $400, R6, R7
+	ADD $616, R6, R7
 	VLD1R (R7), [V12.D2]
 	WORD $0x6e60dd8d // fmul v13, v12, v0
 	WORD $0x6e61dd8e // fmul v14, v12, v1
 	WORD $0x6e62dd8f // fmul v15, v12, v2
 	WORD $0x6e63dd8c // fmul v12, v12, v3
-	ADD $408, R6, R7
+	ADD $624, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x4e70d5ad // fadd v13, v13, v16
 	WORD $0x4e70d5ce // fadd v14, v14, v16
@@ -2988,7 +5296,7 @@ pass:
 	WORD $0x6e61ddce // fmul v14, v14, v1
 	WORD $0x6e62ddef // fmul v15, v15, v2
 	WORD $0x6e63dd8c // fmul v12, v12, v3
-	ADD $416, R6, R7
+	ADD $632, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x4e70d5ad // fadd v13, v13, v16
 	WORD $0x4e70d5ce // fadd v14, v14, v16
@@ -2998,7 +5306,7 @@ pass:
 	WORD $0x6e61ddce // fmul v14, v14, v1
 	WORD $0x6e62ddef // fmul v15, v15, v2
 	WORD $0x6e63dd8c // fmul v12, v12, v3
-	ADD $424, R6, R7
+	ADD $640, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x4e70d5ad // fadd v13, v13, v16
 	WORD $0x4e70d5ce // fadd v14, v14, v16
@@ -3008,7 +5316,7 @@ pass:
 	WORD $0x6e61ddce // fmul v14, v14, v1
 	WORD $0x6e62ddef // fmul v15, v15, v2
 	WORD $0x6e63dd8c // fmul v12, v12, v3
-	ADD $432, R6, R7
+	ADD $648, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x4e70d5ad // fadd v13, v13, v16
 	WORD $0x4e70d5ce // fadd v14, v14, v16
@@ -3018,7 +5326,7 @@ pass:
 	WORD $0x6e61ddce // fmul v14, v14, v1
 	WORD $0x6e62ddef // fmul v15, v15, v2
 	WORD $0x6e63dd8c // fmul v12, v12, v3
-	ADD $440, R6, R7
+	ADD $656, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x4e70d5ad // fadd v13, v13, v16
 	WORD $0x4e70d5ce // fadd v14, v14, v16
@@ -3028,7 +5336,7 @@ pass:
 	WORD $0x6e61ddce // fmul v14, v14, v1
 	WORD $0x6e62ddef // fmul v15, v15, v2
 	WORD $0x6e63dd8c // fmul v12, v12, v3
-	ADD $448, R6, R7
+	ADD $664, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x4e70d5ad // fadd v13, v13, v16
 	WORD $0x4e70d5ce // fadd v14, v14, v16
@@ -3038,7 +5346,7 @@ pass:
 	WORD $0x6e61ddce // fmul v14, v14, v1
 	WORD $0x6e62ddef // fmul v15, v15, v2
 	WORD $0x6e63dd8c // fmul v12, v12, v3
-	ADD $456, R6, R7
+	ADD $672, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x4e70d5ad // fadd v13, v13, v16
 	WORD $0x4e70d5ce // fadd v14, v14, v16
@@ -3048,7 +5356,7 @@ pass:
 	WORD $0x6e61ddce // fmul v14, v14, v1
 	WORD $0x6e62ddef // fmul v15, v15, v2
 	WORD $0x6e63dd8c // fmul v12, v12, v3
-	ADD $464, R6, R7
+	ADD $680, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x4e70d5ad // fadd v13, v13, v16
 	WORD $0x4e70d5ce // fadd v14, v14, v16
@@ -3058,7 +5366,7 @@ pass:
 	WORD $0x6e61ddce // fmul v14, v14, v1
 	WORD $0x6e62ddef // fmul v15, v15, v2
 	WORD $0x6e63dd8c // fmul v12, v12, v3
-	ADD $472, R6, R7
+	ADD $688, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x4e70d5ad // fadd v13, v13, v16
 	WORD $0x4e70d5ce // fadd v14, v14, v16
@@ -3068,7 +5376,7 @@ pass:
 	WORD $0x6e61ddce // fmul v14, v14, v1
 	WORD $0x6e62ddef // fmul v15, v15, v2
 	WORD $0x6e63dd8c // fmul v12, v12, v3
-	ADD $480, R6, R7
+	ADD $312, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x4e70d5ad // fadd v13, v13, v16
 	WORD $0x4e70d5ce // fadd v14, v14, v16
@@ -3088,7 +5396,7 @@ pass:
 	WORD $0x4e61d501 // fadd v1, v8, v1
 	WORD $0x4e62d502 // fadd v2, v8, v2
 	WORD $0x4e63d503 // fadd v3, v8, v3
-	ADD $480, R6, R7
+	ADD $312, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x6e68dca9 // fmul v9, v5, v8
 	WORD $0x6e68dcca // fmul v10, v6, v8
@@ -3106,7 +5414,7 @@ pass:
 	WORD $0x4eecd54a // fsub v10, v10, v12
 	WORD $0x4eecd56b // fsub v11, v11, v12
 	WORD $0x4eecd508 // fsub v8, v8, v12
-	ADD $488, R6, R7
+	ADD $696, R6, R7
 	VLD1R (R7), [V12.D2]
 	WORD $0x4e6cd52d // fadd v13, v9, v12
 	WORD $0x4e6cd54e // fadd v14, v10, v12
@@ -3124,7 +5432,7 @@ pass:
 	WORD $0x4eead4c6 // fsub v6, v6, v10
 	WORD $0x4eebd4e7 // fsub v7, v7, v11
 	WORD $0x4ee8d484 // fsub v4, v4, v8
-	ADD $488, R6, R7
+	ADD $696, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x4e68d4a5 // fadd v5, v5, v8
 	WORD $0x4e68d4c6 // fadd v6, v6, v8
@@ -3185,7 +5493,7 @@ pass:
 	WORD $0x6e26e4a5 // fcmge v5, v5, v6
 	WORD $0x4e22d406 // fadd v6, v0, v2
 	WORD $0x4e23d427 // fadd v7, v1, v3
-	ADD $512, R6, R7
+	ADD $720, R6, R7
 	VLD1R (R7), [V8.S4]
 	WORD $0x6e26e506 // fcmge v6, v8, v6
 	WORD $0x6e27e507 // fcmge v7, v8, v7
@@ -3215,58 +5523,58 @@ pass:
 	VMOV V10.D[0], R7
 	VMOV V10.D[1], R8
 	ORR R8, R7
-	CBZ R7, label9
-	ADD $344, R6, R7
+	CBZ R7, label14
+	ADD $560, R6, R7
 	VLD1R (R7), [V10.S4]
 	WORD $0x4eaad44b // fsub v11, v2, v10
 	WORD $0x4eaad46a // fsub v10, v3, v10
-	ADD $520, R6, R7
+	ADD $728, R6, R7
 	VLD1R (R7), [V12.S4]
 	WORD $0x6e2bdd8d // fmul v13, v12, v11
 	WORD $0x6e2add8c // fmul v12, v12, v10
-	ADD $528, R6, R7
+	ADD $736, R6, R7
 	VLD1R (R7), [V14.S4]
 	WORD $0x4e2ed5ad // fadd v13, v13, v14
 	WORD $0x4e2ed58c // fadd v12, v12, v14
 	WORD $0x6e2bddad // fmul v13, v13, v11
 	WORD $0x6e2add8c // fmul v12, v12, v10
-	ADD $536, R6, R7
+	ADD $744, R6, R7
 	VLD1R (R7), [V14.S4]
 	WORD $0x4e2ed5ad // fadd v13, v13, v14
 	WORD $0x4e2ed58c // fadd v12, v12, v14
 	WORD $0x6e2bddad // fmul v13, v13, v11
 	WORD $0x6e2add8c // fmul v12, v12, v10
-	ADD $544, R6, R7
+	ADD $752, R6, R7
 	VLD1R (R7), [V14.S4]
 	WORD $0x4e2ed5ad // fadd v13, v13, v14
 	WORD $0x4e2ed58c // fadd v12, v12, v14
 	WORD $0x6e2bddad // fmul v13, v13, v11
 	WORD $0x6e2add8c // fmul v12, v12, v10
-	ADD $552, R6, R7
+	ADD $760, R6, R7
 	VLD1R (R7), [V14.S4]
 	WORD $0x4e2ed5ad // fadd v13, v13, v14
 	WORD $0x4e2ed58c // fadd v12, v12, v14
 	WORD $0x6e2bddad // fmul v13, v13, v11
 	WORD $0x6e2add8c // fmul v12, v12, v10
-	ADD $560, R6, R7
+	ADD $768, R6, R7
 	VLD1R (R7), [V14.S4]
 	WORD $0x4e2ed5ad // fadd v13, v13, v14
 	WORD $0x4e2ed58c // fadd v12, v12, v14
 	WORD $0x6e2bddad // fmul v13, v13, v11
 	WORD $0x6e2add8c // fmul v12, v12, v10
-	ADD $568, R6, R7
+	ADD $776, R6, R7
 	VLD1R (R7), [V14.S4]
 	WORD $0x4e2ed5ad // fadd v13, v13, v14
 	WORD $0x4e2ed58c // fadd v12, v12, v14
 	WORD $0x6e2bddad // fmul v13, v13, v11
 	WORD $0x6e2add8c // fmul v12, v12, v10
-	ADD $576, R6, R7
+	ADD $784, R6, R7
 	VLD1R (R7), [V14.S4]
 	WORD $0x4e2ed5ad // fadd v13, v13, v14
 	WORD $0x4e2ed58c // fadd v12, v12, v14
 	WORD $0x6e2bddab // fmul v11, v13, v11
 	WORD $0x6e2add8a // fmul v10, v12, v10
-	ADD $584, R6, R7
+	ADD $792, R6, R7
 	VLD1R (R7), [V12.S4]
 	WORD $0x4e2cd56b // fadd v11, v11, v12
 	WORD $0x4e2cd54a // fadd v10, v10, v12
@@ -3338,14 +5646,14 @@ pass:
 	WORD $0x6e2adc6a // fmul v10, v3, v10
 	WORD $0x4e20d56b // fadd v11, v11, v0
 	WORD $0x4e21d54a // fadd v10, v10, v1
-label9:
+label14:
 	WORD $0x6e20592c // mvn v12, v9
 	WORD $0x6e20590d // mvn v13, v8
 	VORR V13.B16, V12.B16, V12.B16
 	VMOV V12.D[0], R7
 	VMOV V12.D[1], R8
 	ORR R8, R7
-	CBZ R7, label10
+	CBZ R7, label15
 	ADD $8, R6, R7
 	VLD1R (R7), [V12.S4]
 	WORD $0x6eace45f // fcmgt v31, v2, v12
@@ -3404,29 +5712,29 @@ label9:
 	WORD $0x6e30feb0 // fdiv v16, v21, v16
 	WORD $0x6e31de32 // fmul v18, v17, v17
 	WORD $0x6e30de13 // fmul v19, v16, v16
-	ADD $592, R6, R7
+	ADD $800, R6, R7
 	VLD1R (R7), [V20.S4]
 	WORD $0x6e32de95 // fmul v21, v20, v18
 	WORD $0x6e33de94 // fmul v20, v20, v19
-	ADD $600, R6, R7
+	ADD $808, R6, R7
 	VLD1R (R7), [V22.S4]
 	WORD $0x4e36d6b5 // fadd v21, v21, v22
 	WORD $0x4e36d694 // fadd v20, v20, v22
 	WORD $0x6e32deb5 // fmul v21, v21, v18
 	WORD $0x6e33de94 // fmul v20, v20, v19
-	ADD $608, R6, R7
+	ADD $816, R6, R7
 	VLD1R (R7), [V22.S4]
 	WORD $0x4e36d6b5 // fadd v21, v21, v22
 	WORD $0x4e36d694 // fadd v20, v20, v22
 	WORD $0x6e32deb5 // fmul v21, v21, v18
 	WORD $0x6e33de94 // fmul v20, v20, v19
-	ADD $616, R6, R7
+	ADD $824, R6, R7
 	VLD1R (R7), [V22.S4]
 	WORD $0x4e36d6b5 // fadd v21, v21, v22
 	WORD $0x4e36d694 // fadd v20, v20, v22
 	WORD $0x6e32deb5 // fmul v21, v21, v18
 	WORD $0x6e33de94 // fmul v20, v20, v19
-	ADD $624, R6, R7
+	ADD $832, R6, R7
 	VLD1R (R7), [V22.S4]
 	WORD $0x4e36d6b5 // fadd v21, v21, v22
 	WORD $0x4e36d694 // fadd v20, v20, v22
@@ -3522,7 +5830,7 @@ label9:
 	WORD $0x4e30d6b0 // fadd v16, v21, v16
 	WORD $0x4e31d5ef // fadd v15, v15, v17
 	WORD $0x4e30d5ce // fadd v14, v14, v16
-	ADD $344, R6, R7
+	ADD $560, R6, R7
 	VLD1R (R7), [V16.S4]
 	WORD $0x6e2fde0f // fmul v15, v16, v15
 	WORD $0x6e2ede0e // fmul v14, v16, v14
@@ -3530,45 +5838,45 @@ label9:
 	VLD1R (R7), [V16.S4]
 	WORD $0x6e22fe02 // fdiv v2, v16, v2
 	WORD $0x6e23fe03 // fdiv v3, v16, v3
-	ADD $344, R6, R7
+	ADD $560, R6, R7
 	VLD1R (R7), [V16.S4]
 	WORD $0x4eb0d442 // fsub v2, v2, v16
 	WORD $0x4eb0d463 // fsub v3, v3, v16
-	ADD $632, R6, R7
+	ADD $840, R6, R7
 	VLD1R (R7), [V16.S4]
 	WORD $0x6e22de11 // fmul v17, v16, v2
 	WORD $0x6e23de10 // fmul v16, v16, v3
-	ADD $640, R6, R7
+	ADD $848, R6, R7
 	VLD1R (R7), [V18.S4]
 	WORD $0x4e32d631 // fadd v17, v17, v18
 	WORD $0x4e32d610 // fadd v16, v16, v18
 	WORD $0x6e22de31 // fmul v17, v17, v2
 	WORD $0x6e23de10 // fmul v16, v16, v3
-	ADD $648, R6, R7
+	ADD $856, R6, R7
 	VLD1R (R7), [V18.S4]
 	WORD $0x4e32d631 // fadd v17, v17, v18
 	WORD $0x4e32d610 // fadd v16, v16, v18
 	WORD $0x6e22de31 // fmul v17, v17, v2
 	WORD $0x6e23de10 // fmul v16, v16, v3
-	ADD $656, R6, R7
+	ADD $864, R6, R7
 	VLD1R (R7), [V18.S4]
 	WORD $0x4e32d631 // fadd v17, v17, v18
 	WORD $0x4e32d610 // fadd v16, v16, v18
 	WORD $0x6e22de31 // fmul v17, v17, v2
 	WORD $0x6e23de10 // fmul v16, v16, v3
-	ADD $664, R6, R7
+	ADD $872, R6, R7
 	VLD1R (R7), [V18.S4]
 	WORD $0x4e32d631 // fadd v17, v17, v18
 	WORD $0x4e32d610 // fadd v16, v16, v18
 	WORD $0x6e22de31 // fmul v17, v17, v2
 	WORD $0x6e23de10 // fmul v16, v16, v3
-	ADD $672, R6, R7
+	ADD $880, R6, R7
 	VLD1R (R7), [V18.S4]
 	WORD $0x4e32d631 // fadd v17, v17, v18
 	WORD $0x4e32d610 // fadd v16, v16, v18
 	WORD $0x6e22de22 // fmul v2, v17, v2
 	WORD $0x6e23de03 // fmul v3, v16, v3
-	ADD $680, R6, R7
+	ADD $888, R6, R7
 	VLD1R (R7), [V16.S4]
 	WORD $0x4e30d442 // fadd v2, v2, v16
 	WORD $0x4e30d463 // fadd v3, v3, v16
@@ -3576,7 +5884,7 @@ label9:
 	WORD $0x4e23d5c3 // fadd v3, v14, v3
 	WORD $0x4e22d582 // fadd v2, v12, v2
 	WORD $0x4e23d5a3 // fadd v3, v13, v3
-label10:
+label15:
 	VBIT V9.B16, V11.B16, V2.B16
 	VBIT V8.B16, V10.B16, V3.B16
 	VBIF V7.B16, V2.B16, V0.B16
@@ -3625,7 +5933,7 @@ pass:
 	WORD $0x6e66e4a5 // fcmge v5, v5, v6
 	WORD $0x4e62d406 // fadd v6, v0, v2
 	WORD $0x4e63d427 // fadd v7, v1, v3
-	ADD $688, R6, R7
+	ADD $376, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x6e66e506 // fcmge v6, v8, v6
 	WORD $0x6e67e507 // fcmge v7, v8, v7
@@ -3655,112 +5963,112 @@ pass:
 	VMOV V10.D[0], R7
 	VMOV V10.D[1], R8
 	ORR R8, R7
-	CBZ R7, label11
-	ADD $480, R6, R7
+	CBZ R7, label16
+	ADD $312, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x4eead44b // fsub v11, v2, v10
 	WORD $0x4eead46a // fsub v10, v3, v10
-	ADD $696, R6, R7
+	ADD $896, R6, R7
 	VLD1R (R7), [V12.D2]
 	WORD $0x6e6bdd8d // fmul v13, v12, v11
 	WORD $0x6e6add8c // fmul v12, v12, v10
-	ADD $704, R6, R7
+	ADD $904, R6, R7
 	VLD1R (R7), [V14.D2]
 	WORD $0x4e6ed5ad // fadd v13, v13, v14
 	WORD $0x4e6ed58c // fadd v12, v12, v14
 	WORD $0x6e6bddad // fmul v13, v13, v11
 	WORD $0x6e6add8c // fmul v12, v12, v10
-	ADD $712, R6, R7
+	ADD $912, R6, R7
 	VLD1R (R7), [V14.D2]
 	WORD $0x4e6ed5ad // fadd v13, v13, v14
 	WORD $0x4e6ed58c // fadd v12, v12, v14
 	WORD $0x6e6bddad // fmul v13, v13, v11
 	WORD $0x6e6add8c // fmul v12, v12, v10
-	ADD $720, R6, R7
+	ADD $920, R6, R7
 	VLD1R (R7), [V14.D2]
 	WORD $0x4e6ed5ad // fadd v13, v13, v14
 	WORD $0x4e6ed58c // fadd v12, v12, v14
 	WORD $0x6e6bddad // fmul v13, v13, v11
 	WORD $0x6e6add8c // fmul v12, v12, v10
-	ADD $728, R6, R7
+	ADD $928, R6, R7
 	VLD1R (R7), [V14.D2]
 	WORD $0x4e6ed5ad // fadd v13, v13, v14
 	WORD $0x4e6ed58c // fadd v12, v12, v14
 	WORD $0x6e6bddad // fmul v13, v13, v11
 	WORD $0x6e6add8c // fmul v12, v12, v10
-	ADD $736, R6, R7
+	ADD $936, R6, R7
 	VLD1R (R7), [V14.D2]
 	WORD $0x4e6ed5ad // fadd v13, v13, v14
 	WORD $0x4e6ed58c // fadd v12, v12, v14
 	WORD $0x6e6bddad // fmul v13, v13, v11
 	WORD $0x6e6add8c // fmul v12, v12, v10
-	ADD $744, R6, R7
+	ADD $944, R6, R7
 	VLD1R (R7), [V14.D2]
 	WORD $0x4e6ed5ad // fadd v13, v13, v14
 	WORD $0x4e6ed58c // fadd v12, v12, v14
 	WORD $0x6e6bddad // fmul v13, v13, v11
 	WORD $0x6e6add8c // fmul v12, v12, v10
-	ADD $752, R6, R7
+	ADD $952, R6, R7
 	VLD1R (R7), [V14.D2]
 	WORD $0x4e6ed5ad // fadd v13, v13, v14
 	WORD $0x4e6ed58c // fadd v12, v12, v14
 	WORD $0x6e6bddad // fmul v13, v13, v11
 	WORD $0x6e6add8c // fmul v12, v12, v10
-	ADD $760, R6, R7
+	ADD $960, R6, R7
 	VLD1R (R7), [V14.D2]
 	WORD $0x4e6ed5ad // fadd v13, v13, v14
 	WORD $0x4e6ed58c // fadd v12, v12, v14
 	WORD $0x6e6bddad // fmul v13, v13, v11
 	WORD $0x6e6add8c // fmul v12, v12, v10
-	ADD $768, R6, R7
+	ADD $968, R6, R7
 	VLD1R (R7), [V14.D2]
 	WORD $0x4e6ed5ad // fadd v13, v13, v14
 	WORD $0x4e6ed58c // fadd v12, v12, v14
 	WORD $0x6e6bddad // fmul v13, v13, v11
 	WORD $0x6e6add8c // fmul v12, v12, v10
-	ADD $776, R6, R7
+	ADD $976, R6, R7
 	VLD1R (R7), [V14.D2]
 	WORD $0x4e6ed5ad // fadd v13, v13, v14
 	WORD $0x4e6ed58c // fadd v12, v12, v14
 	WORD $0x6e6bddad // fmul v13, v13, v11
 	WORD $0x6e6add8c // fmul v12, v12, v10
-	ADD $784, R6, R7
+	ADD $984, R6, R7
 	VLD1R (R7), [V14.D2]
 	WORD $0x4e6ed5ad // fadd v13, v13, v14
 	WORD $0x4e6ed58c // fadd v12, v12, v14
 	WORD $0x6e6bddad // fmul v13, v13, v11
 	WORD $0x6e6add8c // fmul v12, v12, v10
-	ADD $792, R6, R7
+	ADD $992, R6, R7
 	VLD1R (R7), [V14.D2]
 	WORD $0x4e6ed5ad // fadd v13, v13, v14
 	WORD $0x4e6ed58c // fadd v12, v12, v14
 	WORD $0x6e6bddad // fmul v13, v13, v11
 	WORD $0x6e6add8c // fmul v12, v12, v10
-	ADD $800, R6, R7
+	ADD $1000, R6, R7
 	VLD1R (R7), [V14.D2]
 	WORD $0x4e6ed5ad // fadd v13, v13, v14
 	WORD $0x4e6ed58c // fadd v12, v12, v14
 	WORD $0x6e6bddad // fmul v13, v13, v11
 	WORD $0x6e6add8c // fmul v12, v12, v10
-	ADD $808, R6, R7
+	ADD $1008, R6, R7
 	VLD1R (R7), [V14.D2]
 	WORD $0x4e6ed5ad // fadd v13, v13, v14
 	WORD $0x4e6ed58c // fadd v12, v12, v14
 	WORD $0x6e6bddad // fmul v13, v13, v11
 	WORD $0x6e6add8c // fmul v12, v12, v10
-	ADD $816, R6, R7
+	ADD $1016, R6, R7
 	VLD1R (R7), [V14.D2]
 	WORD $0x4e6ed5ad // fadd v13, v13, v14
 	WORD $0x4e6ed58c // fadd v12, v12, v14
 	WORD $0x6e6bddad // fmul v13, v13, v11
 	WORD $0x6e6add8c // fmul v12, v12, v10
-	ADD $824, R6, R7
+	ADD $1024, R6, R7
 	VLD1R (R7), [V14.D2]
 	WORD $0x4e6ed5ad // fadd v13, v13, v14
 	WORD $0x4e6ed58c // fadd v12, v12, v14
 	WORD $0x6e6bddab // fmul v11, v13, v11
 	WORD $0x6e6add8a // fmul v10, v12, v10
-	ADD $832, R6, R7
+	ADD $1032, R6, R7
 	VLD1R (R7), [V12.D2]
 	WORD $0x4e6cd56b // fadd v11, v11, v12
 	WORD $0x4e6cd54a // fadd v10, v10, v12
@@ -3862,14 +6170,14 @@ pass:
 	WORD $0x6e6adc6a // fmul v10, v3, v10
 	WORD $0x4e60d56b // fadd v11, v11, v0
 	WORD $0x4e61d54a // fadd v10, v10, v1
-label11:
+label16:
 	WORD $0x6e20592c // mvn v12, v9
 	WORD $0x6e20590d // mvn v13, v8
 	VORR V13.B16, V12.B16, V12.B16
 	VMOV V12.D[0], R7
 	VMOV V12.D[1], R8
 	ORR R8, R7
-	CBZ R7, label12
+	CBZ R7, label17
 	ADD $96, R6, R7
 	VLD1R (R7), [V12.D2]
 	WORD $0x6eece45f // fcmgt v31, v2, v12
@@ -3928,53 +6236,53 @@ label11:
 	WORD $0x6e70feb0 // fdiv v16, v21, v16
 	WORD $0x6e71de32 // fmul v18, v17, v17
 	WORD $0x6e70de13 // fmul v19, v16, v16
-	ADD $840, R6, R7
+	ADD $1040, R6, R7
 	VLD1R (R7), [V20.D2]
 	WORD $0x6e72de95 // fmul v21, v20, v18
 	WORD $0x6e73de94 // fmul v20, v20, v19
-	ADD $848, R6, R7
+	ADD $1048, R6, R7
 	VLD1R (R7), [V22.D2]
 	WORD $0x4e76d6b5 // fadd v21, v21, v22
 	WORD $0x4e76d694 // fadd v20, v20, v22
 	WORD $0x6e72deb5 // fmul v21, v21, v18
 	WORD $0x6e73de94 // fmul v20, v20, v19
-	ADD $856, R6, R7
+	ADD $1056, R6, R7
 	VLD1R (R7), [V22.D2]
 	WORD $0x4e76d6b5 // fadd v21, v21, v22
 	WORD $0x4e76d694 // fadd v20, v20, v22
 	WORD $0x6e72deb5 // fmul v21, v21, v18
 	WORD $0x6e73de94 // fmul v20, v20, v19
-	ADD $864, R6, R7
+	ADD $1064, R6, R7
 	VLD1R (R7), [V22.D2]
 	WORD $0x4e76d6b5 // fadd v21, v21, v22
 	WORD $0x4e76d694 // fadd v20, v20, v22
 	WORD $0x6e72deb5 // fmul v21, v21, v18
 	WORD $0x6e73de94 // fmul v20, v20, v19
-	ADD $872, R6, R7
+	ADD $1072, R6, R7
 	VLD1R (R7), [V22.D2]
 	WORD $0x4e76d6b5 // fadd v21, v21, v22
 	WORD $0x4e76d694 // fadd v20, v20, v22
 	WORD $0x6e72deb5 // fmul v21, v21, v18
 	WORD $0x6e73de94 // fmul v20, v20, v19
-	ADD $880, R6, R7
+	ADD $1080, R6, R7
 	VLD1R (R7), [V22.D2]
 	WORD $0x4e76d6b5 // fadd v21, v21, v22
 	WORD $0x4e76d694 // fadd v20, v20, v22
 	WORD $0x6e72deb5 // fmul v21, v21, v18
 	WORD $0x6e73de94 // fmul v20, v20, v19
-	ADD $888, R6, R7
+	ADD $1088, R6, R7
 	VLD1R (R7), [V22.D2]
 	WORD $0x4e76d6b5 // fadd v21, v21, v22
 	WORD $0x4e76d694 // fadd v20, v20, v22
 	WORD $0x6e72deb5 // fmul v21, v21, v18
 	WORD $0x6e73de94 // fmul v20, v20, v19
-	ADD $896, R6, R7
+	ADD $1096, R6, R7
 	VLD1R (R7), [V22.D2]
 	WORD $0x4e76d6b5 // fadd v21, v21, v22
 	WORD $0x4e76d694 // fadd v20, v20, v22
 	WORD $0x6e72deb5 // fmul v21, v21, v18
 	WORD $0x6e73de94 // fmul v20, v20, v19
-	ADD $904, R6, R7
+	ADD $1104, R6, R7
 	VLD1R (R7), [V22.D2]
 	WORD $0x4e76d6b5 // fadd v21, v21, v22
 	WORD $0x4e76d694 // fadd v20, v20, v22
@@ -4100,7 +6408,7 @@ label11:
 	WORD $0x4e70d6b0 // fadd v16, v21, v16
 	WORD $0x4e71d5ef // fadd v15, v15, v17
 	WORD $0x4e70d5ce // fadd v14, v14, v16
-	ADD $480, R6, R7
+	ADD $312, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x6e6fde0f // fmul v15, v16, v15
 	WORD $0x6e6ede0e // fmul v14, v16, v14
@@ -4108,99 +6416,99 @@ label11:
 	VLD1R (R7), [V16.D2]
 	WORD $0x6e62fe02 // fdiv v2, v16, v2
 	WORD $0x6e63fe03 // fdiv v3, v16, v3
-	ADD $480, R6, R7
+	ADD $312, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x4ef0d442 // fsub v2, v2, v16
 	WORD $0x4ef0d463 // fsub v3, v3, v16
-	ADD $912, R6, R7
+	ADD $1112, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x6e62de11 // fmul v17, v16, v2
 	WORD $0x6e63de10 // fmul v16, v16, v3
-	ADD $920, R6, R7
+	ADD $1120, R6, R7
 	VLD1R (R7), [V18.D2]
 	WORD $0x4e72d631 // fadd v17, v17, v18
 	WORD $0x4e72d610 // fadd v16, v16, v18
 	WORD $0x6e62de31 // fmul v17, v17, v2
 	WORD $0x6e63de10 // fmul v16, v16, v3
-	ADD $928, R6, R7
+	ADD $1128, R6, R7
 	VLD1R (R7), [V18.D2]
 	WORD $0x4e72d631 // fadd v17, v17, v18
 	WORD $0x4e72d610 // fadd v16, v16, v18
 	WORD $0x6e62de31 // fmul v17, v17, v2
 	WORD $0x6e63de10 // fmul v16, v16, v3
-	ADD $936, R6, R7
+	ADD $1136, R6, R7
 	VLD1R (R7), [V18.D2]
 	WORD $0x4e72d631 // fadd v17, v17, v18
 	WORD $0x4e72d610 // fadd v16, v16, v18
 	WORD $0x6e62de31 // fmul v17, v17, v2
 	WORD $0x6e63de10 // fmul v16, v16, v3
-	ADD $944, R6, R7
+	ADD $1144, R6, R7
 	VLD1R (R7), [V18.D2]
 	WORD $0x4e72d631 // fadd v17, v17, v18
 	WORD $0x4e72d610 // fadd v16, v16, v18
 	WORD $0x6e62de31 // fmul v17, v17, v2
 	WORD $0x6e63de10 // fmul v16, v16, v3
-	ADD $952, R6, R7
+	ADD $1152, R6, R7
 	VLD1R (R7), [V18.D2]
 	WORD $0x4e72d631 // fadd v17, v17, v18
 	WORD $0x4e72d610 // fadd v16, v16, v18
 	WORD $0x6e62de31 // fmul v17, v17, v2
 	WORD $0x6e63de10 // fmul v16, v16, v3
-	ADD $960, R6, R7
+	ADD $1160, R6, R7
 	VLD1R (R7), [V18.D2]
 	WORD $0x4e72d631 // fadd v17, v17, v18
 	WORD $0x4e72d610 // fadd v16, v16, v18
 	WORD $0x6e62de31 // fmul v17, v17, v2
 	WORD $0x6e63de10 // fmul v16, v16, v3
-	ADD $968, R6, R7
+	ADD $1168, R6, R7
 	VLD1R (R7), [V18.D2]
 	WORD $0x4e72d631 // fadd v17, v17, v18
 	WORD $0x4e72d610 // fadd v16, v16, v18
 	WORD $0x6e62de31 // fmul v17, v17, v2
 	WORD $0x6e63de10 // fmul v16, v16, v3
-	ADD $976, R6, R7
+	ADD $1176, R6, R7
 	VLD1R (R7), [V18.D2]
 	WORD $0x4e72d631 // fadd v17, v17, v18
 	WORD $0x4e72d610 // fadd v16, v16, v18
 	WORD $0x6e62de31 // fmul v17, v17, v2
 	WORD $0x6e63de10 // fmul v16, v16, v3
-	ADD $984, R6, R7
+	ADD $1184, R6, R7
 	VLD1R (R7), [V18.D2]
 	WORD $0x4e72d631 // fadd v17, v17, v18
 	WORD $0x4e72d610 // fadd v16, v16, v18
 	WORD $0x6e62de31 // fmul v17, v17, v2
 	WORD $0x6e63de10 // fmul v16, v16, v3
-	ADD $992, R6, R7
+	ADD $1192, R6, R7
 	VLD1R (R7), [V18.D2]
 	WORD $0x4e72d631 // fadd v17, v17, v18
 	WORD $0x4e72d610 // fadd v16, v16, v18
 	WORD $0x6e62de31 // fmul v17, v17, v2
 	WORD $0x6e63de10 // fmul v16, v16, v3
-	ADD $1000, R6, R7
+	ADD $1200, R6, R7
 	VLD1R (R7), [V18.D2]
 	WORD $0x4e72d631 // fadd v17, v17, v18
 	WORD $0x4e72d610 // fadd v16, v16, v18
 	WORD $0x6e62de31 // fmul v17, v17, v2
 	WORD $0x6e63de10 // fmul v16, v16, v3
-	ADD $1008, R6, R7
+	ADD $1208, R6, R7
 	VLD1R (R7), [V18.D2]
 	WORD $0x4e72d631 // fadd v17, v17, v18
 	WORD $0x4e72d610 // fadd v16, v16, v18
 	WORD $0x6e62de31 // fmul v17, v17, v2
 	WORD $0x6e63de10 // fmul v16, v16, v3
-	ADD $1016, R6, R7
+	ADD $1216, R6, R7
 	VLD1R (R7), [V18.D2]
 	WORD $0x4e72d631 // fadd v17, v17, v18
 	WORD $0x4e72d610 // fadd v16, v16, v18
 	WORD $0x6e62de31 // fmul v17, v17, v2
 	WORD $0x6e63de10 // fmul v16, v16, v3
-	ADD $1024, R6, R7
+	ADD $1224, R6, R7
 	VLD1R (R7), [V18.D2]
 	WORD $0x4e72d631 // fadd v17, v17, v18
 	WORD $0x4e72d610 // fadd v16, v16, v18
 	WORD $0x6e62de22 // fmul v2, v17, v2
 	WORD $0x6e63de03 // fmul v3, v16, v3
-	ADD $1032, R6, R7
+	ADD $1232, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x4e70d442 // fadd v2, v2, v16
 	WORD $0x4e70d463 // fadd v3, v3, v16
@@ -4208,7 +6516,7 @@ label11:
 	WORD $0x4e63d5c3 // fadd v3, v14, v3
 	WORD $0x4e62d582 // fadd v2, v12, v2
 	WORD $0x4e63d5a3 // fadd v3, v13, v3
-label12:
+label17:
 	VBIT V9.B16, V11.B16, V2.B16
 	VBIT V8.B16, V10.B16, V3.B16
 	VBIF V7.B16, V2.B16, V0.B16
@@ -4251,17 +6559,17 @@ pass:
 	WORD $0x6e26e4a5 // fcmge v5, v5, v6
 	WORD $0x4e22d406 // fadd v6, v0, v2
 	WORD $0x4e23d427 // fadd v7, v1, v3
-	ADD $512, R6, R7
+	ADD $720, R6, R7
 	VLD1R (R7), [V8.S4]
 	WORD $0x6e26e506 // fcmge v6, v8, v6
 	WORD $0x6e27e507 // fcmge v7, v8, v7
 	VAND V6.B16, V4.B16, V4.B16
 	VAND V7.B16, V5.B16, V5.B16
-	ADD $1040, R6, R7
+	ADD $1240, R6, R7
 	VLD1R (R7), [V6.S4]
 	WORD $0x4e26d407 // fadd v7, v0, v6
 	WORD $0x4e26d426 // fadd v6, v1, v6
-	ADD $1040, R6, R7
+	ADD $1240, R6, R7
 	VLD1R (R7), [V8.S4]
 	WORD $0x4e28d449 // fadd v9, v2, v8
 	WORD $0x4e28d468 // fadd v8, v3, v8
@@ -4317,29 +6625,29 @@ pass:
 	WORD $0x6e28fd68 // fdiv v8, v11, v8
 	WORD $0x6e29dd2a // fmul v10, v9, v9
 	WORD $0x6e28dd0b // fmul v11, v8, v8
-	ADD $592, R6, R7
+	ADD $800, R6, R7
 	VLD1R (R7), [V14.S4]
 	WORD $0x6e2addcf // fmul v15, v14, v10
 	WORD $0x6e2bddce // fmul v14, v14, v11
-	ADD $600, R6, R7
+	ADD $808, R6, R7
 	VLD1R (R7), [V16.S4]
 	WORD $0x4e30d5ef // fadd v15, v15, v16
 	WORD $0x4e30d5ce // fadd v14, v14, v16
 	WORD $0x6e2addef // fmul v15, v15, v10
 	WORD $0x6e2bddce // fmul v14, v14, v11
-	ADD $608, R6, R7
+	ADD $816, R6, R7
 	VLD1R (R7), [V16.S4]
 	WORD $0x4e30d5ef // fadd v15, v15, v16
 	WORD $0x4e30d5ce // fadd v14, v14, v16
 	WORD $0x6e2addef // fmul v15, v15, v10
 	WORD $0x6e2bddce // fmul v14, v14, v11
-	ADD $616, R6, R7
+	ADD $824, R6, R7
 	VLD1R (R7), [V16.S4]
 	WORD $0x4e30d5ef // fadd v15, v15, v16
 	WORD $0x4e30d5ce // fadd v14, v14, v16
 	WORD $0x6e2addef // fmul v15, v15, v10
 	WORD $0x6e2bddce // fmul v14, v14, v11
-	ADD $624, R6, R7
+	ADD $832, R6, R7
 	VLD1R (R7), [V16.S4]
 	WORD $0x4e30d5ef // fadd v15, v15, v16
 	WORD $0x4e30d5ce // fadd v14, v14, v16
@@ -4417,17 +6725,17 @@ pass:
 	WORD $0x6e66e4a5 // fcmge v5, v5, v6
 	WORD $0x4e62d406 // fadd v6, v0, v2
 	WORD $0x4e63d427 // fadd v7, v1, v3
-	ADD $688, R6, R7
+	ADD $376, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x6e66e506 // fcmge v6, v8, v6
 	WORD $0x6e67e507 // fcmge v7, v8, v7
 	VAND V6.B16, V4.B16, V4.B16
 	VAND V7.B16, V5.B16, V5.B16
-	ADD $1048, R6, R7
+	ADD $1248, R6, R7
 	VLD1R (R7), [V6.D2]
 	WORD $0x4e66d407 // fadd v7, v0, v6
 	WORD $0x4e66d426 // fadd v6, v1, v6
-	ADD $1048, R6, R7
+	ADD $1248, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x4e68d449 // fadd v9, v2, v8
 	WORD $0x4e68d468 // fadd v8, v3, v8
@@ -4483,53 +6791,53 @@ pass:
 	WORD $0x6e68fd68 // fdiv v8, v11, v8
 	WORD $0x6e69dd2a // fmul v10, v9, v9
 	WORD $0x6e68dd0b // fmul v11, v8, v8
-	ADD $840, R6, R7
+	ADD $1040, R6, R7
 	VLD1R (R7), [V14.D2]
 	WORD $0x6e6addcf // fmul v15, v14, v10
 	WORD $0x6e6bddce // fmul v14, v14, v11
-	ADD $848, R6, R7
+	ADD $1048, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x4e70d5ef // fadd v15, v15, v16
 	WORD $0x4e70d5ce // fadd v14, v14, v16
 	WORD $0x6e6addef // fmul v15, v15, v10
 	WORD $0x6e6bddce // fmul v14, v14, v11
-	ADD $856, R6, R7
+	ADD $1056, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x4e70d5ef // fadd v15, v15, v16
 	WORD $0x4e70d5ce // fadd v14, v14, v16
 	WORD $0x6e6addef // fmul v15, v15, v10
 	WORD $0x6e6bddce // fmul v14, v14, v11
-	ADD $864, R6, R7
+	ADD $1064, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x4e70d5ef // fadd v15, v15, v16
 	WORD $0x4e70d5ce // fadd v14, v14, v16
 	WORD $0x6e6addef // fmul v15, v15, v10
 	WORD $0x6e6bddce // fmul v14, v14, v11
-	ADD $872, R6, R7
+	ADD $1072, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x4e70d5ef // fadd v15, v15, v16
 	WORD $0x4e70d5ce // fadd v14, v14, v16
 	WORD $0x6e6addef // fmul v15, v15, v10
 	WORD $0x6e6bddce // fmul v14, v14, v11
-	ADD $880, R6, R7
+	ADD $1080, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x4e70d5ef // fadd v15, v15, v16
 	WORD $0x4e70d5ce // fadd v14, v14, v16
 	WORD $0x6e6addef // fmul v15, v15, v10
 	WORD $0x6e6bddce // fmul v14, v14, v11
-	ADD $888, R6, R7
+	ADD $1088, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x4e70d5ef // fadd v15, v15, v16
 	WORD $0x4e70d5ce // fadd v14, v14, v16
 	WORD $0x6e6addef // fmul v15, v15, v10
 	WORD $0x6e6bddce // fmul v14, v14, v11
-	ADD $896, R6, R7
+	ADD $1096, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x4e70d5ef // fadd v15, v15, v16
 	WORD $0x4e70d5ce // fadd v14, v14, v16
 	WORD $0x6e6addef // fmul v15, v15, v10
 	WORD $0x6e6bddce // fmul v14, v14, v11
-	ADD $904, R6, R7
+	ADD $1104, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x4e70d5ef // fadd v15, v15, v16
 	WORD $0x4e70d5ce // fadd v14, v14, v16
@@ -4615,7 +6923,7 @@ pass:
 	WORD $0x4e25d42d // fadd v13, v1, v5
 	WORD $0x4e26d44e // fadd v14, v2, v6
 	WORD $0x4e27d46f // fadd v15, v3, v7
-	ADD $512, R6, R7
+	ADD $720, R6, R7
 	VLD1R (R7), [V16.S4]
 	WORD $0x6e2ce60c // fcmge v12, v16, v12
 	WORD $0x6e2de60d // fcmge v13, v16, v13
@@ -4625,7 +6933,7 @@ pass:
 	VAND V13.B16, V9.B16, V9.B16
 	VAND V14.B16, V10.B16, V10.B16
 	VAND V15.B16, V11.B16, V11.B16
-	ADD $1040, R6, R7
+	ADD $1240, R6, R7
 	VLD1R (R7), [V12.S4]
 	WORD $0x6eace41f // fcmgt v31, v0, v12
 	VBIF V31.B16, V12.B16, V0.B16
@@ -4815,7 +7123,7 @@ pass:
 	WORD $0x4e65d42d // fadd v13, v1, v5
 	WORD $0x4e66d44e // fadd v14, v2, v6
 	WORD $0x4e67d46f // fadd v15, v3, v7
-	ADD $688, R6, R7
+	ADD $376, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x6e6ce60c // fcmge v12, v16, v12
 	WORD $0x6e6de60d // fcmge v13, v16, v13
@@ -4825,7 +7133,7 @@ pass:
 	VAND V13.B16, V9.B16, V9.B16
 	VAND V14.B16, V10.B16, V10.B16
 	VAND V15.B16, V11.B16, V11.B16
-	ADD $1048, R6, R7
+	ADD $1248, R6, R7
 	VLD1R (R7), [V12.D2]
 	WORD $0x6eece41f // fcmgt v31, v0, v12
 	VBIF V31.B16, V12.B16, V0.B16
@@ -5049,13 +7357,13 @@ pass:
 	WORD $0x6e28e4e7 // fcmge v7, v7, v8
 	WORD $0x4e22d408 // fadd v8, v0, v2
 	WORD $0x4e23d429 // fadd v9, v1, v3
-	ADD $512, R6, R7
+	ADD $720, R6, R7
 	VLD1R (R7), [V10.S4]
 	WORD $0x6e28e548 // fcmge v8, v10, v8
 	WORD $0x6e29e549 // fcmge v9, v10, v9
 	VAND V8.B16, V6.B16, V6.B16
 	VAND V9.B16, V7.B16, V7.B16
-	ADD $1056, R6, R7
+	ADD $1256, R6, R7
 	VLD1R (R7), [V8.S4]
 	WORD $0x6e28e409 // fcmge v9, v0, v8
 	WORD $0x6e28e428 // fcmge v8, v1, v8
@@ -5089,7 +7397,7 @@ pass:
 	WORD $0x4eacd508 // fsub v8, v8, v12
 	ADD $56, R0, R7
 	VLD1R (R7), [V12.S4]
-	ADD $1064, R6, R7
+	ADD $1264, R6, R7
 	VLD1R (R7), [V13.S4]
 	VAND V13.B16, V12.B16, V14.B16
 	VAND V13.B16, V12.B16, V12.B16
@@ -5103,7 +7411,7 @@ pass:
 	WORD $0x6e28dd88 // fmul v8, v12, v8
 	ADD $56, R0, R7
 	VLD1R (R7), [V12.S4]
-	ADD $288, R6, R7
+	ADD $504, R6, R7
 	VLD1R (R7), [V14.S4]
 	WORD $0x6e2edd90 // fmul v16, v12, v14
 	WORD $0x6e2edd8c // fmul v12, v12, v14
@@ -5169,29 +7477,29 @@ pass:
 	WORD $0x6e2cdd08 // fmul v8, v8, v12
 	WORD $0x6e29dd2c // fmul v12, v9, v9
 	WORD $0x6e28dd0d // fmul v13, v8, v8
-	ADD $312, R6, R7
+	ADD $528, R6, R7
 	VLD1R (R7), [V14.S4]
 	WORD $0x6e29ddcf // fmul v15, v14, v9
 	WORD $0x6e28ddce // fmul v14, v14, v8
-	ADD $320, R6, R7
+	ADD $536, R6, R7
 	VLD1R (R7), [V16.S4]
 	WORD $0x4e30d5ef // fadd v15, v15, v16
 	WORD $0x4e30d5ce // fadd v14, v14, v16
 	WORD $0x6e29ddef // fmul v15, v15, v9
 	WORD $0x6e28ddce // fmul v14, v14, v8
-	ADD $328, R6, R7
+	ADD $544, R6, R7
 	VLD1R (R7), [V16.S4]
 	WORD $0x4e30d5ef // fadd v15, v15, v16
 	WORD $0x4e30d5ce // fadd v14, v14, v16
 	WORD $0x6e29ddef // fmul v15, v15, v9
 	WORD $0x6e28ddce // fmul v14, v14, v8
-	ADD $336, R6, R7
+	ADD $552, R6, R7
 	VLD1R (R7), [V16.S4]
 	WORD $0x4e30d5ef // fadd v15, v15, v16
 	WORD $0x4e30d5ce // fadd v14, v14, v16
 	WORD $0x6e29ddef // fmul v15, v15, v9
 	WORD $0x6e28ddce // fmul v14, v14, v8
-	ADD $344, R6, R7
+	ADD $560, R6, R7
 	VLD1R (R7), [V16.S4]
 	WORD $0x4e30d5ef // fadd v15, v15, v16
 	WORD $0x4e30d5ce // fadd v14, v14, v16
@@ -5203,7 +7511,7 @@ pass:
 	VLD1R (R7), [V12.S4]
 	WORD $0x4e29d589 // fadd v9, v12, v9
 	WORD $0x4e28d588 // fadd v8, v12, v8
-	ADD $352, R6, R7
+	ADD $568, R6, R7
 	VLD1R (R7), [V12.S4]
 	WORD $0x4e2cd54a // fadd v10, v10, v12
 	WORD $0x4e2cd56b // fadd v11, v11, v12
@@ -5281,13 +7589,13 @@ pass:
 	WORD $0x6e68e4e7 // fcmge v7, v7, v8
 	WORD $0x4e62d408 // fadd v8, v0, v2
 	WORD $0x4e63d429 // fadd v9, v1, v3
-	ADD $688, R6, R7
+	ADD $376, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x6e68e548 // fcmge v8, v10, v8
 	WORD $0x6e69e549 // fcmge v9, v10, v9
 	VAND V8.B16, V6.B16, V6.B16
 	VAND V9.B16, V7.B16, V7.B16
-	ADD $1072, R6, R7
+	ADD $360, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x6e68e409 // fcmge v9, v0, v8
 	WORD $0x6e68e428 // fcmge v8, v1, v8
@@ -5321,7 +7629,7 @@ pass:
 	WORD $0x4eecd508 // fsub v8, v8, v12
 	ADD $56, R0, R7
 	VLD1R (R7), [V12.D2]
-	ADD $1080, R6, R7
+	ADD $1272, R6, R7
 	VLD1R (R7), [V13.D2]
 	VAND V13.B16, V12.B16, V14.B16
 	VAND V13.B16, V12.B16, V12.B16
@@ -5335,7 +7643,7 @@ pass:
 	WORD $0x6e68dd88 // fmul v8, v12, v8
 	ADD $56, R0, R7
 	VLD1R (R7), [V12.D2]
-	ADD $376, R6, R7
+	ADD $592, R6, R7
 	VLD1R (R7), [V14.D2]
 	WORD $0x6e6edd90 // fmul v16, v12, v14
 	WORD $0x6e6edd8c // fmul v12, v12, v14
@@ -5431,65 +7739,65 @@ pass:
 	WORD $0x6e6cdd08 // fmul v8, v8, v12
 	WORD $0x6e69dd2c // fmul v12, v9, v9
 	WORD $0x6e68dd0d // fmul v13, v8, v8
-	ADD $400, R6, R7
+	ADD $616, R6, R7
 	VLD1R (R7), [V14.D2]
 	WORD $0x6e69ddcf // fmul v15, v14, v9
 	WORD $0x6e68ddce // fmul v14, v14, v8
-	ADD $408, R6, R7
+	ADD $624, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x4e70d5ef // fadd v15, v15, v16
 	WORD $0x4e70d5ce // fadd v14, v14, v16
 	WORD $0x6e69ddef // fmul v15, v15, v9
 	WORD $0x6e68ddce // fmul v14, v14, v8
-	ADD $416, R6, R7
+	ADD $632, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x4e70d5ef // fadd v15, v15, v16
 	WORD $0x4e70d5ce // fadd v14, v14, v16
 	WORD $0x6e69ddef // fmul v15, v15, v9
 	WORD $0x6e68ddce // fmul v14, v14, v8
-	ADD $424, R6, R7
+	ADD $640, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x4e70d5ef // fadd v15, v15, v16
 	WORD $0x4e70d5ce // fadd v14, v14, v16
 	WORD $0x6e69ddef // fmul v15, v15, v9
 	WORD $0x6e68ddce // fmul v14, v14, v8
-	ADD $432, R6, R7
+	ADD $648, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x4e70d5ef // fadd v15, v15, v16
 	WORD $0x4e70d5ce // fadd v14, v14, v16
 	WORD $0x6e69ddef // fmul v15, v15, v9
 	WORD $0x6e68ddce // fmul v14, v14, v8
-	ADD $440, R6, R7
+	ADD $656, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x4e70d5ef // fadd v15, v15, v16
 	WORD $0x4e70d5ce // fadd v14, v14, v16
 	WORD $0x6e69ddef // fmul v15, v15, v9
 	WORD $0x6e68ddce // fmul v14, v14, v8
-	ADD $448, R6, R7
+	ADD $664, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x4e70d5ef // fadd v15, v15, v16
 	WORD $0x4e70d5ce // fadd v14, v14, v16
 	WORD $0x6e69ddef // fmul v15, v15, v9
 	WORD $0x6e68ddce // fmul v14, v14, v8
-	ADD $456, R6, R7
+	ADD $672, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x4e70d5ef // fadd v15, v15, v16
 	WORD $0x4e70d5ce // fadd v14, v14, v16
 	WORD $0x6e69ddef // fmul v15, v15, v9
 	WORD $0x6e68ddce // fmul v14, v14, v8
-	ADD $464, R6, R7
+	ADD $680, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x4e70d5ef // fadd v15, v15, v16
 	WORD $0x4e70d5ce // fadd v14, v14, v16
 	WORD $0x6e69ddef // fmul v15, v15, v9
 	WORD $0x6e68ddce // fmul v14, v14, v8
-	ADD $472, R6, R7
+	ADD $688, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x4e70d5ef // fadd v15, v15, v16
 	WORD $0x4e70d5ce // fadd v14, v14, v16
 	WORD $0x6e69ddef // fmul v15, v15, v9
 	WORD $0x6e68ddce // fmul v14, v14, v8
-	ADD $480, R6, R7
+	ADD $312, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x4e70d5ef // fadd v15, v15, v16
 	WORD $0x4e70d5ce // fadd v14, v14, v16
@@ -5501,7 +7809,7 @@ pass:
 	VLD1R (R7), [V12.D2]
 	WORD $0x4e69d589 // fadd v9, v12, v9
 	WORD $0x4e68d588 // fadd v8, v12, v8
-	ADD $488, R6, R7
+	ADD $696, R6, R7
 	VLD1R (R7), [V12.D2]
 	WORD $0x4e6cd54a // fadd v10, v10, v12
 	WORD $0x4e6cd56b // fadd v11, v11, v12
@@ -5550,25 +7858,25 @@ pass:
 	FMOVQ 16(R2), F1
 	FMOVQ 32(R2), F2
 	FMOVQ 48(R2), F3
-	ADD $1056, R6, R7
+	ADD $1256, R6, R7
 	VLD1R (R7), [V4.S4]
 	WORD $0x6ea0e485 // fcmgt v5, v4, v0
 	WORD $0x6ea1e486 // fcmgt v6, v4, v1
 	WORD $0x6ea2e487 // fcmgt v7, v4, v2
 	WORD $0x6ea3e484 // fcmgt v4, v4, v3
-	ADD $1088, R6, R7
+	ADD $1280, R6, R7
 	VLD1R (R7), [V8.S4]
 	WORD $0x6e28dc09 // fmul v9, v0, v8
 	WORD $0x6e28dc2a // fmul v10, v1, v8
 	WORD $0x6e28dc4b // fmul v11, v2, v8
 	WORD $0x6e28dc68 // fmul v8, v3, v8
-	ADD $512, R6, R7
+	ADD $720, R6, R7
 	VLD1R (R7), [V12.S4]
 	WORD $0x6eace40d // fcmgt v13, v0, v12
 	WORD $0x6eace42e // fcmgt v14, v1, v12
 	WORD $0x6eace44f // fcmgt v15, v2, v12
 	WORD $0x6eace46c // fcmgt v12, v3, v12
-	ADD $1096, R6, R7
+	ADD $1288, R6, R7
 	VLD1R (R7), [V16.S4]
 	WORD $0x6e30dc11 // fmul v17, v0, v16
 	WORD $0x6e30dc32 // fmul v18, v1, v16
@@ -5578,7 +7886,7 @@ pass:
 	VBIF V14.B16, V1.B16, V18.B16
 	VBIF V15.B16, V2.B16, V19.B16
 	VBIF V12.B16, V3.B16, V16.B16
-	ADD $1104, R6, R7
+	ADD $1296, R6, R7
 	VLD1R (R7), [V20.S4]
 	ADD $0, R6, R7
 	VLD1R (R7), [V21.S4]
@@ -5590,7 +7898,7 @@ pass:
 	VBIF V6.B16, V18.B16, V10.B16
 	VBIF V7.B16, V19.B16, V11.B16
 	VBIF V4.B16, V16.B16, V8.B16
-	ADD $1112, R6, R7
+	ADD $1304, R6, R7
 	VLD1R (R7), [V16.S4]
 	VBSL V13.B16, V16.B16, V5.B16
 	VBSL V14.B16, V16.B16, V6.B16
@@ -5716,7 +8024,7 @@ pass:
 	WORD $0x6ea1e58e // fcmgt v14, v12, v1
 	WORD $0x6ea2e58f // fcmgt v15, v12, v2
 	WORD $0x6ea3e58c // fcmgt v12, v12, v3
-	ADD $1120, R6, R7
+	ADD $1312, R6, R7
 	VLD1R (R7), [V16.S4]
 	WORD $0x6ea0e611 // fcmgt v17, v16, v0
 	WORD $0x6ea1e612 // fcmgt v18, v16, v1
@@ -5760,25 +8068,25 @@ pass:
 	FMOVQ 16(R2), F1
 	FMOVQ 32(R2), F2
 	FMOVQ 48(R2), F3
-	ADD $1072, R6, R7
+	ADD $360, R6, R7
 	VLD1R (R7), [V4.D2]
 	WORD $0x6ee0e485 // fcmgt v5, v4, v0
 	WORD $0x6ee1e486 // fcmgt v6, v4, v1
 	WORD $0x6ee2e487 // fcmgt v7, v4, v2
 	WORD $0x6ee3e484 // fcmgt v4, v4, v3
-	ADD $1128, R6, R7
+	ADD $368, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x6e68dc09 // fmul v9, v0, v8
 	WORD $0x6e68dc2a // fmul v10, v1, v8
 	WORD $0x6e68dc4b // fmul v11, v2, v8
 	WORD $0x6e68dc68 // fmul v8, v3, v8
-	ADD $688, R6, R7
+	ADD $376, R6, R7
 	VLD1R (R7), [V12.D2]
 	WORD $0x6eece40d // fcmgt v13, v0, v12
 	WORD $0x6eece42e // fcmgt v14, v1, v12
 	WORD $0x6eece44f // fcmgt v15, v2, v12
 	WORD $0x6eece46c // fcmgt v12, v3, v12
-	ADD $1136, R6, R7
+	ADD $384, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x6e70dc11 // fmul v17, v0, v16
 	WORD $0x6e70dc32 // fmul v18, v1, v16
@@ -5788,7 +8096,7 @@ pass:
 	VBIF V14.B16, V1.B16, V18.B16
 	VBIF V15.B16, V2.B16, V19.B16
 	VBIF V12.B16, V3.B16, V16.B16
-	ADD $1144, R6, R7
+	ADD $392, R6, R7
 	VLD1R (R7), [V20.D2]
 	ADD $0, R6, R7
 	VLD1R (R7), [V21.D2]
@@ -5800,7 +8108,7 @@ pass:
 	VBIF V6.B16, V18.B16, V10.B16
 	VBIF V7.B16, V19.B16, V11.B16
 	VBIF V4.B16, V16.B16, V8.B16
-	ADD $1152, R6, R7
+	ADD $400, R6, R7
 	VLD1R (R7), [V16.D2]
 	VBSL V13.B16, V16.B16, V5.B16
 	VBSL V14.B16, V16.B16, V6.B16
@@ -5976,7 +8284,7 @@ pass:
 	WORD $0x6ee1e58e // fcmgt v14, v12, v1
 	WORD $0x6ee2e58f // fcmgt v15, v12, v2
 	WORD $0x6ee3e58c // fcmgt v12, v12, v3
-	ADD $1160, R6, R7
+	ADD $408, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x6ee0e611 // fcmgt v17, v16, v0
 	WORD $0x6ee1e612 // fcmgt v18, v16, v1
@@ -6022,15 +8330,15 @@ pass:
 	VLD1R (R7), [V2.S4]
 	VAND V2.B16, V0.B16, V3.B16
 	VAND V2.B16, V1.B16, V2.B16
-	ADD $1056, R6, R7
+	ADD $1256, R6, R7
 	VLD1R (R7), [V4.S4]
 	WORD $0x6ea3e483 // fcmgt v3, v4, v3
 	WORD $0x6ea2e482 // fcmgt v2, v4, v2
-	ADD $1168, R6, R7
+	ADD $1320, R6, R7
 	VLD1R (R7), [V4.S4]
 	WORD $0x6ea4e405 // fcmgt v5, v0, v4
 	WORD $0x6ea4e424 // fcmgt v4, v1, v4
-	ADD $512, R6, R7
+	ADD $720, R6, R7
 	VLD1R (R7), [V6.S4]
 	WORD $0x6ea0e4c7 // fcmgt v7, v6, v0
 	WORD $0x6ea1e4c6 // fcmgt v6, v6, v1
@@ -6040,7 +8348,7 @@ pass:
 	VMOV V6.D[0], R7
 	VMOV V6.D[1], R8
 	ORR R8, R7
-	CBZ R7, label13
+	CBZ R7, label18
 	ADD $8, R6, R7
 	VLD1R (R7), [V6.S4]
 	WORD $0x4e20d4c7 // fadd v7, v6, v0
@@ -6115,37 +8423,37 @@ pass:
 	WORD $0x4e26d5a6 // fadd v6, v13, v6
 	WORD $0x4e27d527 // fadd v7, v9, v7
 	WORD $0x4e26d506 // fadd v6, v8, v6
-label13:
+label18:
 	WORD $0x6e2058a8 // mvn v8, v5
 	WORD $0x6e205889 // mvn v9, v4
 	VORR V9.B16, V8.B16, V8.B16
 	VMOV V8.D[0], R7
 	VMOV V8.D[1], R8
 	ORR R8, R7
-	CBZ R7, label14
+	CBZ R7, label19
 	ADD $8, R6, R7
 	VLD1R (R7), [V8.S4]
 	WORD $0x4e20d509 // fadd v9, v8, v0
 	WORD $0x4e21d508 // fadd v8, v8, v1
-	ADD $1056, R6, R7
+	ADD $1256, R6, R7
 	VLD1R (R7), [V10.S4]
 	WORD $0x6ea9e54b // fcmgt v11, v10, v9
 	WORD $0x6ea8e54a // fcmgt v10, v10, v8
-	ADD $1088, R6, R7
+	ADD $1280, R6, R7
 	VLD1R (R7), [V12.S4]
 	WORD $0x6e2cdd2d // fmul v13, v9, v12
 	WORD $0x6e2cdd0c // fmul v12, v8, v12
-	ADD $512, R6, R7
+	ADD $720, R6, R7
 	VLD1R (R7), [V14.S4]
 	WORD $0x6eaee52f // fcmgt v15, v9, v14
 	WORD $0x6eaee50e // fcmgt v14, v8, v14
-	ADD $1096, R6, R7
+	ADD $1288, R6, R7
 	VLD1R (R7), [V16.S4]
 	WORD $0x6e30dd31 // fmul v17, v9, v16
 	WORD $0x6e30dd10 // fmul v16, v8, v16
 	VBIF V15.B16, V9.B16, V17.B16
 	VBIF V14.B16, V8.B16, V16.B16
-	ADD $1104, R6, R7
+	ADD $1296, R6, R7
 	VLD1R (R7), [V18.S4]
 	ADD $0, R6, R7
 	VLD1R (R7), [V19.S4]
@@ -6153,7 +8461,7 @@ label13:
 	VBSL V19.B16, V18.B16, V14.B16
 	VBIF V11.B16, V17.B16, V13.B16
 	VBIF V10.B16, V16.B16, V12.B16
-	ADD $1112, R6, R7
+	ADD $1304, R6, R7
 	VLD1R (R7), [V16.S4]
 	VBSL V15.B16, V16.B16, V11.B16
 	VBSL V14.B16, V16.B16, V10.B16
@@ -6229,7 +8537,7 @@ label13:
 	VLD1R (R7), [V14.S4]
 	WORD $0x6ea9e5cf // fcmgt v15, v14, v9
 	WORD $0x6ea8e5ce // fcmgt v14, v14, v8
-	ADD $1120, R6, R7
+	ADD $1312, R6, R7
 	VLD1R (R7), [V16.S4]
 	WORD $0x6ea9e611 // fcmgt v17, v16, v9
 	WORD $0x6ea8e610 // fcmgt v16, v16, v8
@@ -6243,7 +8551,7 @@ label13:
 	VLD1R (R7), [V10.S4]
 	VBIT V13.B16, V10.B16, V9.B16
 	VBIT V12.B16, V10.B16, V8.B16
-label14:
+label19:
 	VBSL V9.B16, V7.B16, V5.B16
 	VBSL V8.B16, V6.B16, V4.B16
 	VBIF V3.B16, V5.B16, V0.B16
@@ -6270,15 +8578,15 @@ pass:
 	VLD1R (R7), [V2.D2]
 	VAND V2.B16, V0.B16, V3.B16
 	VAND V2.B16, V1.B16, V2.B16
-	ADD $1072, R6, R7
+	ADD $360, R6, R7
 	VLD1R (R7), [V4.D2]
 	WORD $0x6ee3e483 // fcmgt v3, v4, v3
 	WORD $0x6ee2e482 // fcmgt v2, v4, v2
-	ADD $1176, R6, R7
+	ADD $472, R6, R7
 	VLD1R (R7), [V4.D2]
 	WORD $0x6ee4e405 // fcmgt v5, v0, v4
 	WORD $0x6ee4e424 // fcmgt v4, v1, v4
-	ADD $688, R6, R7
+	ADD $376, R6, R7
 	VLD1R (R7), [V6.D2]
 	WORD $0x6ee0e4c7 // fcmgt v7, v6, v0
 	WORD $0x6ee1e4c6 // fcmgt v6, v6, v1
@@ -6288,7 +8596,7 @@ pass:
 	VMOV V6.D[0], R7
 	VMOV V6.D[1], R8
 	ORR R8, R7
-	CBZ R7, label15
+	CBZ R7, label20
 	ADD $96, R6, R7
 	VLD1R (R7), [V6.D2]
 	WORD $0x4e60d4c7 // fadd v7, v6, v0
@@ -6393,37 +8701,37 @@ pass:
 	WORD $0x4e66d5a6 // fadd v6, v13, v6
 	WORD $0x4e67d527 // fadd v7, v9, v7
 	WORD $0x4e66d506 // fadd v6, v8, v6
-label15:
+label20:
 	WORD $0x6e2058a8 // mvn v8, v5
 	WORD $0x6e205889 // mvn v9, v4
 	VORR V9.B16, V8.B16, V8.B16
 	VMOV V8.D[0], R7
 	VMOV V8.D[1], R8
 	ORR R8, R7
-	CBZ R7, label16
+	CBZ R7, label21
 	ADD $96, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x4e60d509 // fadd v9, v8, v0
 	WORD $0x4e61d508 // fadd v8, v8, v1
-	ADD $1072, R6, R7
+	ADD $360, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x6ee9e54b // fcmgt v11, v10, v9
 	WORD $0x6ee8e54a // fcmgt v10, v10, v8
-	ADD $1128, R6, R7
+	ADD $368, R6, R7
 	VLD1R (R7), [V12.D2]
 	WORD $0x6e6cdd2d // fmul v13, v9, v12
 	WORD $0x6e6cdd0c // fmul v12, v8, v12
-	ADD $688, R6, R7
+	ADD $376, R6, R7
 	VLD1R (R7), [V14.D2]
 	WORD $0x6eeee52f // fcmgt v15, v9, v14
 	WORD $0x6eeee50e // fcmgt v14, v8, v14
-	ADD $1136, R6, R7
+	ADD $384, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x6e70dd31 // fmul v17, v9, v16
 	WORD $0x6e70dd10 // fmul v16, v8, v16
 	VBIF V15.B16, V9.B16, V17.B16
 	VBIF V14.B16, V8.B16, V16.B16
-	ADD $1144, R6, R7
+	ADD $392, R6, R7
 	VLD1R (R7), [V18.D2]
 	ADD $0, R6, R7
 	VLD1R (R7), [V19.D2]
@@ -6431,7 +8739,7 @@ label15:
 	VBSL V19.B16, V18.B16, V14.B16
 	VBIF V11.B16, V17.B16, V13.B16
 	VBIF V10.B16, V16.B16, V12.B16
-	ADD $1152, R6, R7
+	ADD $400, R6, R7
 	VLD1R (R7), [V16.D2]
 	VBSL V15.B16, V16.B16, V11.B16
 	VBSL V14.B16, V16.B16, V10.B16
@@ -6537,7 +8845,7 @@ label15:
 	VLD1R (R7), [V14.D2]
 	WORD $0x6ee9e5cf // fcmgt v15, v14, v9
 	WORD $0x6ee8e5ce // fcmgt v14, v14, v8
-	ADD $1160, R6, R7
+	ADD $408, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x6ee9e611 // fcmgt v17, v16, v9
 	WORD $0x6ee8e610 // fcmgt v16, v16, v8
@@ -6551,7 +8859,7 @@ label15:
 	VLD1R (R7), [V10.D2]
 	VBIT V13.B16, V10.B16, V9.B16
 	VBIT V12.B16, V10.B16, V8.B16
-label16:
+label21:
 	VBSL V9.B16, V7.B16, V5.B16
 	VBSL V8.B16, V6.B16, V4.B16
 	VBIF V3.B16, V5.B16, V0.B16
@@ -6681,7 +8989,7 @@ pass:
 	WORD $0x6ea3e4ff // fcmgt v31, v7, v3
 	VMOV V31.B16, V11.B16
 	VBSL V7.B16, V3.B16, V11.B16
-	ADD $1168, R6, R7
+	ADD $1320, R6, R7
 	VLD1R (R7), [V12.S4]
 	WORD $0x6eace508 // fcmgt v8, v8, v12
 	WORD $0x6eace529 // fcmgt v9, v9, v12
@@ -6691,7 +8999,7 @@ pass:
 	WORD $0x4e25d42d // fadd v13, v1, v5
 	WORD $0x4e26d44e // fadd v14, v2, v6
 	WORD $0x4e27d46f // fadd v15, v3, v7
-	ADD $512, R6, R7
+	ADD $720, R6, R7
 	VLD1R (R7), [V16.S4]
 	WORD $0x6e2ce60c // fcmge v12, v16, v12
 	WORD $0x6e2de60d // fcmge v13, v16, v13
@@ -6897,7 +9205,7 @@ pass:
 	WORD $0x6ee3e4ff // fcmgt v31, v7, v3
 	VMOV V31.B16, V11.B16
 	VBSL V7.B16, V3.B16, V11.B16
-	ADD $1176, R6, R7
+	ADD $472, R6, R7
 	VLD1R (R7), [V12.D2]
 	WORD $0x6eece508 // fcmgt v8, v8, v12
 	WORD $0x6eece529 // fcmgt v9, v9, v12
@@ -6907,7 +9215,7 @@ pass:
 	WORD $0x4e65d42d // fadd v13, v1, v5
 	WORD $0x4e66d44e // fadd v14, v2, v6
 	WORD $0x4e67d46f // fadd v15, v3, v7
-	ADD $688, R6, R7
+	ADD $376, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x6e6ce60c // fcmge v12, v16, v12
 	WORD $0x6e6de60d // fcmge v13, v16, v13
@@ -7343,7 +9651,7 @@ pass:
 	WORD $0x6ea1f8c6 // fsqrt v6, v6
 	WORD $0x6ea1f8e7 // fsqrt v7, v7
 	WORD $0x6ea1f884 // fsqrt v4, v4
-	ADD $512, R6, R7
+	ADD $720, R6, R7
 	VLD1R (R7), [V8.S4]
 	WORD $0x6ea8e4a9 // fcmgt v9, v5, v8
 	WORD $0x6ea8e4ca // fcmgt v10, v6, v8
@@ -7445,7 +9753,7 @@ pass:
 	WORD $0x6ee1f8c6 // fsqrt v6, v6
 	WORD $0x6ee1f8e7 // fsqrt v7, v7
 	WORD $0x6ee1f884 // fsqrt v4, v4
-	ADD $688, R6, R7
+	ADD $376, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x6ee8e4a9 // fcmgt v9, v5, v8
 	WORD $0x6ee8e4ca // fcmgt v10, v6, v8
@@ -8466,7 +10774,7 @@ pass:
 	WORD $0x4e72d5ce // fadd v14, v14, v18
 	WORD $0x4e73d5ef // fadd v15, v15, v19
 	WORD $0x4e70d58c // fadd v12, v12, v16
-	ADD $688, R6, R7
+	ADD $376, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x6e6de60d // fcmge v13, v16, v13
 	WORD $0x6e6ee60e // fcmge v14, v16, v14
@@ -8480,7 +10788,7 @@ pass:
 	VAND V17.B16, V14.B16, V14.B16
 	VAND V18.B16, V15.B16, V15.B16
 	VAND V19.B16, V12.B16, V12.B16
-	ADD $360, R6, R7
+	ADD $576, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x6ee0e61f // fcmgt v31, v16, v0
 	VBIT V31.B16, V16.B16, V0.B16
@@ -8490,7 +10798,7 @@ pass:
 	VBIT V31.B16, V16.B16, V2.B16
 	WORD $0x6ee3e61f // fcmgt v31, v16, v3
 	VBIT V31.B16, V16.B16, V3.B16
-	ADD $368, R6, R7
+	ADD $584, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x6ef0e41f // fcmgt v31, v0, v16
 	VBIT V31.B16, V16.B16, V0.B16
@@ -8500,7 +10808,7 @@ pass:
 	VBIT V31.B16, V16.B16, V2.B16
 	WORD $0x6ef0e47f // fcmgt v31, v3, v16
 	VBIT V31.B16, V16.B16, V3.B16
-	ADD $376, R6, R7
+	ADD $592, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x6e70dc11 // fmul v17, v0, v16
 	WORD $0x6e70dc32 // fmul v18, v1, v16
@@ -8518,7 +10826,7 @@ pass:
 	WORD $0x4ef4d652 // fsub v18, v18, v20
 	WORD $0x4ef4d673 // fsub v19, v19, v20
 	WORD $0x4ef4d610 // fsub v16, v16, v20
-	ADD $384, R6, R7
+	ADD $600, R6, R7
 	VLD1R (R7), [V20.D2]
 	WORD $0x6e74de35 // fmul v21, v17, v20
 	WORD $0x6e74de56 // fmul v22, v18, v20
@@ -8528,7 +10836,7 @@ pass:
 	WORD $0x4ef6d421 // fsub v1, v1, v22
 	WORD $0x4ef7d442 // fsub v2, v2, v23
 	WORD $0x4ef4d463 // fsub v3, v3, v20
-	ADD $392, R6, R7
+	ADD $608, R6, R7
 	VLD1R (R7), [V20.D2]
 	WORD $0x6e74de35 // fmul v21, v17, v20
 	WORD $0x6e74de56 // fmul v22, v18, v20
@@ -8542,13 +10850,13 @@ pass:
 	WORD $0x6e61dc35 // fmul v21, v1, v1
 	WORD $0x6e62dc56 // fmul v22, v2, v2
 	WORD $0x6e63dc77 // fmul v23, v3, v3
-	ADD $400, R6, R7
+	ADD $616, R6, R7
 	VLD1R (R7), [V24.D2]
 	WORD $0x6e60df19 // fmul v25, v24, v0
 	WORD $0x6e61df1a // fmul v26, v24, v1
 	WORD $0x6e62df1b // fmul v27, v24, v2
 	WORD $0x6e63df18 // fmul v24, v24, v3
-	ADD $408, R6, R7
+	ADD $624, R6, R7
 	VLD1R (R7), [V28.D2]
 	WORD $0x4e7cd739 // fadd v25, v25, v28
 	WORD $0x4e7cd75a // fadd v26, v26, v28
@@ -8558,7 +10866,7 @@ pass:
 	WORD $0x6e61df5a // fmul v26, v26, v1
 	WORD $0x6e62df7b // fmul v27, v27, v2
 	WORD $0x6e63df18 // fmul v24, v24, v3
-	ADD $416, R6, R7
+	ADD $632, R6, R7
 	VLD1R (R7), [V28.D2]
 	WORD $0x4e7cd739 // fadd v25, v25, v28
 	WORD $0x4e7cd75a // fadd v26, v26, v28
@@ -8568,7 +10876,7 @@ pass:
 	WORD $0x6e61df5a // fmul v26, v26, v1
 	WORD $0x6e62df7b // fmul v27, v27, v2
 	WORD $0x6e63df18 // fmul v24, v24, v3
-	ADD $424, R6, R7
+	ADD $640, R6, R7
 	VLD1R (R7), [V28.D2]
 	WORD $0x4e7cd739 // fadd v25, v25, v28
 	WORD $0x4e7cd75a // fadd v26, v26, v28
@@ -8578,7 +10886,7 @@ pass:
 	WORD $0x6e61df5a // fmul v26, v26, v1
 	WORD $0x6e62df7b // fmul v27, v27, v2
 	WORD $0x6e63df18 // fmul v24, v24, v3
-	ADD $432, R6, R7
+	ADD $648, R6, R7
 	VLD1R (R7), [V28.D2]
 	WORD $0x4e7cd739 // fadd v25, v25, v28
 	WORD $0x4e7cd75a // fadd v26, v26, v28
@@ -8588,7 +10896,7 @@ pass:
 	WORD $0x6e61df5a // fmul v26, v26, v1
 	WORD $0x6e62df7b // fmul v27, v27, v2
 	WORD $0x6e63df18 // fmul v24, v24, v3
-	ADD $440, R6, R7
+	ADD $656, R6, R7
 	VLD1R (R7), [V28.D2]
 	WORD $0x4e7cd739 // fadd v25, v25, v28
 	WORD $0x4e7cd75a // fadd v26, v26, v28
@@ -8598,7 +10906,7 @@ pass:
 	WORD $0x6e61df5a // fmul v26, v26, v1
 	WORD $0x6e62df7b // fmul v27, v27, v2
 	WORD $0x6e63df18 // fmul v24, v24, v3
-	ADD $448, R6, R7
+	ADD $664, R6, R7
 	VLD1R (R7), [V28.D2]
 	WORD $0x4e7cd739 // fadd v25, v25, v28
 	WORD $0x4e7cd75a // fadd v26, v26, v28
@@ -8608,7 +10916,7 @@ pass:
 	WORD $0x6e61df5a // fmul v26, v26, v1
 	WORD $0x6e62df7b // fmul v27, v27, v2
 	WORD $0x6e63df18 // fmul v24, v24, v3
-	ADD $456, R6, R7
+	ADD $672, R6, R7
 	VLD1R (R7), [V28.D2]
 	WORD $0x4e7cd739 // fadd v25, v25, v28
 	WORD $0x4e7cd75a // fadd v26, v26, v28
@@ -8618,7 +10926,7 @@ pass:
 	WORD $0x6e61df5a // fmul v26, v26, v1
 	WORD $0x6e62df7b // fmul v27, v27, v2
 	WORD $0x6e63df18 // fmul v24, v24, v3
-	ADD $464, R6, R7
+	ADD $680, R6, R7
 	VLD1R (R7), [V28.D2]
 	WORD $0x4e7cd739 // fadd v25, v25, v28
 	WORD $0x4e7cd75a // fadd v26, v26, v28
@@ -8628,7 +10936,7 @@ pass:
 	WORD $0x6e61df5a // fmul v26, v26, v1
 	WORD $0x6e62df7b // fmul v27, v27, v2
 	WORD $0x6e63df18 // fmul v24, v24, v3
-	ADD $472, R6, R7
+	ADD $688, R6, R7
 	VLD1R (R7), [V28.D2]
 	WORD $0x4e7cd739 // fadd v25, v25, v28
 	WORD $0x4e7cd75a // fadd v26, v26, v28
@@ -8638,7 +10946,7 @@ pass:
 	WORD $0x6e61df5a // fmul v26, v26, v1
 	WORD $0x6e62df7b // fmul v27, v27, v2
 	WORD $0x6e63df18 // fmul v24, v24, v3
-	ADD $480, R6, R7
+	ADD $312, R6, R7
 	VLD1R (R7), [V28.D2]
 	WORD $0x4e7cd739 // fadd v25, v25, v28
 	WORD $0x4e7cd75a // fadd v26, v26, v28
@@ -8658,7 +10966,7 @@ pass:
 	WORD $0x4e61d681 // fadd v1, v20, v1
 	WORD $0x4e62d682 // fadd v2, v20, v2
 	WORD $0x4e63d683 // fadd v3, v20, v3
-	ADD $480, R6, R7
+	ADD $312, R6, R7
 	VLD1R (R7), [V20.D2]
 	WORD $0x6e74de35 // fmul v21, v17, v20
 	WORD $0x6e74de56 // fmul v22, v18, v20
@@ -8676,7 +10984,7 @@ pass:
 	WORD $0x4ef8d6d6 // fsub v22, v22, v24
 	WORD $0x4ef8d6f7 // fsub v23, v23, v24
 	WORD $0x4ef8d694 // fsub v20, v20, v24
-	ADD $488, R6, R7
+	ADD $696, R6, R7
 	VLD1R (R7), [V24.D2]
 	WORD $0x4e78d6b9 // fadd v25, v21, v24
 	WORD $0x4e78d6da // fadd v26, v22, v24
@@ -8694,7 +11002,7 @@ pass:
 	WORD $0x4ef6d652 // fsub v18, v18, v22
 	WORD $0x4ef7d673 // fsub v19, v19, v23
 	WORD $0x4ef4d610 // fsub v16, v16, v20
-	ADD $488, R6, R7
+	ADD $696, R6, R7
 	VLD1R (R7), [V20.D2]
 	WORD $0x4e74d631 // fadd v17, v17, v20
 	WORD $0x4e74d652 // fadd v18, v18, v20
@@ -8766,19 +11074,19 @@ pass:
 	VLD1R (R7), [V4.D2]
 	VAND V4.B16, V1.B16, V4.B16
 	WORD $0x4e64d463 // fadd v3, v3, v4
-	ADD $688, R6, R7
+	ADD $376, R6, R7
 	VLD1R (R7), [V4.D2]
 	WORD $0x6e63e483 // fcmge v3, v4, v3
 	WORD $0x6e61e444 // fcmge v4, v2, v1
 	VAND V4.B16, V3.B16, V3.B16
-	ADD $1072, R6, R7
+	ADD $360, R6, R7
 	VLD1R (R7), [V4.D2]
 	WORD $0x6e64e444 // fcmge v4, v2, v4
 	VAND V4.B16, V3.B16, V3.B16
 	ADD $0, R6, R7
 	VLD1R (R7), [V4.D2]
 	WORD $0x6e61e484 // fcmge v4, v4, v1
-	ADD $1072, R6, R7
+	ADD $360, R6, R7
 	VLD1R (R7), [V5.D2]
 	WORD $0x6e65e425 // fcmge v5, v1, v5
 	VORR V5.B16, V4.B16, V4.B16
@@ -8787,11 +11095,11 @@ pass:
 	VLD1R (R7), [V4.D2]
 	WORD $0x6e61e484 // fcmge v4, v4, v1
 	VBSL V1.B16, V2.B16, V4.B16
-	ADD $688, R6, R7
+	ADD $376, R6, R7
 	VLD1R (R7), [V5.D2]
 	WORD $0x6ee4e4bf // fcmgt v31, v5, v4
 	VBIF V31.B16, V5.B16, V4.B16
-	ADD $688, R6, R7
+	ADD $376, R6, R7
 	VLD1R (R7), [V5.D2]
 	WORD $0x6ee5e445 // fcmgt v5, v2, v5
 	VBSL V2.B16, V4.B16, V5.B16
@@ -8930,26 +11238,26 @@ pass:
 	ADD $0, R6, R7
 	VLD1R (R7), [V7.D2]
 	WORD $0x6e61e4e7 // fcmge v7, v7, v1
-	ADD $1184, R6, R7
+	ADD $1328, R6, R7
 	VLD1R (R7), [V8.D2]
 	VBIT V7.B16, V8.B16, V0.B16
-	ADD $1192, R6, R7
+	ADD $1336, R6, R7
 	VLD1R (R7), [V8.D2]
 	VBIT V7.B16, V8.B16, V4.B16
-	ADD $688, R6, R7
+	ADD $376, R6, R7
 	VLD1R (R7), [V7.D2]
 	WORD $0x6ee7e447 // fcmgt v7, v2, v7
-	ADD $1192, R6, R7
+	ADD $1336, R6, R7
 	VLD1R (R7), [V8.D2]
 	VBIT V7.B16, V8.B16, V5.B16
-	ADD $1192, R6, R7
+	ADD $1336, R6, R7
 	VLD1R (R7), [V8.D2]
 	VBIT V7.B16, V8.B16, V4.B16
 	WORD $0x6e60dc07 // fmul v7, v0, v0
-	ADD $480, R6, R7
+	ADD $312, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x6e68dce7 // fmul v7, v7, v8
-	ADD $1200, R6, R7
+	ADD $1344, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x4e68d4e7 // fadd v7, v7, v8
 	ADD $64, R0, R7
@@ -8961,8 +11269,8 @@ pass:
 	VMOV V1.D[0], R7
 	VMOV V1.D[1], R8
 	ORR R8, R7
-	CBZ R7, label17
-	ADD $480, R6, R7
+	CBZ R7, label22
+	ADD $312, R6, R7
 	VLD1R (R7), [V2.D2]
 	WORD $0x6e62dc82 // fmul v2, v4, v2
 	WORD $0x4e62d402 // fadd v2, v0, v2
@@ -8974,48 +11282,48 @@ pass:
 	WORD $0x6ee8e4ff // fcmgt v31, v7, v8
 	VBIF V31.B16, V8.B16, V7.B16
 	WORD $0x6e67dc87 // fmul v7, v4, v7
-	ADD $1208, R6, R7
+	ADD $1352, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x6ee7e507 // fcmgt v7, v8, v7
 	VMOV V7.D[0], R7
 	VMOV V7.D[1], R8
 	ORR R8, R7
-	CBZ R7, label18
+	CBZ R7, label23
 	WORD $0x6e62dc42 // fmul v2, v2, v2
 	WORD $0x6e64dc88 // fmul v8, v4, v4
-	ADD $1216, R6, R7
+	ADD $296, R6, R7
 	VLD1R (R7), [V9.D2]
 	WORD $0x6e69dd08 // fmul v8, v8, v9
 	ADD $96, R6, R7
 	VLD1R (R7), [V9.D2]
 	WORD $0x4ee9d449 // fsub v9, v2, v9
-	ADD $1224, R6, R7
+	ADD $1360, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x6e6afd29 // fdiv v9, v9, v10
-	ADD $1224, R6, R7
+	ADD $1360, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x4eead44a // fsub v10, v2, v10
 	WORD $0x6e6adc4a // fmul v10, v2, v10
-	ADD $1232, R6, R7
+	ADD $1368, R6, R7
 	VLD1R (R7), [V11.D2]
 	WORD $0x4e6bd54a // fadd v10, v10, v11
 	WORD $0x6e6add0a // fmul v10, v8, v10
-	ADD $1240, R6, R7
+	ADD $1376, R6, R7
 	VLD1R (R7), [V11.D2]
 	WORD $0x6e6bfd4a // fdiv v10, v10, v11
 	WORD $0x4e6ad529 // fadd v9, v9, v10
-	ADD $1248, R6, R7
+	ADD $1384, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x6e6adc42 // fmul v2, v2, v10
-	ADD $360, R6, R7
+	ADD $576, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x6ee2e55f // fcmgt v31, v10, v2
 	VBIT V31.B16, V10.B16, V2.B16
-	ADD $368, R6, R7
+	ADD $584, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x6eeae45f // fcmgt v31, v2, v10
 	VBIT V31.B16, V10.B16, V2.B16
-	ADD $376, R6, R7
+	ADD $592, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x6e6adc4a // fmul v10, v2, v10
 	ADD $232, R6, R7
@@ -9024,55 +11332,55 @@ pass:
 	ADD $232, R6, R7
 	VLD1R (R7), [V11.D2]
 	WORD $0x4eebd54a // fsub v10, v10, v11
-	ADD $384, R6, R7
+	ADD $600, R6, R7
 	VLD1R (R7), [V11.D2]
 	WORD $0x6e6bdd4b // fmul v11, v10, v11
 	WORD $0x4eebd442 // fsub v2, v2, v11
-	ADD $392, R6, R7
+	ADD $608, R6, R7
 	VLD1R (R7), [V11.D2]
 	WORD $0x6e6bdd4b // fmul v11, v10, v11
 	WORD $0x4eebd442 // fsub v2, v2, v11
 	WORD $0x6e62dc4b // fmul v11, v2, v2
-	ADD $400, R6, R7
+	ADD $616, R6, R7
 	VLD1R (R7), [V12.D2]
 	WORD $0x6e62dd8c // fmul v12, v12, v2
-	ADD $408, R6, R7
+	ADD $624, R6, R7
 	VLD1R (R7), [V13.D2]
 	WORD $0x4e6dd58c // fadd v12, v12, v13
 	WORD $0x6e62dd8c // fmul v12, v12, v2
-	ADD $416, R6, R7
+	ADD $632, R6, R7
 	VLD1R (R7), [V13.D2]
 	WORD $0x4e6dd58c // fadd v12, v12, v13
 	WORD $0x6e62dd8c // fmul v12, v12, v2
-	ADD $424, R6, R7
+	ADD $640, R6, R7
 	VLD1R (R7), [V13.D2]
 	WORD $0x4e6dd58c // fadd v12, v12, v13
 	WORD $0x6e62dd8c // fmul v12, v12, v2
-	ADD $432, R6, R7
+	ADD $648, R6, R7
 	VLD1R (R7), [V13.D2]
 	WORD $0x4e6dd58c // fadd v12, v12, v13
 	WORD $0x6e62dd8c // fmul v12, v12, v2
-	ADD $440, R6, R7
+	ADD $656, R6, R7
 	VLD1R (R7), [V13.D2]
 	WORD $0x4e6dd58c // fadd v12, v12, v13
 	WORD $0x6e62dd8c // fmul v12, v12, v2
-	ADD $448, R6, R7
+	ADD $664, R6, R7
 	VLD1R (R7), [V13.D2]
 	WORD $0x4e6dd58c // fadd v12, v12, v13
 	WORD $0x6e62dd8c // fmul v12, v12, v2
-	ADD $456, R6, R7
+	ADD $672, R6, R7
 	VLD1R (R7), [V13.D2]
 	WORD $0x4e6dd58c // fadd v12, v12, v13
 	WORD $0x6e62dd8c // fmul v12, v12, v2
-	ADD $464, R6, R7
+	ADD $680, R6, R7
 	VLD1R (R7), [V13.D2]
 	WORD $0x4e6dd58c // fadd v12, v12, v13
 	WORD $0x6e62dd8c // fmul v12, v12, v2
-	ADD $472, R6, R7
+	ADD $688, R6, R7
 	VLD1R (R7), [V13.D2]
 	WORD $0x4e6dd58c // fadd v12, v12, v13
 	WORD $0x6e62dd8c // fmul v12, v12, v2
-	ADD $480, R6, R7
+	ADD $312, R6, R7
 	VLD1R (R7), [V13.D2]
 	WORD $0x4e6dd58c // fadd v12, v12, v13
 	WORD $0x6e6cdd6b // fmul v11, v11, v12
@@ -9080,7 +11388,7 @@ pass:
 	ADD $96, R6, R7
 	VLD1R (R7), [V11.D2]
 	WORD $0x4e62d562 // fadd v2, v11, v2
-	ADD $480, R6, R7
+	ADD $312, R6, R7
 	VLD1R (R7), [V11.D2]
 	WORD $0x6e6bdd4b // fmul v11, v10, v11
 	ADD $232, R6, R7
@@ -9089,18 +11397,18 @@ pass:
 	ADD $232, R6, R7
 	VLD1R (R7), [V12.D2]
 	WORD $0x4eecd56b // fsub v11, v11, v12
-	ADD $488, R6, R7
+	ADD $696, R6, R7
 	VLD1R (R7), [V12.D2]
 	WORD $0x4e6cd56c // fadd v12, v11, v12
 	VSHL $52, V12.D2, V12.D2
 	WORD $0x6e6cdc42 // fmul v2, v2, v12
 	WORD $0x4eebd54a // fsub v10, v10, v11
-	ADD $488, R6, R7
+	ADD $696, R6, R7
 	VLD1R (R7), [V11.D2]
 	WORD $0x4e6bd54a // fadd v10, v10, v11
 	VSHL $52, V10.D2, V10.D2
 	WORD $0x6e6adc42 // fmul v2, v2, v10
-	ADD $1256, R6, R7
+	ADD $1392, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x6e6afc42 // fdiv v2, v2, v10
 	WORD $0x6e64dc42 // fmul v2, v2, v4
@@ -9112,12 +11420,12 @@ pass:
 	ADD $96, R6, R7
 	VLD1R (R7), [V4.D2]
 	WORD $0x4ee2d484 // fsub v4, v4, v2
-label18:
+label23:
 	WORD $0x6e2058e8 // mvn v8, v7
 	VMOV V8.D[0], R7
 	VMOV V8.D[1], R8
 	ORR R8, R7
-	CBZ R7, label19
+	CBZ R7, label24
 	ADD $0, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x6ee0e508 // fcmgt v8, v8, v0
@@ -9128,90 +11436,22 @@ label18:
 	ADD $104, R6, R7
 	VLD1R (R7), [V9.D2]
 	VAND V9.B16, V0.B16, V0.B16
-	ADD $1264, R6, R7
+	ADD $1400, R6, R7
 	VLD1R (R7), [V9.D2]
 	WORD $0x6ee0e53f // fcmgt v31, v9, v0
 	VBIF V31.B16, V9.B16, V0.B16
-	ADD $1272, R6, R7
+	ADD $1408, R6, R7
 	VLD1R (R7), [V9.D2]
 	WORD $0x4e69d409 // fadd v9, v0, v9
 	ADD $96, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x6e69fd49 // fdiv v9, v10, v9
-	ADD $1272, R6, R7
+	ADD $1408, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x4eead40a // fsub v10, v0, v10
 	WORD $0x6e69dd4a // fmul v10, v10, v9
-	ADD $1280, R6, R7
-	VLD1R (R7), [V11.D2]
-	WORD $0x6e6add6b // fmul v11, v11, v10
-	ADD $1288, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
-	ADD $1296, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
-	ADD $1304, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
-	ADD $1312, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
-	ADD $1320, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
-	ADD $1328, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
-	ADD $1336, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
-	ADD $1344, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
-	ADD $1352, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
-	ADD $1360, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
-	ADD $1368, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
-	ADD $1376, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
-	ADD $1384, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
-	ADD $1392, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
-	ADD $1400, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
-	ADD $1408, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
 	ADD $1416, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
+	VLD1R (R7), [V11.D2]
 	WORD $0x6e6add6b // fmul v11, v11, v10
 	ADD $1424, R6, R7
 	VLD1R (R7), [V12.D2]
@@ -9224,24 +11464,92 @@ label18:
 	ADD $1440, R6, R7
 	VLD1R (R7), [V12.D2]
 	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6a // fmul v10, v11, v10
+	WORD $0x6e6add6b // fmul v11, v11, v10
 	ADD $1448, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x6e6add6b // fmul v11, v11, v10
+	ADD $1456, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x6e6add6b // fmul v11, v11, v10
+	ADD $1464, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x6e6add6b // fmul v11, v11, v10
+	ADD $1472, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x6e6add6b // fmul v11, v11, v10
+	ADD $1480, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x6e6add6b // fmul v11, v11, v10
+	ADD $1488, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x6e6add6b // fmul v11, v11, v10
+	ADD $1496, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x6e6add6b // fmul v11, v11, v10
+	ADD $1504, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x6e6add6b // fmul v11, v11, v10
+	ADD $1512, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x6e6add6b // fmul v11, v11, v10
+	ADD $1520, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x6e6add6b // fmul v11, v11, v10
+	ADD $1528, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x6e6add6b // fmul v11, v11, v10
+	ADD $1536, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x6e6add6b // fmul v11, v11, v10
+	ADD $1544, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x6e6add6b // fmul v11, v11, v10
+	ADD $1552, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x6e6add6b // fmul v11, v11, v10
+	ADD $1560, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x6e6add6b // fmul v11, v11, v10
+	ADD $1568, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x6e6add6b // fmul v11, v11, v10
+	ADD $1576, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x6e6add6a // fmul v10, v11, v10
+	ADD $1584, R6, R7
 	VLD1R (R7), [V11.D2]
 	WORD $0x4e6bd54a // fadd v10, v10, v11
 	WORD $0x6e6add29 // fmul v9, v9, v10
 	WORD $0x6e60dc00 // fmul v0, v0, v0
-	ADD $1248, R6, R7
+	ADD $1384, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x6e6adc00 // fmul v0, v0, v10
-	ADD $360, R6, R7
+	ADD $576, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x6ee0e55f // fcmgt v31, v10, v0
 	VBIT V31.B16, V10.B16, V0.B16
-	ADD $368, R6, R7
+	ADD $584, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x6eeae41f // fcmgt v31, v0, v10
 	VBIT V31.B16, V10.B16, V0.B16
-	ADD $376, R6, R7
+	ADD $592, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x6e6adc0a // fmul v10, v0, v10
 	ADD $232, R6, R7
@@ -9250,55 +11558,55 @@ label18:
 	ADD $232, R6, R7
 	VLD1R (R7), [V11.D2]
 	WORD $0x4eebd54a // fsub v10, v10, v11
-	ADD $384, R6, R7
+	ADD $600, R6, R7
 	VLD1R (R7), [V11.D2]
 	WORD $0x6e6bdd4b // fmul v11, v10, v11
 	WORD $0x4eebd400 // fsub v0, v0, v11
-	ADD $392, R6, R7
+	ADD $608, R6, R7
 	VLD1R (R7), [V11.D2]
 	WORD $0x6e6bdd4b // fmul v11, v10, v11
 	WORD $0x4eebd400 // fsub v0, v0, v11
 	WORD $0x6e60dc0b // fmul v11, v0, v0
-	ADD $400, R6, R7
+	ADD $616, R6, R7
 	VLD1R (R7), [V12.D2]
 	WORD $0x6e60dd8c // fmul v12, v12, v0
-	ADD $408, R6, R7
+	ADD $624, R6, R7
 	VLD1R (R7), [V13.D2]
 	WORD $0x4e6dd58c // fadd v12, v12, v13
 	WORD $0x6e60dd8c // fmul v12, v12, v0
-	ADD $416, R6, R7
+	ADD $632, R6, R7
 	VLD1R (R7), [V13.D2]
 	WORD $0x4e6dd58c // fadd v12, v12, v13
 	WORD $0x6e60dd8c // fmul v12, v12, v0
-	ADD $424, R6, R7
+	ADD $640, R6, R7
 	VLD1R (R7), [V13.D2]
 	WORD $0x4e6dd58c // fadd v12, v12, v13
 	WORD $0x6e60dd8c // fmul v12, v12, v0
-	ADD $432, R6, R7
+	ADD $648, R6, R7
 	VLD1R (R7), [V13.D2]
 	WORD $0x4e6dd58c // fadd v12, v12, v13
 	WORD $0x6e60dd8c // fmul v12, v12, v0
-	ADD $440, R6, R7
+	ADD $656, R6, R7
 	VLD1R (R7), [V13.D2]
 	WORD $0x4e6dd58c // fadd v12, v12, v13
 	WORD $0x6e60dd8c // fmul v12, v12, v0
-	ADD $448, R6, R7
+	ADD $664, R6, R7
 	VLD1R (R7), [V13.D2]
 	WORD $0x4e6dd58c // fadd v12, v12, v13
 	WORD $0x6e60dd8c // fmul v12, v12, v0
-	ADD $456, R6, R7
+	ADD $672, R6, R7
 	VLD1R (R7), [V13.D2]
 	WORD $0x4e6dd58c // fadd v12, v12, v13
 	WORD $0x6e60dd8c // fmul v12, v12, v0
-	ADD $464, R6, R7
+	ADD $680, R6, R7
 	VLD1R (R7), [V13.D2]
 	WORD $0x4e6dd58c // fadd v12, v12, v13
 	WORD $0x6e60dd8c // fmul v12, v12, v0
-	ADD $472, R6, R7
+	ADD $688, R6, R7
 	VLD1R (R7), [V13.D2]
 	WORD $0x4e6dd58c // fadd v12, v12, v13
 	WORD $0x6e60dd8c // fmul v12, v12, v0
-	ADD $480, R6, R7
+	ADD $312, R6, R7
 	VLD1R (R7), [V13.D2]
 	WORD $0x4e6dd58c // fadd v12, v12, v13
 	WORD $0x6e6cdd6b // fmul v11, v11, v12
@@ -9306,7 +11614,7 @@ label18:
 	ADD $96, R6, R7
 	VLD1R (R7), [V11.D2]
 	WORD $0x4e60d560 // fadd v0, v11, v0
-	ADD $480, R6, R7
+	ADD $312, R6, R7
 	VLD1R (R7), [V11.D2]
 	WORD $0x6e6bdd4b // fmul v11, v10, v11
 	ADD $232, R6, R7
@@ -9315,13 +11623,13 @@ label18:
 	ADD $232, R6, R7
 	VLD1R (R7), [V12.D2]
 	WORD $0x4eecd56b // fsub v11, v11, v12
-	ADD $488, R6, R7
+	ADD $696, R6, R7
 	VLD1R (R7), [V12.D2]
 	WORD $0x4e6cd56c // fadd v12, v11, v12
 	VSHL $52, V12.D2, V12.D2
 	WORD $0x6e6cdc00 // fmul v0, v0, v12
 	WORD $0x4eebd54a // fsub v10, v10, v11
-	ADD $488, R6, R7
+	ADD $696, R6, R7
 	VLD1R (R7), [V11.D2]
 	WORD $0x4e6bd54a // fadd v10, v10, v11
 	VSHL $52, V10.D2, V10.D2
@@ -9330,90 +11638,22 @@ label18:
 	ADD $104, R6, R7
 	VLD1R (R7), [V9.D2]
 	VAND V9.B16, V5.B16, V5.B16
-	ADD $1264, R6, R7
+	ADD $1400, R6, R7
 	VLD1R (R7), [V9.D2]
 	WORD $0x6ee5e53f // fcmgt v31, v9, v5
 	VBIF V31.B16, V9.B16, V5.B16
-	ADD $1272, R6, R7
+	ADD $1408, R6, R7
 	VLD1R (R7), [V9.D2]
 	WORD $0x4e69d4a9 // fadd v9, v5, v9
 	ADD $96, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x6e69fd49 // fdiv v9, v10, v9
-	ADD $1272, R6, R7
+	ADD $1408, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x4eead4aa // fsub v10, v5, v10
 	WORD $0x6e69dd4a // fmul v10, v10, v9
-	ADD $1280, R6, R7
-	VLD1R (R7), [V11.D2]
-	WORD $0x6e6add6b // fmul v11, v11, v10
-	ADD $1288, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
-	ADD $1296, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
-	ADD $1304, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
-	ADD $1312, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
-	ADD $1320, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
-	ADD $1328, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
-	ADD $1336, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
-	ADD $1344, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
-	ADD $1352, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
-	ADD $1360, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
-	ADD $1368, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
-	ADD $1376, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
-	ADD $1384, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
-	ADD $1392, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
-	ADD $1400, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
-	ADD $1408, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
 	ADD $1416, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
+	VLD1R (R7), [V11.D2]
 	WORD $0x6e6add6b // fmul v11, v11, v10
 	ADD $1424, R6, R7
 	VLD1R (R7), [V12.D2]
@@ -9426,24 +11666,92 @@ label18:
 	ADD $1440, R6, R7
 	VLD1R (R7), [V12.D2]
 	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6a // fmul v10, v11, v10
+	WORD $0x6e6add6b // fmul v11, v11, v10
 	ADD $1448, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x6e6add6b // fmul v11, v11, v10
+	ADD $1456, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x6e6add6b // fmul v11, v11, v10
+	ADD $1464, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x6e6add6b // fmul v11, v11, v10
+	ADD $1472, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x6e6add6b // fmul v11, v11, v10
+	ADD $1480, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x6e6add6b // fmul v11, v11, v10
+	ADD $1488, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x6e6add6b // fmul v11, v11, v10
+	ADD $1496, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x6e6add6b // fmul v11, v11, v10
+	ADD $1504, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x6e6add6b // fmul v11, v11, v10
+	ADD $1512, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x6e6add6b // fmul v11, v11, v10
+	ADD $1520, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x6e6add6b // fmul v11, v11, v10
+	ADD $1528, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x6e6add6b // fmul v11, v11, v10
+	ADD $1536, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x6e6add6b // fmul v11, v11, v10
+	ADD $1544, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x6e6add6b // fmul v11, v11, v10
+	ADD $1552, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x6e6add6b // fmul v11, v11, v10
+	ADD $1560, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x6e6add6b // fmul v11, v11, v10
+	ADD $1568, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x6e6add6b // fmul v11, v11, v10
+	ADD $1576, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x6e6add6a // fmul v10, v11, v10
+	ADD $1584, R6, R7
 	VLD1R (R7), [V11.D2]
 	WORD $0x4e6bd54a // fadd v10, v10, v11
 	WORD $0x6e6add29 // fmul v9, v9, v10
 	WORD $0x6e65dca5 // fmul v5, v5, v5
-	ADD $1248, R6, R7
+	ADD $1384, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x6e6adca5 // fmul v5, v5, v10
-	ADD $360, R6, R7
+	ADD $576, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x6ee5e55f // fcmgt v31, v10, v5
 	VBIT V31.B16, V10.B16, V5.B16
-	ADD $368, R6, R7
+	ADD $584, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x6eeae4bf // fcmgt v31, v5, v10
 	VBIT V31.B16, V10.B16, V5.B16
-	ADD $376, R6, R7
+	ADD $592, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x6e6adcaa // fmul v10, v5, v10
 	ADD $232, R6, R7
@@ -9452,55 +11760,55 @@ label18:
 	ADD $232, R6, R7
 	VLD1R (R7), [V11.D2]
 	WORD $0x4eebd54a // fsub v10, v10, v11
-	ADD $384, R6, R7
+	ADD $600, R6, R7
 	VLD1R (R7), [V11.D2]
 	WORD $0x6e6bdd4b // fmul v11, v10, v11
 	WORD $0x4eebd4a5 // fsub v5, v5, v11
-	ADD $392, R6, R7
+	ADD $608, R6, R7
 	VLD1R (R7), [V11.D2]
 	WORD $0x6e6bdd4b // fmul v11, v10, v11
 	WORD $0x4eebd4a5 // fsub v5, v5, v11
 	WORD $0x6e65dcab // fmul v11, v5, v5
-	ADD $400, R6, R7
+	ADD $616, R6, R7
 	VLD1R (R7), [V12.D2]
 	WORD $0x6e65dd8c // fmul v12, v12, v5
-	ADD $408, R6, R7
+	ADD $624, R6, R7
 	VLD1R (R7), [V13.D2]
 	WORD $0x4e6dd58c // fadd v12, v12, v13
 	WORD $0x6e65dd8c // fmul v12, v12, v5
-	ADD $416, R6, R7
+	ADD $632, R6, R7
 	VLD1R (R7), [V13.D2]
 	WORD $0x4e6dd58c // fadd v12, v12, v13
 	WORD $0x6e65dd8c // fmul v12, v12, v5
-	ADD $424, R6, R7
+	ADD $640, R6, R7
 	VLD1R (R7), [V13.D2]
 	WORD $0x4e6dd58c // fadd v12, v12, v13
 	WORD $0x6e65dd8c // fmul v12, v12, v5
-	ADD $432, R6, R7
+	ADD $648, R6, R7
 	VLD1R (R7), [V13.D2]
 	WORD $0x4e6dd58c // fadd v12, v12, v13
 	WORD $0x6e65dd8c // fmul v12, v12, v5
-	ADD $440, R6, R7
+	ADD $656, R6, R7
 	VLD1R (R7), [V13.D2]
 	WORD $0x4e6dd58c // fadd v12, v12, v13
 	WORD $0x6e65dd8c // fmul v12, v12, v5
-	ADD $448, R6, R7
+	ADD $664, R6, R7
 	VLD1R (R7), [V13.D2]
 	WORD $0x4e6dd58c // fadd v12, v12, v13
 	WORD $0x6e65dd8c // fmul v12, v12, v5
-	ADD $456, R6, R7
+	ADD $672, R6, R7
 	VLD1R (R7), [V13.D2]
 	WORD $0x4e6dd58c // fadd v12, v12, v13
 	WORD $0x6e65dd8c // fmul v12, v12, v5
-	ADD $464, R6, R7
+	ADD $680, R6, R7
 	VLD1R (R7), [V13.D2]
 	WORD $0x4e6dd58c // fadd v12, v12, v13
 	WORD $0x6e65dd8c // fmul v12, v12, v5
-	ADD $472, R6, R7
+	ADD $688, R6, R7
 	VLD1R (R7), [V13.D2]
 	WORD $0x4e6dd58c // fadd v12, v12, v13
 	WORD $0x6e65dd8c // fmul v12, v12, v5
-	ADD $480, R6, R7
+	ADD $312, R6, R7
 	VLD1R (R7), [V13.D2]
 	WORD $0x4e6dd58c // fadd v12, v12, v13
 	WORD $0x6e6cdd6b // fmul v11, v11, v12
@@ -9508,7 +11816,7 @@ label18:
 	ADD $96, R6, R7
 	VLD1R (R7), [V11.D2]
 	WORD $0x4e65d565 // fadd v5, v11, v5
-	ADD $480, R6, R7
+	ADD $312, R6, R7
 	VLD1R (R7), [V11.D2]
 	WORD $0x6e6bdd4b // fmul v11, v10, v11
 	ADD $232, R6, R7
@@ -9517,13 +11825,13 @@ label18:
 	ADD $232, R6, R7
 	VLD1R (R7), [V12.D2]
 	WORD $0x4eecd56b // fsub v11, v11, v12
-	ADD $488, R6, R7
+	ADD $696, R6, R7
 	VLD1R (R7), [V12.D2]
 	WORD $0x4e6cd56c // fadd v12, v11, v12
 	VSHL $52, V12.D2, V12.D2
 	WORD $0x6e6cdca5 // fmul v5, v5, v12
 	WORD $0x4eebd54a // fsub v10, v10, v11
-	ADD $488, R6, R7
+	ADD $696, R6, R7
 	VLD1R (R7), [V11.D2]
 	WORD $0x4e6bd54a // fadd v10, v10, v11
 	VSHL $52, V10.D2, V10.D2
@@ -9548,7 +11856,7 @@ label18:
 	VMOV V8.B16, V5.B16
 	VBSL V11.B16, V9.B16, V5.B16
 	VBIT V8.B16, V10.B16, V0.B16
-label19:
+label24:
 	VBIF V7.B16, V5.B16, V2.B16
 	VBIT V7.B16, V4.B16, V0.B16
 	ADD $112, R6, R7
@@ -9623,9 +11931,9 @@ label19:
 	WORD $0x6e62dc00 // fmul v0, v0, v2
 	WORD $0x4e60d4a0 // fadd v0, v5, v0
 	WORD $0x4e60d480 // fadd v0, v4, v0
-label17:
+label22:
 	VBIF V1.B16, V6.B16, V0.B16
-	ADD $1456, R6, R7
+	ADD $1592, R6, R7
 	VLD1R (R7), [V1.D2]
 	WORD $0x6ee1e41f // fcmgt v31, v0, v1
 	VBIT V31.B16, V1.B16, V0.B16
@@ -9661,19 +11969,19 @@ pass:
 	VLD1R (R7), [V4.D2]
 	VAND V4.B16, V1.B16, V4.B16
 	WORD $0x4e64d463 // fadd v3, v3, v4
-	ADD $688, R6, R7
+	ADD $376, R6, R7
 	VLD1R (R7), [V4.D2]
 	WORD $0x6e63e483 // fcmge v3, v4, v3
 	WORD $0x6e61e444 // fcmge v4, v2, v1
 	VAND V4.B16, V3.B16, V3.B16
-	ADD $1072, R6, R7
+	ADD $360, R6, R7
 	VLD1R (R7), [V4.D2]
 	WORD $0x6e64e444 // fcmge v4, v2, v4
 	VAND V4.B16, V3.B16, V3.B16
 	ADD $0, R6, R7
 	VLD1R (R7), [V4.D2]
 	WORD $0x6e61e484 // fcmge v4, v4, v1
-	ADD $1072, R6, R7
+	ADD $360, R6, R7
 	VLD1R (R7), [V5.D2]
 	WORD $0x6e65e425 // fcmge v5, v1, v5
 	VORR V5.B16, V4.B16, V4.B16
@@ -9682,11 +11990,11 @@ pass:
 	VLD1R (R7), [V4.D2]
 	WORD $0x6e61e484 // fcmge v4, v4, v1
 	VBSL V1.B16, V2.B16, V4.B16
-	ADD $688, R6, R7
+	ADD $376, R6, R7
 	VLD1R (R7), [V5.D2]
 	WORD $0x6ee4e4bf // fcmgt v31, v5, v4
 	VBIF V31.B16, V5.B16, V4.B16
-	ADD $688, R6, R7
+	ADD $376, R6, R7
 	VLD1R (R7), [V5.D2]
 	WORD $0x6ee5e445 // fcmgt v5, v2, v5
 	VBSL V2.B16, V4.B16, V5.B16
@@ -9825,30 +12133,30 @@ pass:
 	ADD $0, R6, R7
 	VLD1R (R7), [V7.D2]
 	WORD $0x6e61e4e7 // fcmge v7, v7, v1
-	ADD $1184, R6, R7
+	ADD $1328, R6, R7
 	VLD1R (R7), [V8.D2]
 	VBIT V7.B16, V8.B16, V0.B16
-	ADD $1192, R6, R7
+	ADD $1336, R6, R7
 	VLD1R (R7), [V8.D2]
 	VBIT V7.B16, V8.B16, V4.B16
-	ADD $688, R6, R7
+	ADD $376, R6, R7
 	VLD1R (R7), [V7.D2]
 	WORD $0x6ee7e447 // fcmgt v7, v2, v7
-	ADD $1192, R6, R7
+	ADD $1336, R6, R7
 	VLD1R (R7), [V8.D2]
 	VBIT V7.B16, V8.B16, V5.B16
-	ADD $1192, R6, R7
+	ADD $1336, R6, R7
 	VLD1R (R7), [V8.D2]
 	VBIT V7.B16, V8.B16, V4.B16
-	ADD $360, R6, R7
+	ADD $576, R6, R7
 	VLD1R (R7), [V7.D2]
 	WORD $0x6ee0e4ff // fcmgt v31, v7, v0
 	VBIT V31.B16, V7.B16, V0.B16
-	ADD $368, R6, R7
+	ADD $584, R6, R7
 	VLD1R (R7), [V7.D2]
 	WORD $0x6ee7e41f // fcmgt v31, v0, v7
 	VBIT V31.B16, V7.B16, V0.B16
-	ADD $376, R6, R7
+	ADD $592, R6, R7
 	VLD1R (R7), [V7.D2]
 	WORD $0x6e67dc07 // fmul v7, v0, v7
 	ADD $232, R6, R7
@@ -9857,55 +12165,55 @@ pass:
 	ADD $232, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x4ee8d4e7 // fsub v7, v7, v8
-	ADD $384, R6, R7
+	ADD $600, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x6e68dce8 // fmul v8, v7, v8
 	WORD $0x4ee8d400 // fsub v0, v0, v8
-	ADD $392, R6, R7
+	ADD $608, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x6e68dce8 // fmul v8, v7, v8
 	WORD $0x4ee8d400 // fsub v0, v0, v8
 	WORD $0x6e60dc08 // fmul v8, v0, v0
-	ADD $400, R6, R7
+	ADD $616, R6, R7
 	VLD1R (R7), [V9.D2]
 	WORD $0x6e60dd29 // fmul v9, v9, v0
-	ADD $408, R6, R7
+	ADD $624, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x4e6ad529 // fadd v9, v9, v10
 	WORD $0x6e60dd29 // fmul v9, v9, v0
-	ADD $416, R6, R7
+	ADD $632, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x4e6ad529 // fadd v9, v9, v10
 	WORD $0x6e60dd29 // fmul v9, v9, v0
-	ADD $424, R6, R7
+	ADD $640, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x4e6ad529 // fadd v9, v9, v10
 	WORD $0x6e60dd29 // fmul v9, v9, v0
-	ADD $432, R6, R7
+	ADD $648, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x4e6ad529 // fadd v9, v9, v10
 	WORD $0x6e60dd29 // fmul v9, v9, v0
-	ADD $440, R6, R7
+	ADD $656, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x4e6ad529 // fadd v9, v9, v10
 	WORD $0x6e60dd29 // fmul v9, v9, v0
-	ADD $448, R6, R7
+	ADD $664, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x4e6ad529 // fadd v9, v9, v10
 	WORD $0x6e60dd29 // fmul v9, v9, v0
-	ADD $456, R6, R7
+	ADD $672, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x4e6ad529 // fadd v9, v9, v10
 	WORD $0x6e60dd29 // fmul v9, v9, v0
-	ADD $464, R6, R7
+	ADD $680, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x4e6ad529 // fadd v9, v9, v10
 	WORD $0x6e60dd29 // fmul v9, v9, v0
-	ADD $472, R6, R7
+	ADD $688, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x4e6ad529 // fadd v9, v9, v10
 	WORD $0x6e60dd29 // fmul v9, v9, v0
-	ADD $480, R6, R7
+	ADD $312, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x4e6ad529 // fadd v9, v9, v10
 	WORD $0x6e69dd08 // fmul v8, v8, v9
@@ -9913,7 +12221,7 @@ pass:
 	ADD $96, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x4e60d500 // fadd v0, v8, v0
-	ADD $480, R6, R7
+	ADD $312, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x6e68dce8 // fmul v8, v7, v8
 	ADD $232, R6, R7
@@ -9922,13 +12230,13 @@ pass:
 	ADD $232, R6, R7
 	VLD1R (R7), [V9.D2]
 	WORD $0x4ee9d508 // fsub v8, v8, v9
-	ADD $488, R6, R7
+	ADD $696, R6, R7
 	VLD1R (R7), [V9.D2]
 	WORD $0x4e69d509 // fadd v9, v8, v9
 	VSHL $52, V9.D2, V9.D2
 	WORD $0x6e69dc00 // fmul v0, v0, v9
 	WORD $0x4ee8d4e7 // fsub v7, v7, v8
-	ADD $488, R6, R7
+	ADD $696, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x4e68d4e7 // fadd v7, v7, v8
 	VSHL $52, V7.D2, V7.D2
@@ -9936,15 +12244,15 @@ pass:
 	ADD $264, R6, R7
 	VLD1R (R7), [V7.D2]
 	VEOR V7.B16, V5.B16, V5.B16
-	ADD $360, R6, R7
+	ADD $576, R6, R7
 	VLD1R (R7), [V7.D2]
 	WORD $0x6ee5e4ff // fcmgt v31, v7, v5
 	VBIT V31.B16, V7.B16, V5.B16
-	ADD $368, R6, R7
+	ADD $584, R6, R7
 	VLD1R (R7), [V7.D2]
 	WORD $0x6ee7e4bf // fcmgt v31, v5, v7
 	VBIT V31.B16, V7.B16, V5.B16
-	ADD $376, R6, R7
+	ADD $592, R6, R7
 	VLD1R (R7), [V7.D2]
 	WORD $0x6e67dca7 // fmul v7, v5, v7
 	ADD $232, R6, R7
@@ -9953,55 +12261,55 @@ pass:
 	ADD $232, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x4ee8d4e7 // fsub v7, v7, v8
-	ADD $384, R6, R7
+	ADD $600, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x6e68dce8 // fmul v8, v7, v8
 	WORD $0x4ee8d4a5 // fsub v5, v5, v8
-	ADD $392, R6, R7
+	ADD $608, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x6e68dce8 // fmul v8, v7, v8
 	WORD $0x4ee8d4a5 // fsub v5, v5, v8
 	WORD $0x6e65dca8 // fmul v8, v5, v5
-	ADD $400, R6, R7
+	ADD $616, R6, R7
 	VLD1R (R7), [V9.D2]
 	WORD $0x6e65dd29 // fmul v9, v9, v5
-	ADD $408, R6, R7
+	ADD $624, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x4e6ad529 // fadd v9, v9, v10
 	WORD $0x6e65dd29 // fmul v9, v9, v5
-	ADD $416, R6, R7
+	ADD $632, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x4e6ad529 // fadd v9, v9, v10
 	WORD $0x6e65dd29 // fmul v9, v9, v5
-	ADD $424, R6, R7
+	ADD $640, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x4e6ad529 // fadd v9, v9, v10
 	WORD $0x6e65dd29 // fmul v9, v9, v5
-	ADD $432, R6, R7
+	ADD $648, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x4e6ad529 // fadd v9, v9, v10
 	WORD $0x6e65dd29 // fmul v9, v9, v5
-	ADD $440, R6, R7
+	ADD $656, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x4e6ad529 // fadd v9, v9, v10
 	WORD $0x6e65dd29 // fmul v9, v9, v5
-	ADD $448, R6, R7
+	ADD $664, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x4e6ad529 // fadd v9, v9, v10
 	WORD $0x6e65dd29 // fmul v9, v9, v5
-	ADD $456, R6, R7
+	ADD $672, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x4e6ad529 // fadd v9, v9, v10
 	WORD $0x6e65dd29 // fmul v9, v9, v5
-	ADD $464, R6, R7
+	ADD $680, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x4e6ad529 // fadd v9, v9, v10
 	WORD $0x6e65dd29 // fmul v9, v9, v5
-	ADD $472, R6, R7
+	ADD $688, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x4e6ad529 // fadd v9, v9, v10
 	WORD $0x6e65dd29 // fmul v9, v9, v5
-	ADD $480, R6, R7
+	ADD $312, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x4e6ad529 // fadd v9, v9, v10
 	WORD $0x6e69dd08 // fmul v8, v8, v9
@@ -10009,7 +12317,7 @@ pass:
 	ADD $96, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x4e65d505 // fadd v5, v8, v5
-	ADD $480, R6, R7
+	ADD $312, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x6e68dce8 // fmul v8, v7, v8
 	ADD $232, R6, R7
@@ -10018,13 +12326,13 @@ pass:
 	ADD $232, R6, R7
 	VLD1R (R7), [V9.D2]
 	WORD $0x4ee9d508 // fsub v8, v8, v9
-	ADD $488, R6, R7
+	ADD $696, R6, R7
 	VLD1R (R7), [V9.D2]
 	WORD $0x4e69d509 // fadd v9, v8, v9
 	VSHL $52, V9.D2, V9.D2
 	WORD $0x6e69dca5 // fmul v5, v5, v9
 	WORD $0x4ee8d4e7 // fsub v7, v7, v8
-	ADD $488, R6, R7
+	ADD $696, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x4e68d4e7 // fadd v7, v7, v8
 	VSHL $52, V7.D2, V7.D2
@@ -10041,19 +12349,19 @@ pass:
 	VMOV V6.D[0], R7
 	VMOV V6.D[1], R8
 	ORR R8, R7
-	CBZ R7, label20
+	CBZ R7, label25
 	ADD $264, R6, R7
 	VLD1R (R7), [V6.D2]
 	VEOR V6.B16, V4.B16, V6.B16
-	ADD $360, R6, R7
+	ADD $576, R6, R7
 	VLD1R (R7), [V7.D2]
 	WORD $0x6ee6e4ff // fcmgt v31, v7, v6
 	VBIT V31.B16, V7.B16, V6.B16
-	ADD $368, R6, R7
+	ADD $584, R6, R7
 	VLD1R (R7), [V7.D2]
 	WORD $0x6ee7e4df // fcmgt v31, v6, v7
 	VBIT V31.B16, V7.B16, V6.B16
-	ADD $376, R6, R7
+	ADD $592, R6, R7
 	VLD1R (R7), [V7.D2]
 	WORD $0x6e67dcc7 // fmul v7, v6, v7
 	ADD $232, R6, R7
@@ -10062,55 +12370,55 @@ pass:
 	ADD $232, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x4ee8d4e7 // fsub v7, v7, v8
-	ADD $384, R6, R7
+	ADD $600, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x6e68dce8 // fmul v8, v7, v8
 	WORD $0x4ee8d4c6 // fsub v6, v6, v8
-	ADD $392, R6, R7
+	ADD $608, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x6e68dce8 // fmul v8, v7, v8
 	WORD $0x4ee8d4c6 // fsub v6, v6, v8
 	WORD $0x6e66dcc8 // fmul v8, v6, v6
-	ADD $400, R6, R7
+	ADD $616, R6, R7
 	VLD1R (R7), [V9.D2]
 	WORD $0x6e66dd29 // fmul v9, v9, v6
-	ADD $408, R6, R7
+	ADD $624, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x4e6ad529 // fadd v9, v9, v10
 	WORD $0x6e66dd29 // fmul v9, v9, v6
-	ADD $416, R6, R7
+	ADD $632, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x4e6ad529 // fadd v9, v9, v10
 	WORD $0x6e66dd29 // fmul v9, v9, v6
-	ADD $424, R6, R7
+	ADD $640, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x4e6ad529 // fadd v9, v9, v10
 	WORD $0x6e66dd29 // fmul v9, v9, v6
-	ADD $432, R6, R7
+	ADD $648, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x4e6ad529 // fadd v9, v9, v10
 	WORD $0x6e66dd29 // fmul v9, v9, v6
-	ADD $440, R6, R7
+	ADD $656, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x4e6ad529 // fadd v9, v9, v10
 	WORD $0x6e66dd29 // fmul v9, v9, v6
-	ADD $448, R6, R7
+	ADD $664, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x4e6ad529 // fadd v9, v9, v10
 	WORD $0x6e66dd29 // fmul v9, v9, v6
-	ADD $456, R6, R7
+	ADD $672, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x4e6ad529 // fadd v9, v9, v10
 	WORD $0x6e66dd29 // fmul v9, v9, v6
-	ADD $464, R6, R7
+	ADD $680, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x4e6ad529 // fadd v9, v9, v10
 	WORD $0x6e66dd29 // fmul v9, v9, v6
-	ADD $472, R6, R7
+	ADD $688, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x4e6ad529 // fadd v9, v9, v10
 	WORD $0x6e66dd29 // fmul v9, v9, v6
-	ADD $480, R6, R7
+	ADD $312, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x4e6ad529 // fadd v9, v9, v10
 	WORD $0x6e69dd08 // fmul v8, v8, v9
@@ -10118,7 +12426,7 @@ pass:
 	ADD $96, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x4e66d506 // fadd v6, v8, v6
-	ADD $480, R6, R7
+	ADD $312, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x6e68dce8 // fmul v8, v7, v8
 	ADD $232, R6, R7
@@ -10127,33 +12435,33 @@ pass:
 	ADD $232, R6, R7
 	VLD1R (R7), [V9.D2]
 	WORD $0x4ee9d508 // fsub v8, v8, v9
-	ADD $488, R6, R7
+	ADD $696, R6, R7
 	VLD1R (R7), [V9.D2]
 	WORD $0x4e69d509 // fadd v9, v8, v9
 	VSHL $52, V9.D2, V9.D2
 	WORD $0x6e69dcc6 // fmul v6, v6, v9
 	WORD $0x4ee8d4e7 // fsub v7, v7, v8
-	ADD $488, R6, R7
+	ADD $696, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x4e68d4e7 // fadd v7, v7, v8
 	VSHL $52, V7.D2, V7.D2
 	WORD $0x6e67dcc6 // fmul v6, v6, v7
-	ADD $1464, R6, R7
+	ADD $480, R6, R7
 	VLD1R (R7), [V7.D2]
 	WORD $0x6e66dce6 // fmul v6, v7, v6
 	WORD $0x4e66d400 // fadd v0, v0, v6
 	ADD $264, R6, R7
 	VLD1R (R7), [V6.D2]
 	VEOR V6.B16, V4.B16, V4.B16
-	ADD $360, R6, R7
+	ADD $576, R6, R7
 	VLD1R (R7), [V6.D2]
 	WORD $0x6ee4e4df // fcmgt v31, v6, v4
 	VBIT V31.B16, V6.B16, V4.B16
-	ADD $368, R6, R7
+	ADD $584, R6, R7
 	VLD1R (R7), [V6.D2]
 	WORD $0x6ee6e49f // fcmgt v31, v4, v6
 	VBIT V31.B16, V6.B16, V4.B16
-	ADD $376, R6, R7
+	ADD $592, R6, R7
 	VLD1R (R7), [V6.D2]
 	WORD $0x6e66dc86 // fmul v6, v4, v6
 	ADD $232, R6, R7
@@ -10162,55 +12470,55 @@ pass:
 	ADD $232, R6, R7
 	VLD1R (R7), [V7.D2]
 	WORD $0x4ee7d4c6 // fsub v6, v6, v7
-	ADD $384, R6, R7
+	ADD $600, R6, R7
 	VLD1R (R7), [V7.D2]
 	WORD $0x6e67dcc7 // fmul v7, v6, v7
 	WORD $0x4ee7d484 // fsub v4, v4, v7
-	ADD $392, R6, R7
+	ADD $608, R6, R7
 	VLD1R (R7), [V7.D2]
 	WORD $0x6e67dcc7 // fmul v7, v6, v7
 	WORD $0x4ee7d484 // fsub v4, v4, v7
 	WORD $0x6e64dc87 // fmul v7, v4, v4
-	ADD $400, R6, R7
+	ADD $616, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x6e64dd08 // fmul v8, v8, v4
-	ADD $408, R6, R7
+	ADD $624, R6, R7
 	VLD1R (R7), [V9.D2]
 	WORD $0x4e69d508 // fadd v8, v8, v9
 	WORD $0x6e64dd08 // fmul v8, v8, v4
-	ADD $416, R6, R7
+	ADD $632, R6, R7
 	VLD1R (R7), [V9.D2]
 	WORD $0x4e69d508 // fadd v8, v8, v9
 	WORD $0x6e64dd08 // fmul v8, v8, v4
-	ADD $424, R6, R7
+	ADD $640, R6, R7
 	VLD1R (R7), [V9.D2]
 	WORD $0x4e69d508 // fadd v8, v8, v9
 	WORD $0x6e64dd08 // fmul v8, v8, v4
-	ADD $432, R6, R7
+	ADD $648, R6, R7
 	VLD1R (R7), [V9.D2]
 	WORD $0x4e69d508 // fadd v8, v8, v9
 	WORD $0x6e64dd08 // fmul v8, v8, v4
-	ADD $440, R6, R7
+	ADD $656, R6, R7
 	VLD1R (R7), [V9.D2]
 	WORD $0x4e69d508 // fadd v8, v8, v9
 	WORD $0x6e64dd08 // fmul v8, v8, v4
-	ADD $448, R6, R7
+	ADD $664, R6, R7
 	VLD1R (R7), [V9.D2]
 	WORD $0x4e69d508 // fadd v8, v8, v9
 	WORD $0x6e64dd08 // fmul v8, v8, v4
-	ADD $456, R6, R7
+	ADD $672, R6, R7
 	VLD1R (R7), [V9.D2]
 	WORD $0x4e69d508 // fadd v8, v8, v9
 	WORD $0x6e64dd08 // fmul v8, v8, v4
-	ADD $464, R6, R7
+	ADD $680, R6, R7
 	VLD1R (R7), [V9.D2]
 	WORD $0x4e69d508 // fadd v8, v8, v9
 	WORD $0x6e64dd08 // fmul v8, v8, v4
-	ADD $472, R6, R7
+	ADD $688, R6, R7
 	VLD1R (R7), [V9.D2]
 	WORD $0x4e69d508 // fadd v8, v8, v9
 	WORD $0x6e64dd08 // fmul v8, v8, v4
-	ADD $480, R6, R7
+	ADD $312, R6, R7
 	VLD1R (R7), [V9.D2]
 	WORD $0x4e69d508 // fadd v8, v8, v9
 	WORD $0x6e68dce7 // fmul v7, v7, v8
@@ -10221,7 +12529,7 @@ pass:
 	ADD $96, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x4e64d508 // fadd v8, v8, v4
-	ADD $480, R6, R7
+	ADD $312, R6, R7
 	VLD1R (R7), [V9.D2]
 	WORD $0x6e69dcc9 // fmul v9, v6, v9
 	ADD $232, R6, R7
@@ -10230,13 +12538,13 @@ pass:
 	ADD $232, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x4eead529 // fsub v9, v9, v10
-	ADD $488, R6, R7
+	ADD $696, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x4e6ad52a // fadd v10, v9, v10
 	VSHL $52, V10.D2, V10.D2
 	WORD $0x6e6add08 // fmul v8, v8, v10
 	WORD $0x4ee9d4c6 // fsub v6, v6, v9
-	ADD $488, R6, R7
+	ADD $696, R6, R7
 	VLD1R (R7), [V9.D2]
 	WORD $0x4e69d4c6 // fadd v6, v6, v9
 	VSHL $52, V6.D2, V6.D2
@@ -10249,12 +12557,12 @@ pass:
 	VLD1R (R7), [V6.D2]
 	VEOR V6.B16, V4.B16, V4.B16
 	WORD $0x6e64fc00 // fdiv v0, v0, v4
-label20:
+label25:
 	ADD $0, R6, R7
 	VLD1R (R7), [V4.D2]
 	VBIT V1.B16, V5.B16, V4.B16
 	VBIT V1.B16, V2.B16, V0.B16
-	ADD $688, R6, R7
+	ADD $376, R6, R7
 	VLD1R (R7), [V1.D2]
 	WORD $0x6ee0e43f // fcmgt v31, v1, v0
 	VBIT V31.B16, V0.B16, V1.B16
@@ -10328,7 +12636,7 @@ label20:
 	WORD $0x4e60d4a0 // fadd v0, v5, v0
 	WORD $0x4e60d440 // fadd v0, v2, v0
 	WORD $0x4e64d400 // fadd v0, v0, v4
-	ADD $1456, R6, R7
+	ADD $1592, R6, R7
 	VLD1R (R7), [V1.D2]
 	WORD $0x6ee1e41f // fcmgt v31, v0, v1
 	VBIT V31.B16, V1.B16, V0.B16
@@ -10364,19 +12672,19 @@ pass:
 	VLD1R (R7), [V4.D2]
 	VAND V4.B16, V1.B16, V4.B16
 	WORD $0x4e64d463 // fadd v3, v3, v4
-	ADD $688, R6, R7
+	ADD $376, R6, R7
 	VLD1R (R7), [V4.D2]
 	WORD $0x6e63e483 // fcmge v3, v4, v3
 	WORD $0x6e61e444 // fcmge v4, v2, v1
 	VAND V4.B16, V3.B16, V3.B16
-	ADD $1072, R6, R7
+	ADD $360, R6, R7
 	VLD1R (R7), [V4.D2]
 	WORD $0x6e64e444 // fcmge v4, v2, v4
 	VAND V4.B16, V3.B16, V3.B16
 	ADD $0, R6, R7
 	VLD1R (R7), [V4.D2]
 	WORD $0x6e61e484 // fcmge v4, v4, v1
-	ADD $1072, R6, R7
+	ADD $360, R6, R7
 	VLD1R (R7), [V5.D2]
 	WORD $0x6e65e425 // fcmge v5, v1, v5
 	VORR V5.B16, V4.B16, V4.B16
@@ -10385,11 +12693,11 @@ pass:
 	VLD1R (R7), [V4.D2]
 	WORD $0x6e61e484 // fcmge v4, v4, v1
 	VBSL V1.B16, V2.B16, V4.B16
-	ADD $688, R6, R7
+	ADD $376, R6, R7
 	VLD1R (R7), [V5.D2]
 	WORD $0x6ee4e4bf // fcmgt v31, v5, v4
 	VBIF V31.B16, V5.B16, V4.B16
-	ADD $688, R6, R7
+	ADD $376, R6, R7
 	VLD1R (R7), [V5.D2]
 	WORD $0x6ee5e445 // fcmgt v5, v2, v5
 	VBSL V2.B16, V4.B16, V5.B16
@@ -10528,19 +12836,19 @@ pass:
 	ADD $0, R6, R7
 	VLD1R (R7), [V7.D2]
 	WORD $0x6e61e4e7 // fcmge v7, v7, v1
-	ADD $1184, R6, R7
+	ADD $1328, R6, R7
 	VLD1R (R7), [V8.D2]
 	VBIT V7.B16, V8.B16, V0.B16
-	ADD $1192, R6, R7
+	ADD $1336, R6, R7
 	VLD1R (R7), [V8.D2]
 	VBIT V7.B16, V8.B16, V4.B16
-	ADD $688, R6, R7
+	ADD $376, R6, R7
 	VLD1R (R7), [V7.D2]
 	WORD $0x6ee7e447 // fcmgt v7, v2, v7
-	ADD $1192, R6, R7
+	ADD $1336, R6, R7
 	VLD1R (R7), [V8.D2]
 	VBIT V7.B16, V8.B16, V5.B16
-	ADD $1192, R6, R7
+	ADD $1336, R6, R7
 	VLD1R (R7), [V8.D2]
 	VBIT V7.B16, V8.B16, V4.B16
 	ADD $64, R0, R7
@@ -10552,16 +12860,16 @@ pass:
 	VMOV V1.D[0], R7
 	VMOV V1.D[1], R8
 	ORR R8, R7
-	CBZ R7, label21
-	ADD $360, R6, R7
+	CBZ R7, label26
+	ADD $576, R6, R7
 	VLD1R (R7), [V2.D2]
 	WORD $0x6ee5e45f // fcmgt v31, v2, v5
 	VBIF V31.B16, V5.B16, V2.B16
-	ADD $368, R6, R7
+	ADD $584, R6, R7
 	VLD1R (R7), [V5.D2]
 	WORD $0x6ee5e45f // fcmgt v31, v2, v5
 	VBIT V31.B16, V5.B16, V2.B16
-	ADD $376, R6, R7
+	ADD $592, R6, R7
 	VLD1R (R7), [V5.D2]
 	WORD $0x6e65dc45 // fmul v5, v2, v5
 	ADD $232, R6, R7
@@ -10570,55 +12878,55 @@ pass:
 	ADD $232, R6, R7
 	VLD1R (R7), [V7.D2]
 	WORD $0x4ee7d4a5 // fsub v5, v5, v7
-	ADD $384, R6, R7
+	ADD $600, R6, R7
 	VLD1R (R7), [V7.D2]
 	WORD $0x6e67dca7 // fmul v7, v5, v7
 	WORD $0x4ee7d442 // fsub v2, v2, v7
-	ADD $392, R6, R7
+	ADD $608, R6, R7
 	VLD1R (R7), [V7.D2]
 	WORD $0x6e67dca7 // fmul v7, v5, v7
 	WORD $0x4ee7d442 // fsub v2, v2, v7
 	WORD $0x6e62dc47 // fmul v7, v2, v2
-	ADD $400, R6, R7
+	ADD $616, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x6e62dd08 // fmul v8, v8, v2
-	ADD $408, R6, R7
+	ADD $624, R6, R7
 	VLD1R (R7), [V9.D2]
 	WORD $0x4e69d508 // fadd v8, v8, v9
 	WORD $0x6e62dd08 // fmul v8, v8, v2
-	ADD $416, R6, R7
+	ADD $632, R6, R7
 	VLD1R (R7), [V9.D2]
 	WORD $0x4e69d508 // fadd v8, v8, v9
 	WORD $0x6e62dd08 // fmul v8, v8, v2
-	ADD $424, R6, R7
+	ADD $640, R6, R7
 	VLD1R (R7), [V9.D2]
 	WORD $0x4e69d508 // fadd v8, v8, v9
 	WORD $0x6e62dd08 // fmul v8, v8, v2
-	ADD $432, R6, R7
+	ADD $648, R6, R7
 	VLD1R (R7), [V9.D2]
 	WORD $0x4e69d508 // fadd v8, v8, v9
 	WORD $0x6e62dd08 // fmul v8, v8, v2
-	ADD $440, R6, R7
+	ADD $656, R6, R7
 	VLD1R (R7), [V9.D2]
 	WORD $0x4e69d508 // fadd v8, v8, v9
 	WORD $0x6e62dd08 // fmul v8, v8, v2
-	ADD $448, R6, R7
+	ADD $664, R6, R7
 	VLD1R (R7), [V9.D2]
 	WORD $0x4e69d508 // fadd v8, v8, v9
 	WORD $0x6e62dd08 // fmul v8, v8, v2
-	ADD $456, R6, R7
+	ADD $672, R6, R7
 	VLD1R (R7), [V9.D2]
 	WORD $0x4e69d508 // fadd v8, v8, v9
 	WORD $0x6e62dd08 // fmul v8, v8, v2
-	ADD $464, R6, R7
+	ADD $680, R6, R7
 	VLD1R (R7), [V9.D2]
 	WORD $0x4e69d508 // fadd v8, v8, v9
 	WORD $0x6e62dd08 // fmul v8, v8, v2
-	ADD $472, R6, R7
+	ADD $688, R6, R7
 	VLD1R (R7), [V9.D2]
 	WORD $0x4e69d508 // fadd v8, v8, v9
 	WORD $0x6e62dd08 // fmul v8, v8, v2
-	ADD $480, R6, R7
+	ADD $312, R6, R7
 	VLD1R (R7), [V9.D2]
 	WORD $0x4e69d508 // fadd v8, v8, v9
 	WORD $0x6e68dce7 // fmul v7, v7, v8
@@ -10626,7 +12934,7 @@ pass:
 	ADD $96, R6, R7
 	VLD1R (R7), [V7.D2]
 	WORD $0x4e62d4e2 // fadd v2, v7, v2
-	ADD $480, R6, R7
+	ADD $312, R6, R7
 	VLD1R (R7), [V7.D2]
 	WORD $0x6e67dca7 // fmul v7, v5, v7
 	ADD $232, R6, R7
@@ -10635,13 +12943,13 @@ pass:
 	ADD $232, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x4ee8d4e7 // fsub v7, v7, v8
-	ADD $488, R6, R7
+	ADD $696, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x4e68d4e8 // fadd v8, v7, v8
 	VSHL $52, V8.D2, V8.D2
 	WORD $0x6e68dc42 // fmul v2, v2, v8
 	WORD $0x4ee7d4a5 // fsub v5, v5, v7
-	ADD $488, R6, R7
+	ADD $696, R6, R7
 	VLD1R (R7), [V7.D2]
 	WORD $0x4e67d4a5 // fadd v5, v5, v7
 	VSHL $52, V5.D2, V5.D2
@@ -10649,15 +12957,15 @@ pass:
 	ADD $264, R6, R7
 	VLD1R (R7), [V5.D2]
 	VEOR V5.B16, V4.B16, V4.B16
-	ADD $360, R6, R7
+	ADD $576, R6, R7
 	VLD1R (R7), [V5.D2]
 	WORD $0x6ee4e4bf // fcmgt v31, v5, v4
 	VBIT V31.B16, V5.B16, V4.B16
-	ADD $368, R6, R7
+	ADD $584, R6, R7
 	VLD1R (R7), [V5.D2]
 	WORD $0x6ee5e49f // fcmgt v31, v4, v5
 	VBIT V31.B16, V5.B16, V4.B16
-	ADD $376, R6, R7
+	ADD $592, R6, R7
 	VLD1R (R7), [V5.D2]
 	WORD $0x6e65dc85 // fmul v5, v4, v5
 	ADD $232, R6, R7
@@ -10666,55 +12974,55 @@ pass:
 	ADD $232, R6, R7
 	VLD1R (R7), [V7.D2]
 	WORD $0x4ee7d4a5 // fsub v5, v5, v7
-	ADD $384, R6, R7
+	ADD $600, R6, R7
 	VLD1R (R7), [V7.D2]
 	WORD $0x6e67dca7 // fmul v7, v5, v7
 	WORD $0x4ee7d484 // fsub v4, v4, v7
-	ADD $392, R6, R7
+	ADD $608, R6, R7
 	VLD1R (R7), [V7.D2]
 	WORD $0x6e67dca7 // fmul v7, v5, v7
 	WORD $0x4ee7d484 // fsub v4, v4, v7
 	WORD $0x6e64dc87 // fmul v7, v4, v4
-	ADD $400, R6, R7
+	ADD $616, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x6e64dd08 // fmul v8, v8, v4
-	ADD $408, R6, R7
+	ADD $624, R6, R7
 	VLD1R (R7), [V9.D2]
 	WORD $0x4e69d508 // fadd v8, v8, v9
 	WORD $0x6e64dd08 // fmul v8, v8, v4
-	ADD $416, R6, R7
+	ADD $632, R6, R7
 	VLD1R (R7), [V9.D2]
 	WORD $0x4e69d508 // fadd v8, v8, v9
 	WORD $0x6e64dd08 // fmul v8, v8, v4
-	ADD $424, R6, R7
+	ADD $640, R6, R7
 	VLD1R (R7), [V9.D2]
 	WORD $0x4e69d508 // fadd v8, v8, v9
 	WORD $0x6e64dd08 // fmul v8, v8, v4
-	ADD $432, R6, R7
+	ADD $648, R6, R7
 	VLD1R (R7), [V9.D2]
 	WORD $0x4e69d508 // fadd v8, v8, v9
 	WORD $0x6e64dd08 // fmul v8, v8, v4
-	ADD $440, R6, R7
+	ADD $656, R6, R7
 	VLD1R (R7), [V9.D2]
 	WORD $0x4e69d508 // fadd v8, v8, v9
 	WORD $0x6e64dd08 // fmul v8, v8, v4
-	ADD $448, R6, R7
+	ADD $664, R6, R7
 	VLD1R (R7), [V9.D2]
 	WORD $0x4e69d508 // fadd v8, v8, v9
 	WORD $0x6e64dd08 // fmul v8, v8, v4
-	ADD $456, R6, R7
+	ADD $672, R6, R7
 	VLD1R (R7), [V9.D2]
 	WORD $0x4e69d508 // fadd v8, v8, v9
 	WORD $0x6e64dd08 // fmul v8, v8, v4
-	ADD $464, R6, R7
+	ADD $680, R6, R7
 	VLD1R (R7), [V9.D2]
 	WORD $0x4e69d508 // fadd v8, v8, v9
 	WORD $0x6e64dd08 // fmul v8, v8, v4
-	ADD $472, R6, R7
+	ADD $688, R6, R7
 	VLD1R (R7), [V9.D2]
 	WORD $0x4e69d508 // fadd v8, v8, v9
 	WORD $0x6e64dd08 // fmul v8, v8, v4
-	ADD $480, R6, R7
+	ADD $312, R6, R7
 	VLD1R (R7), [V9.D2]
 	WORD $0x4e69d508 // fadd v8, v8, v9
 	WORD $0x6e68dce7 // fmul v7, v7, v8
@@ -10725,7 +13033,7 @@ pass:
 	ADD $96, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x4e64d508 // fadd v8, v8, v4
-	ADD $480, R6, R7
+	ADD $312, R6, R7
 	VLD1R (R7), [V9.D2]
 	WORD $0x6e69dca9 // fmul v9, v5, v9
 	ADD $232, R6, R7
@@ -10734,13 +13042,13 @@ pass:
 	ADD $232, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x4eead529 // fsub v9, v9, v10
-	ADD $488, R6, R7
+	ADD $696, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x4e6ad52a // fadd v10, v9, v10
 	VSHL $52, V10.D2, V10.D2
 	WORD $0x6e6add08 // fmul v8, v8, v10
 	WORD $0x4ee9d4a5 // fsub v5, v5, v9
-	ADD $488, R6, R7
+	ADD $696, R6, R7
 	VLD1R (R7), [V9.D2]
 	WORD $0x4e69d4a5 // fadd v5, v5, v9
 	VSHL $52, V5.D2, V5.D2
@@ -10753,15 +13061,15 @@ pass:
 	VLD1R (R7), [V5.D2]
 	VEOR V5.B16, V4.B16, V4.B16
 	WORD $0x6e64dc42 // fmul v2, v2, v4
-	ADD $360, R6, R7
+	ADD $576, R6, R7
 	VLD1R (R7), [V4.D2]
 	WORD $0x6ee2e49f // fcmgt v31, v4, v2
 	VBIT V31.B16, V4.B16, V2.B16
-	ADD $368, R6, R7
+	ADD $584, R6, R7
 	VLD1R (R7), [V4.D2]
 	WORD $0x6ee4e45f // fcmgt v31, v2, v4
 	VBIT V31.B16, V4.B16, V2.B16
-	ADD $376, R6, R7
+	ADD $592, R6, R7
 	VLD1R (R7), [V4.D2]
 	WORD $0x6e64dc44 // fmul v4, v2, v4
 	ADD $232, R6, R7
@@ -10770,55 +13078,55 @@ pass:
 	ADD $232, R6, R7
 	VLD1R (R7), [V5.D2]
 	WORD $0x4ee5d484 // fsub v4, v4, v5
-	ADD $384, R6, R7
+	ADD $600, R6, R7
 	VLD1R (R7), [V5.D2]
 	WORD $0x6e65dc85 // fmul v5, v4, v5
 	WORD $0x4ee5d442 // fsub v2, v2, v5
-	ADD $392, R6, R7
+	ADD $608, R6, R7
 	VLD1R (R7), [V5.D2]
 	WORD $0x6e65dc85 // fmul v5, v4, v5
 	WORD $0x4ee5d442 // fsub v2, v2, v5
 	WORD $0x6e62dc45 // fmul v5, v2, v2
-	ADD $400, R6, R7
+	ADD $616, R6, R7
 	VLD1R (R7), [V7.D2]
 	WORD $0x6e62dce7 // fmul v7, v7, v2
-	ADD $408, R6, R7
+	ADD $624, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x4e68d4e7 // fadd v7, v7, v8
 	WORD $0x6e62dce7 // fmul v7, v7, v2
-	ADD $416, R6, R7
+	ADD $632, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x4e68d4e7 // fadd v7, v7, v8
 	WORD $0x6e62dce7 // fmul v7, v7, v2
-	ADD $424, R6, R7
+	ADD $640, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x4e68d4e7 // fadd v7, v7, v8
 	WORD $0x6e62dce7 // fmul v7, v7, v2
-	ADD $432, R6, R7
+	ADD $648, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x4e68d4e7 // fadd v7, v7, v8
 	WORD $0x6e62dce7 // fmul v7, v7, v2
-	ADD $440, R6, R7
+	ADD $656, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x4e68d4e7 // fadd v7, v7, v8
 	WORD $0x6e62dce7 // fmul v7, v7, v2
-	ADD $448, R6, R7
+	ADD $664, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x4e68d4e7 // fadd v7, v7, v8
 	WORD $0x6e62dce7 // fmul v7, v7, v2
-	ADD $456, R6, R7
+	ADD $672, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x4e68d4e7 // fadd v7, v7, v8
 	WORD $0x6e62dce7 // fmul v7, v7, v2
-	ADD $464, R6, R7
+	ADD $680, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x4e68d4e7 // fadd v7, v7, v8
 	WORD $0x6e62dce7 // fmul v7, v7, v2
-	ADD $472, R6, R7
+	ADD $688, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x4e68d4e7 // fadd v7, v7, v8
 	WORD $0x6e62dce7 // fmul v7, v7, v2
-	ADD $480, R6, R7
+	ADD $312, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x4e68d4e7 // fadd v7, v7, v8
 	WORD $0x6e67dca5 // fmul v5, v5, v7
@@ -10829,7 +13137,7 @@ pass:
 	ADD $96, R6, R7
 	VLD1R (R7), [V7.D2]
 	WORD $0x4e62d4e7 // fadd v7, v7, v2
-	ADD $480, R6, R7
+	ADD $312, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x6e68dc88 // fmul v8, v4, v8
 	ADD $232, R6, R7
@@ -10838,13 +13146,13 @@ pass:
 	ADD $232, R6, R7
 	VLD1R (R7), [V9.D2]
 	WORD $0x4ee9d508 // fsub v8, v8, v9
-	ADD $488, R6, R7
+	ADD $696, R6, R7
 	VLD1R (R7), [V9.D2]
 	WORD $0x4e69d509 // fadd v9, v8, v9
 	VSHL $52, V9.D2, V9.D2
 	WORD $0x6e69dce7 // fmul v7, v7, v9
 	WORD $0x4ee8d484 // fsub v4, v4, v8
-	ADD $488, R6, R7
+	ADD $696, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x4e68d484 // fadd v4, v4, v8
 	VSHL $52, V4.D2, V4.D2
@@ -10856,7 +13164,7 @@ pass:
 	ADD $96, R6, R7
 	VLD1R (R7), [V4.D2]
 	WORD $0x6e62fc82 // fdiv v2, v4, v2
-	ADD $688, R6, R7
+	ADD $376, R6, R7
 	VLD1R (R7), [V4.D2]
 	WORD $0x6ee2e49f // fcmgt v31, v4, v2
 	VBIT V31.B16, V2.B16, V4.B16
@@ -10929,17 +13237,17 @@ pass:
 	WORD $0x6e64dc42 // fmul v2, v2, v4
 	WORD $0x4e62d4e2 // fadd v2, v7, v2
 	WORD $0x4e62d4a2 // fadd v2, v5, v2
-label21:
+label26:
 	VBSL V6.B16, V2.B16, V1.B16
-	ADD $360, R6, R7
+	ADD $576, R6, R7
 	VLD1R (R7), [V2.D2]
 	WORD $0x6ee0e45f // fcmgt v31, v2, v0
 	VBIT V31.B16, V2.B16, V0.B16
-	ADD $368, R6, R7
+	ADD $584, R6, R7
 	VLD1R (R7), [V2.D2]
 	WORD $0x6ee2e41f // fcmgt v31, v0, v2
 	VBIT V31.B16, V2.B16, V0.B16
-	ADD $376, R6, R7
+	ADD $592, R6, R7
 	VLD1R (R7), [V2.D2]
 	WORD $0x6e62dc02 // fmul v2, v0, v2
 	ADD $232, R6, R7
@@ -10948,55 +13256,55 @@ label21:
 	ADD $232, R6, R7
 	VLD1R (R7), [V4.D2]
 	WORD $0x4ee4d442 // fsub v2, v2, v4
-	ADD $384, R6, R7
+	ADD $600, R6, R7
 	VLD1R (R7), [V4.D2]
 	WORD $0x6e64dc44 // fmul v4, v2, v4
 	WORD $0x4ee4d400 // fsub v0, v0, v4
-	ADD $392, R6, R7
+	ADD $608, R6, R7
 	VLD1R (R7), [V4.D2]
 	WORD $0x6e64dc44 // fmul v4, v2, v4
 	WORD $0x4ee4d400 // fsub v0, v0, v4
 	WORD $0x6e60dc04 // fmul v4, v0, v0
-	ADD $400, R6, R7
+	ADD $616, R6, R7
 	VLD1R (R7), [V5.D2]
 	WORD $0x6e60dca5 // fmul v5, v5, v0
-	ADD $408, R6, R7
+	ADD $624, R6, R7
 	VLD1R (R7), [V6.D2]
 	WORD $0x4e66d4a5 // fadd v5, v5, v6
 	WORD $0x6e60dca5 // fmul v5, v5, v0
-	ADD $416, R6, R7
+	ADD $632, R6, R7
 	VLD1R (R7), [V6.D2]
 	WORD $0x4e66d4a5 // fadd v5, v5, v6
 	WORD $0x6e60dca5 // fmul v5, v5, v0
-	ADD $424, R6, R7
+	ADD $640, R6, R7
 	VLD1R (R7), [V6.D2]
 	WORD $0x4e66d4a5 // fadd v5, v5, v6
 	WORD $0x6e60dca5 // fmul v5, v5, v0
-	ADD $432, R6, R7
+	ADD $648, R6, R7
 	VLD1R (R7), [V6.D2]
 	WORD $0x4e66d4a5 // fadd v5, v5, v6
 	WORD $0x6e60dca5 // fmul v5, v5, v0
-	ADD $440, R6, R7
+	ADD $656, R6, R7
 	VLD1R (R7), [V6.D2]
 	WORD $0x4e66d4a5 // fadd v5, v5, v6
 	WORD $0x6e60dca5 // fmul v5, v5, v0
-	ADD $448, R6, R7
+	ADD $664, R6, R7
 	VLD1R (R7), [V6.D2]
 	WORD $0x4e66d4a5 // fadd v5, v5, v6
 	WORD $0x6e60dca5 // fmul v5, v5, v0
-	ADD $456, R6, R7
+	ADD $672, R6, R7
 	VLD1R (R7), [V6.D2]
 	WORD $0x4e66d4a5 // fadd v5, v5, v6
 	WORD $0x6e60dca5 // fmul v5, v5, v0
-	ADD $464, R6, R7
+	ADD $680, R6, R7
 	VLD1R (R7), [V6.D2]
 	WORD $0x4e66d4a5 // fadd v5, v5, v6
 	WORD $0x6e60dca5 // fmul v5, v5, v0
-	ADD $472, R6, R7
+	ADD $688, R6, R7
 	VLD1R (R7), [V6.D2]
 	WORD $0x4e66d4a5 // fadd v5, v5, v6
 	WORD $0x6e60dca5 // fmul v5, v5, v0
-	ADD $480, R6, R7
+	ADD $312, R6, R7
 	VLD1R (R7), [V6.D2]
 	WORD $0x4e66d4a5 // fadd v5, v5, v6
 	WORD $0x6e65dc84 // fmul v4, v4, v5
@@ -11004,7 +13312,7 @@ label21:
 	ADD $96, R6, R7
 	VLD1R (R7), [V4.D2]
 	WORD $0x4e60d480 // fadd v0, v4, v0
-	ADD $480, R6, R7
+	ADD $312, R6, R7
 	VLD1R (R7), [V4.D2]
 	WORD $0x6e64dc44 // fmul v4, v2, v4
 	ADD $232, R6, R7
@@ -11013,19 +13321,19 @@ label21:
 	ADD $232, R6, R7
 	VLD1R (R7), [V5.D2]
 	WORD $0x4ee5d484 // fsub v4, v4, v5
-	ADD $488, R6, R7
+	ADD $696, R6, R7
 	VLD1R (R7), [V5.D2]
 	WORD $0x4e65d485 // fadd v5, v4, v5
 	VSHL $52, V5.D2, V5.D2
 	WORD $0x6e65dc00 // fmul v0, v0, v5
 	WORD $0x4ee4d442 // fsub v2, v2, v4
-	ADD $488, R6, R7
+	ADD $696, R6, R7
 	VLD1R (R7), [V4.D2]
 	WORD $0x4e64d442 // fadd v2, v2, v4
 	VSHL $52, V2.D2, V2.D2
 	WORD $0x6e62dc00 // fmul v0, v0, v2
 	WORD $0x4e61d400 // fadd v0, v0, v1
-	ADD $1456, R6, R7
+	ADD $1592, R6, R7
 	VLD1R (R7), [V1.D2]
 	WORD $0x6ee1e41f // fcmgt v31, v0, v1
 	VBIT V31.B16, V1.B16, V0.B16
@@ -11075,154 +13383,170 @@ DATA constants<>+240(SB)/8, $0x000000003ca400fc
 DATA constants<>+248(SB)/8, $0x0000000080000000
 DATA constants<>+256(SB)/8, $0x3f94801f75104d55
 DATA constants<>+264(SB)/8, $0x8000000000000000
-DATA constants<>+272(SB)/8, $0x00000000c3000000
-DATA constants<>+280(SB)/8, $0x0000000043000000
-DATA constants<>+288(SB)/8, $0x000000003fb8aa3b
-DATA constants<>+296(SB)/8, $0x000000003f317200
-DATA constants<>+304(SB)/8, $0x0000000035bfbe8e
-DATA constants<>+312(SB)/8, $0x000000003ab688cd
-DATA constants<>+320(SB)/8, $0x000000003c090600
-DATA constants<>+328(SB)/8, $0x000000003d2aaa8c
-DATA constants<>+336(SB)/8, $0x000000003e2aaa6e
-DATA constants<>+344(SB)/8, $0x000000003f000000
-DATA constants<>+352(SB)/8, $0x000000004b40007f
-DATA constants<>+360(SB)/8, $0xc090000000000000
-DATA constants<>+368(SB)/8, $0x4090000000000000
-DATA constants<>+376(SB)/8, $0x3ff71547652b82fe
-DATA constants<>+384(SB)/8, $0x3fe62e4000000000
-DATA constants<>+392(SB)/8, $0x3eb7f7d1cf79abca
-DATA constants<>+400(SB)/8, $0x3e21f7350a074034
-DATA constants<>+408(SB)/8, $0x3e5af4e70dd7207d
-DATA constants<>+416(SB)/8, $0x3e927e4db3f36203
-DATA constants<>+424(SB)/8, $0x3ec71de01f07539b
-DATA constants<>+432(SB)/8, $0x3efa01a01a6e448e
-DATA constants<>+440(SB)/8, $0x3f2a01a01abfc8dd
-DATA constants<>+448(SB)/8, $0x3f56c16c16c162bf
-DATA constants<>+456(SB)/8, $0x3f811111111100b6
-DATA constants<>+464(SB)/8, $0x3fa5555555555556
-DATA constants<>+472(SB)/8, $0x3fc5555555555557
-DATA constants<>+480(SB)/8, $0x3fe0000000000000
-DATA constants<>+488(SB)/8, $0x43380000000003ff
-DATA constants<>+496(SB)/8, $0x0000000042b16666
-DATA constants<>+504(SB)/8, $0x40562ccccccccccd
-DATA constants<>+512(SB)/8, $0x0000000071800000
-DATA constants<>+520(SB)/8, $0x00000000bba949fa
-DATA constants<>+528(SB)/8, $0x000000003c0e49e3
-DATA constants<>+536(SB)/8, $0x00000000bc43db1b
-DATA constants<>+544(SB)/8, $0x000000003cad9688
-DATA constants<>+552(SB)/8, $0x00000000bd22b24e
-DATA constants<>+560(SB)/8, $0x000000003da0f2e6
-DATA constants<>+568(SB)/8, $0x00000000be35ac5e
-DATA constants<>+576(SB)/8, $0x000000003f0e5d20
-DATA constants<>+584(SB)/8, $0x00000000be775cae
-DATA constants<>+592(SB)/8, $0x000000003e6ddd9d
-DATA constants<>+600(SB)/8, $0x000000003e5e4414
-DATA constants<>+608(SB)/8, $0x000000003e9264a6
-DATA constants<>+616(SB)/8, $0x000000003ecccc6a
-DATA constants<>+624(SB)/8, $0x000000003f2aaaab
-DATA constants<>+632(SB)/8, $0x00000000b91b1690
-DATA constants<>+640(SB)/8, $0x00000000b8877d3a
-DATA constants<>+648(SB)/8, $0x000000003a516b2f
-DATA constants<>+656(SB)/8, $0x00000000baca7199
-DATA constants<>+664(SB)/8, $0x00000000bb60cf20
-DATA constants<>+672(SB)/8, $0x000000003da6d019
-DATA constants<>+680(SB)/8, $0x000000003f75d4dc
-DATA constants<>+688(SB)/8, $0x7e70000000000000
-DATA constants<>+696(SB)/8, $0x3f1710e87fde47a7
-DATA constants<>+704(SB)/8, $0xbf223ec7613ebfb9
-DATA constants<>+712(SB)/8, $0x3f1ff499d259261b
-DATA constants<>+720(SB)/8, $0xbf2993714101e819
-DATA constants<>+728(SB)/8, $0x3f379abc8253eda7
-DATA constants<>+736(SB)/8, $0xbf4306c37340de48
-DATA constants<>+744(SB)/8, $0x3f4e78211f18d2dc
-DATA constants<>+752(SB)/8, $0xbf58e3a47afefd78
-DATA constants<>+760(SB)/8, $0x3f6485bf929c765d
-DATA constants<>+768(SB)/8, $0xbf71185cf3c75a60
-DATA constants<>+776(SB)/8, $0x3f7ce312e6dac390
-DATA constants<>+784(SB)/8, $0xbf88e17e9dd0844c
-DATA constants<>+792(SB)/8, $0x3f9606b19eb222bd
-DATA constants<>+800(SB)/8, $0xbfa4547b120e8dd4
-DATA constants<>+808(SB)/8, $0x3fb41ce0cb1c265f
-DATA constants<>+816(SB)/8, $0xbfc6b58de4471714
-DATA constants<>+824(SB)/8, $0x3fe1cba4e3820ce3
-DATA constants<>+832(SB)/8, $0xbfceeb95b094c1cc
-DATA constants<>+840(SB)/8, $0x3fc59a5e6caad70c
-DATA constants<>+848(SB)/8, $0x3fba6b4099f7e8ad
-DATA constants<>+856(SB)/8, $0x3fc148999b212a30
-DATA constants<>+864(SB)/8, $0x3fc3ad805da71d61
-DATA constants<>+872(SB)/8, $0x3fc745f6c5e463a9
-DATA constants<>+880(SB)/8, $0x3fcc71c64bd37072
-DATA constants<>+888(SB)/8, $0x3fd24924936c245c
-DATA constants<>+896(SB)/8, $0x3fd99999999861f5
-DATA constants<>+904(SB)/8, $0x3fe5555555555571
-DATA constants<>+912(SB)/8, $0x3f03b26fd915199e
-DATA constants<>+920(SB)/8, $0xbf04a04c6cd7fc65
-DATA constants<>+928(SB)/8, $0xbeecfcc09ce3f974
-DATA constants<>+936(SB)/8, $0x3f07644be5d900f4
-DATA constants<>+944(SB)/8, $0xbf07e6a9e5c426b7
-DATA constants<>+952(SB)/8, $0x3f01be0c3d4eefad
-DATA constants<>+960(SB)/8, $0x3ecbc2305a147efa
-DATA constants<>+968(SB)/8, $0xbf1236cd5744f5f0
-DATA constants<>+976(SB)/8, $0x3f21c87a563ffe5d
-DATA constants<>+984(SB)/8, $0xbf202d889dbf4b76
-DATA constants<>+992(SB)/8, $0xbf2013c2735fe325
-DATA constants<>+1000(SB)/8, $0x3f4a15bf46541bcb
-DATA constants<>+1008(SB)/8, $0xbf593016eeef6492
-DATA constants<>+1016(SB)/8, $0xbf6c19b61fae17c5
-DATA constants<>+1024(SB)/8, $0x3fb4d9ff6d3e01d7
-DATA constants<>+1032(SB)/8, $0x3feeba9b8188a96e
-DATA constants<>+1040(SB)/8, $0x00000000358637bd
-DATA constants<>+1048(SB)/8, $0x3eb0c6f7a0b5ed8d
-DATA constants<>+1056(SB)/8, $0x000000000d800000
-DATA constants<>+1064(SB)/8, $0x00000000fffff000
-DATA constants<>+1072(SB)/8, $0x0170000000000000
-DATA constants<>+1080(SB)/8, $0xffffffff00000000
-DATA constants<>+1088(SB)/8, $0x000000005f800000
-DATA constants<>+1096(SB)/8, $0x000000001f800000
-DATA constants<>+1104(SB)/8, $0x0000000042800000
-DATA constants<>+1112(SB)/8, $0x00000000c2800000
-DATA constants<>+1120(SB)/8, $0x000000007f800000
-DATA constants<>+1128(SB)/8, $0x43f0000000000000
-DATA constants<>+1136(SB)/8, $0x3bf0000000000000
-DATA constants<>+1144(SB)/8, $0x4050000000000000
-DATA constants<>+1152(SB)/8, $0xc050000000000000
-DATA constants<>+1160(SB)/8, $0x7ff0000000000000
-DATA constants<>+1168(SB)/8, $0x00000000bf800000
-DATA constants<>+1176(SB)/8, $0xbff0000000000000
-DATA constants<>+1184(SB)/8, $0xc12e848000000000
-DATA constants<>+1192(SB)/8, $0x412e848000000000
-DATA constants<>+1200(SB)/8, $0x3fed67f1c864beb5
-DATA constants<>+1208(SB)/8, $0x3f947ae147ae147b
-DATA constants<>+1216(SB)/8, $0x3fd0000000000000
-DATA constants<>+1224(SB)/8, $0x4018000000000000
-DATA constants<>+1232(SB)/8, $0x4008000000000000
-DATA constants<>+1240(SB)/8, $0x405e000000000000
-DATA constants<>+1248(SB)/8, $0xbfe0000000000000
-DATA constants<>+1256(SB)/8, $0x40040d931ff62706
-DATA constants<>+1264(SB)/8, $0x4044000000000000
-DATA constants<>+1272(SB)/8, $0x4010000000000000
-DATA constants<>+1280(SB)/8, $0x3e2221f9324587c8
-DATA constants<>+1288(SB)/8, $0x3e48d4d34ae4072a
-DATA constants<>+1296(SB)/8, $0x3e3fbac3ad62ce8a
-DATA constants<>+1304(SB)/8, $0xbe741734226ed563
-DATA constants<>+1312(SB)/8, $0xbe833e45df02ed62
-DATA constants<>+1320(SB)/8, $0x3e91c27754af4ce2
-DATA constants<>+1328(SB)/8, $0x3eb0f44afc138e99
-DATA constants<>+1336(SB)/8, $0xbea50ba5a7888778
-DATA constants<>+1344(SB)/8, $0xbed8ce2b92fb205e
-DATA constants<>+1352(SB)/8, $0x3ea809d91ab9dc9a
-DATA constants<>+1360(SB)/8, $0x3f026cc1c1f3d2eb
-DATA constants<>+1368(SB)/8, $0xbec0022ff9fbbfc6
-DATA constants<>+1376(SB)/8, $0xbf2e4a3e7d7b9878
-DATA constants<>+1384(SB)/8, $0x3f217a4b4d3c204e
-DATA constants<>+1392(SB)/8, $0x3f5ab825ec32c718
-DATA constants<>+1400(SB)/8, $0xbf6c81719e46e5dc
-DATA constants<>+1408(SB)/8, $0xbf7ee2760fffda6b
-DATA constants<>+1416(SB)/8, $0x3faeec4cc3e5ca90
-DATA constants<>+1424(SB)/8, $0xbfc7dff2bff6967e
-DATA constants<>+1432(SB)/8, $0x3fd8c6dbf2cfc1fb
-DATA constants<>+1440(SB)/8, $0xbfe373e3a893c27e
-DATA constants<>+1448(SB)/8, $0x3fe82b4bb8c94dce
-DATA constants<>+1456(SB)/8, $0x403ba18a998fffa0
-DATA constants<>+1464(SB)/8, $0x4000000000000000
-GLOBL constants<>(SB), RODATA|NOPTR, $1472
+DATA constants<>+272(SB)/8, $0x3f50000000000000
+DATA constants<>+280(SB)/8, $0x3fc5555555555555
+DATA constants<>+288(SB)/8, $0x3fc999999999999a
+DATA constants<>+296(SB)/8, $0x3fd0000000000000
+DATA constants<>+304(SB)/8, $0x3fd5555555555555
+DATA constants<>+312(SB)/8, $0x3fe0000000000000
+DATA constants<>+320(SB)/8, $0x4630000000000000
+DATA constants<>+328(SB)/8, $0x0000000041f80000
+DATA constants<>+336(SB)/8, $0x000000004b000000
+DATA constants<>+344(SB)/8, $0x403f000000000000
+DATA constants<>+352(SB)/8, $0x4330000000000000
+DATA constants<>+360(SB)/8, $0x0170000000000000
+DATA constants<>+368(SB)/8, $0x43f0000000000000
+DATA constants<>+376(SB)/8, $0x7e70000000000000
+DATA constants<>+384(SB)/8, $0x3bf0000000000000
+DATA constants<>+392(SB)/8, $0x4050000000000000
+DATA constants<>+400(SB)/8, $0xc050000000000000
+DATA constants<>+408(SB)/8, $0x7ff0000000000000
+DATA constants<>+416(SB)/8, $0x4024000000000000
+DATA constants<>+424(SB)/8, $0x3f92492492492492
+DATA constants<>+432(SB)/8, $0x3f98618618618618
+DATA constants<>+440(SB)/8, $0x3fa1111111111111
+DATA constants<>+448(SB)/8, $0x3fa999999999999a
+DATA constants<>+456(SB)/8, $0x3fb5555555555555
+DATA constants<>+464(SB)/8, $0x3f80000000000000
+DATA constants<>+472(SB)/8, $0xbff0000000000000
+DATA constants<>+480(SB)/8, $0x4000000000000000
+DATA constants<>+488(SB)/8, $0x00000000c3000000
+DATA constants<>+496(SB)/8, $0x0000000043000000
+DATA constants<>+504(SB)/8, $0x000000003fb8aa3b
+DATA constants<>+512(SB)/8, $0x000000003f317200
+DATA constants<>+520(SB)/8, $0x0000000035bfbe8e
+DATA constants<>+528(SB)/8, $0x000000003ab688cd
+DATA constants<>+536(SB)/8, $0x000000003c090600
+DATA constants<>+544(SB)/8, $0x000000003d2aaa8c
+DATA constants<>+552(SB)/8, $0x000000003e2aaa6e
+DATA constants<>+560(SB)/8, $0x000000003f000000
+DATA constants<>+568(SB)/8, $0x000000004b40007f
+DATA constants<>+576(SB)/8, $0xc090000000000000
+DATA constants<>+584(SB)/8, $0x4090000000000000
+DATA constants<>+592(SB)/8, $0x3ff71547652b82fe
+DATA constants<>+600(SB)/8, $0x3fe62e4000000000
+DATA constants<>+608(SB)/8, $0x3eb7f7d1cf79abca
+DATA constants<>+616(SB)/8, $0x3e21f7350a074034
+DATA constants<>+624(SB)/8, $0x3e5af4e70dd7207d
+DATA constants<>+632(SB)/8, $0x3e927e4db3f36203
+DATA constants<>+640(SB)/8, $0x3ec71de01f07539b
+DATA constants<>+648(SB)/8, $0x3efa01a01a6e448e
+DATA constants<>+656(SB)/8, $0x3f2a01a01abfc8dd
+DATA constants<>+664(SB)/8, $0x3f56c16c16c162bf
+DATA constants<>+672(SB)/8, $0x3f811111111100b6
+DATA constants<>+680(SB)/8, $0x3fa5555555555556
+DATA constants<>+688(SB)/8, $0x3fc5555555555557
+DATA constants<>+696(SB)/8, $0x43380000000003ff
+DATA constants<>+704(SB)/8, $0x0000000042b16666
+DATA constants<>+712(SB)/8, $0x40562ccccccccccd
+DATA constants<>+720(SB)/8, $0x0000000071800000
+DATA constants<>+728(SB)/8, $0x00000000bba949fa
+DATA constants<>+736(SB)/8, $0x000000003c0e49e3
+DATA constants<>+744(SB)/8, $0x00000000bc43db1b
+DATA constants<>+752(SB)/8, $0x000000003cad9688
+DATA constants<>+760(SB)/8, $0x00000000bd22b24e
+DATA constants<>+768(SB)/8, $0x000000003da0f2e6
+DATA constants<>+776(SB)/8, $0x00000000be35ac5e
+DATA constants<>+784(SB)/8, $0x000000003f0e5d20
+DATA constants<>+792(SB)/8, $0x00000000be775cae
+DATA constants<>+800(SB)/8, $0x000000003e6ddd9d
+DATA constants<>+808(SB)/8, $0x000000003e5e4414
+DATA constants<>+816(SB)/8, $0x000000003e9264a6
+DATA constants<>+824(SB)/8, $0x000000003ecccc6a
+DATA constants<>+832(SB)/8, $0x000000003f2aaaab
+DATA constants<>+840(SB)/8, $0x00000000b91b1690
+DATA constants<>+848(SB)/8, $0x00000000b8877d3a
+DATA constants<>+856(SB)/8, $0x000000003a516b2f
+DATA constants<>+864(SB)/8, $0x00000000baca7199
+DATA constants<>+872(SB)/8, $0x00000000bb60cf20
+DATA constants<>+880(SB)/8, $0x000000003da6d019
+DATA constants<>+888(SB)/8, $0x000000003f75d4dc
+DATA constants<>+896(SB)/8, $0x3f1710e87fde47a7
+DATA constants<>+904(SB)/8, $0xbf223ec7613ebfb9
+DATA constants<>+912(SB)/8, $0x3f1ff499d259261b
+DATA constants<>+920(SB)/8, $0xbf2993714101e819
+DATA constants<>+928(SB)/8, $0x3f379abc8253eda7
+DATA constants<>+936(SB)/8, $0xbf4306c37340de48
+DATA constants<>+944(SB)/8, $0x3f4e78211f18d2dc
+DATA constants<>+952(SB)/8, $0xbf58e3a47afefd78
+DATA constants<>+960(SB)/8, $0x3f6485bf929c765d
+DATA constants<>+968(SB)/8, $0xbf71185cf3c75a60
+DATA constants<>+976(SB)/8, $0x3f7ce312e6dac390
+DATA constants<>+984(SB)/8, $0xbf88e17e9dd0844c
+DATA constants<>+992(SB)/8, $0x3f9606b19eb222bd
+DATA constants<>+1000(SB)/8, $0xbfa4547b120e8dd4
+DATA constants<>+1008(SB)/8, $0x3fb41ce0cb1c265f
+DATA constants<>+1016(SB)/8, $0xbfc6b58de4471714
+DATA constants<>+1024(SB)/8, $0x3fe1cba4e3820ce3
+DATA constants<>+1032(SB)/8, $0xbfceeb95b094c1cc
+DATA constants<>+1040(SB)/8, $0x3fc59a5e6caad70c
+DATA constants<>+1048(SB)/8, $0x3fba6b4099f7e8ad
+DATA constants<>+1056(SB)/8, $0x3fc148999b212a30
+DATA constants<>+1064(SB)/8, $0x3fc3ad805da71d61
+DATA constants<>+1072(SB)/8, $0x3fc745f6c5e463a9
+DATA constants<>+1080(SB)/8, $0x3fcc71c64bd37072
+DATA constants<>+1088(SB)/8, $0x3fd24924936c245c
+DATA constants<>+1096(SB)/8, $0x3fd99999999861f5
+DATA constants<>+1104(SB)/8, $0x3fe5555555555571
+DATA constants<>+1112(SB)/8, $0x3f03b26fd915199e
+DATA constants<>+1120(SB)/8, $0xbf04a04c6cd7fc65
+DATA constants<>+1128(SB)/8, $0xbeecfcc09ce3f974
+DATA constants<>+1136(SB)/8, $0x3f07644be5d900f4
+DATA constants<>+1144(SB)/8, $0xbf07e6a9e5c426b7
+DATA constants<>+1152(SB)/8, $0x3f01be0c3d4eefad
+DATA constants<>+1160(SB)/8, $0x3ecbc2305a147efa
+DATA constants<>+1168(SB)/8, $0xbf1236cd5744f5f0
+DATA constants<>+1176(SB)/8, $0x3f21c87a563ffe5d
+DATA constants<>+1184(SB)/8, $0xbf202d889dbf4b76
+DATA constants<>+1192(SB)/8, $0xbf2013c2735fe325
+DATA constants<>+1200(SB)/8, $0x3f4a15bf46541bcb
+DATA constants<>+1208(SB)/8, $0xbf593016eeef6492
+DATA constants<>+1216(SB)/8, $0xbf6c19b61fae17c5
+DATA constants<>+1224(SB)/8, $0x3fb4d9ff6d3e01d7
+DATA constants<>+1232(SB)/8, $0x3feeba9b8188a96e
+DATA constants<>+1240(SB)/8, $0x00000000358637bd
+DATA constants<>+1248(SB)/8, $0x3eb0c6f7a0b5ed8d
+DATA constants<>+1256(SB)/8, $0x000000000d800000
+DATA constants<>+1264(SB)/8, $0x00000000fffff000
+DATA constants<>+1272(SB)/8, $0xffffffff00000000
+DATA constants<>+1280(SB)/8, $0x000000005f800000
+DATA constants<>+1288(SB)/8, $0x000000001f800000
+DATA constants<>+1296(SB)/8, $0x0000000042800000
+DATA constants<>+1304(SB)/8, $0x00000000c2800000
+DATA constants<>+1312(SB)/8, $0x000000007f800000
+DATA constants<>+1320(SB)/8, $0x00000000bf800000
+DATA constants<>+1328(SB)/8, $0xc12e848000000000
+DATA constants<>+1336(SB)/8, $0x412e848000000000
+DATA constants<>+1344(SB)/8, $0x3fed67f1c864beb5
+DATA constants<>+1352(SB)/8, $0x3f947ae147ae147b
+DATA constants<>+1360(SB)/8, $0x4018000000000000
+DATA constants<>+1368(SB)/8, $0x4008000000000000
+DATA constants<>+1376(SB)/8, $0x405e000000000000
+DATA constants<>+1384(SB)/8, $0xbfe0000000000000
+DATA constants<>+1392(SB)/8, $0x40040d931ff62706
+DATA constants<>+1400(SB)/8, $0x4044000000000000
+DATA constants<>+1408(SB)/8, $0x4010000000000000
+DATA constants<>+1416(SB)/8, $0x3e2221f9324587c8
+DATA constants<>+1424(SB)/8, $0x3e48d4d34ae4072a
+DATA constants<>+1432(SB)/8, $0x3e3fbac3ad62ce8a
+DATA constants<>+1440(SB)/8, $0xbe741734226ed563
+DATA constants<>+1448(SB)/8, $0xbe833e45df02ed62
+DATA constants<>+1456(SB)/8, $0x3e91c27754af4ce2
+DATA constants<>+1464(SB)/8, $0x3eb0f44afc138e99
+DATA constants<>+1472(SB)/8, $0xbea50ba5a7888778
+DATA constants<>+1480(SB)/8, $0xbed8ce2b92fb205e
+DATA constants<>+1488(SB)/8, $0x3ea809d91ab9dc9a
+DATA constants<>+1496(SB)/8, $0x3f026cc1c1f3d2eb
+DATA constants<>+1504(SB)/8, $0xbec0022ff9fbbfc6
+DATA constants<>+1512(SB)/8, $0xbf2e4a3e7d7b9878
+DATA constants<>+1520(SB)/8, $0x3f217a4b4d3c204e
+DATA constants<>+1528(SB)/8, $0x3f5ab825ec32c718
+DATA constants<>+1536(SB)/8, $0xbf6c81719e46e5dc
+DATA constants<>+1544(SB)/8, $0xbf7ee2760fffda6b
+DATA constants<>+1552(SB)/8, $0x3faeec4cc3e5ca90
+DATA constants<>+1560(SB)/8, $0xbfc7dff2bff6967e
+DATA constants<>+1568(SB)/8, $0x3fd8c6dbf2cfc1fb
+DATA constants<>+1576(SB)/8, $0xbfe373e3a893c27e
+DATA constants<>+1584(SB)/8, $0x3fe82b4bb8c94dce
+DATA constants<>+1592(SB)/8, $0x403ba18a998fffa0
+GLOBL constants<>(SB), RODATA|NOPTR, $1600

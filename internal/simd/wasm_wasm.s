@@ -988,6 +988,1519 @@ TEXT ·wasmClassLogLoss64(SB), NOSPLIT, $0-8
 	Get R10; I64Const $0; I64GtS; BrIf $0; End
 	RET
 
+// 4 elements a pass.
+TEXT ·wasmMisorderedPairs64(SB), NOSPLIT, $0-8
+	MOVD c+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 40(R0), R10
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+	MOVD 24(R0), R4
+	MOVD 32(R0), R5
+	Loop
+	Get R2; I32WrapI64; V128Load $0; Set V0
+	Get R2; I32WrapI64; V128Load $16; Set V1
+	Get R3; I32WrapI64; V128Load $0; Set V2
+	Get R3; I32WrapI64; V128Load $16; Set V3
+	Get R4; I32WrapI64; V128Load $0; Set V4
+	Get R4; I32WrapI64; V128Load $16; Set V5
+	Get R5; I32WrapI64; V128Load $0; Set V6
+	Get R5; I32WrapI64; V128Load $16; Set V7
+	Get V4; Get V0; F64x2Sub; Set V0
+	Get V5; Get V1; F64x2Sub; Set V1
+	Get V2; Get V6; F64x2Add; Set V2
+	Get V3; Get V7; F64x2Add; Set V3
+	Get V0; Get V2; F64x2Mul; Set V0
+	Get V1; Get V3; F64x2Mul; Set V1
+	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
+	Get R1; I32WrapI64; I32Const $16; I32Add; Get V1; V128Store $0
+	Get R2; I64Const $32; I64Add; Set R2
+	Get R3; I64Const $32; I64Add; Set R3
+	Get R4; I64Const $32; I64Add; Set R4
+	Get R5; I64Const $32; I64Add; Set R5
+	Get R1; I64Const $32; I64Add; Set R1
+	Get R10; I64Const $-4; I64Add; Set R10
+	Get R10; I64Const $0; I64GtS; BrIf $0; End
+	RET
+
+// 4 elements a pass.
+TEXT ·wasmStepPrecision64(SB), NOSPLIT, $0-8
+	MOVD c+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 40(R0), R10
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+	MOVD 24(R0), R4
+	Loop
+	Get R2; I32WrapI64; V128Load $0; Set V0
+	Get R2; I32WrapI64; V128Load $16; Set V1
+	Get R3; I32WrapI64; V128Load $0; Set V2
+	Get R3; I32WrapI64; V128Load $16; Set V3
+	Get R4; I32WrapI64; V128Load $0; Set V4
+	Get R4; I32WrapI64; V128Load $16; Set V5
+	Get V2; Get V0; F64x2Le; Set V6
+	Get V3; Get V1; F64x2Le; Set V7
+	Get V2; Get V0; F64x2Sub; Set V0
+	Get V3; Get V1; F64x2Sub; Set V1
+	Get V2; Get V4; F64x2Add; Set V4
+	Get V3; Get V5; F64x2Add; Set V5
+	Get V2; Get V4; F64x2Div; Set V2
+	Get V3; Get V5; F64x2Div; Set V3
+	Get V0; Get V2; F64x2Mul; Set V0
+	Get V1; Get V3; F64x2Mul; Set V1
+	V128Const $0, $0; Set V2
+	Get V2; Get V0; Get V6; V128Bitselect; Set V0
+	Get V2; Get V1; Get V7; V128Bitselect; Set V1
+	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
+	Get R1; I32WrapI64; I32Const $16; I32Add; Get V1; V128Store $0
+	Get R2; I64Const $32; I64Add; Set R2
+	Get R3; I64Const $32; I64Add; Set R3
+	Get R4; I64Const $32; I64Add; Set R4
+	Get R1; I64Const $32; I64Add; Set R1
+	Get R10; I64Const $-4; I64Add; Set R10
+	Get R10; I64Const $0; I64GtS; BrIf $0; End
+	RET
+
+// 2 elements a pass.
+TEXT ·wasmInterpolatedPrecision64(SB), NOSPLIT, $0-8
+	MOVD c+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 40(R0), R10
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+	MOVD 24(R0), R4
+	MOVD 32(R0), R5
+	Loop
+	Get R2; I32WrapI64; V128Load $0; Set V0
+	Get R3; I32WrapI64; V128Load $0; Set V1
+	Get R4; I32WrapI64; V128Load $0; Set V2
+	Get R5; I32WrapI64; V128Load $0; Set V3
+	Get V2; Get V0; F64x2Sub; Set V2
+	Get V0; Get V1; F64x2Add; Set V4
+	Get V3; Get V1; F64x2Sub; Set V1
+	Get V2; Get V1; F64x2Add; Set V1
+	V128Const $4607182418800017408, $4607182418800017408; Set V3
+	Get V3; Get V4; F64x2Div; Set V3
+	Get V0; Get V3; F64x2Mul; Set V0
+	Get V1; Get V3; F64x2Mul; Set V4
+	Get V2; Get V3; F64x2Mul; Set V3
+	Get V0; Get V4; F64x2Mul; Set V5
+	Get V3; Get V5; F64x2Sub; Set V3
+	V128Const $4562146422526312448, $4562146422526312448; Set V5
+	Get V4; Get V5; F64x2Lt; Set V5
+	V128Const $4595172819793696085, $4595172819793696085; Set V6
+	Get V4; Get V6; F64x2Mul; Set V6
+	V128Const $4596373779694328218, $4596373779694328218; Set V7
+	Get V7; Get V6; F64x2Sub; Set V6
+	Get V4; Get V6; F64x2Mul; Set V6
+	V128Const $4598175219545276416, $4598175219545276416; Set V7
+	Get V7; Get V6; F64x2Sub; Set V6
+	Get V4; Get V6; F64x2Mul; Set V6
+	V128Const $4599676419421066581, $4599676419421066581; Set V7
+	Get V7; Get V6; F64x2Sub; Set V6
+	Get V4; Get V6; F64x2Mul; Set V6
+	V128Const $4602678819172646912, $4602678819172646912; Set V7
+	Get V7; Get V6; F64x2Sub; Set V6
+	Get V3; Get V6; F64x2Mul; Set V6
+	Get V0; Get V6; F64x2Add; Set V6
+	Get V2; Get V6; F64x2Mul; Set V6
+	V128Const $0, $0; Set V7
+	Get V2; Get V7; F64x2Le; Set V7
+	V128Const $5057542381537067008, $5057542381537067008; Set V8
+	Get V4; Get V8; F64x2Lt; Set V8
+	Get V3; Get V4; F64x2Div; Set V3
+	V128Const $4607182418800017408, $4607182418800017408; Set V9
+	Get V9; Get V4; F64x2Add; Set V9
+	V128Const $4607182418800017408, $4607182418800017408; Set V10
+	Get V9; Get V10; I64x2Sub; Set V10
+	V128Const $2251799813685248, $2251799813685248; Set V11
+	Get V10; Get V11; I64x2Add; Set V10
+	V128Const $-4503599627370496, $-4503599627370496; Set V11
+	Get V10; Get V11; V128And; Set V11
+	V128Const $4607182418800017408, $4607182418800017408; Set V12
+	Get V12; Get V11; I64x2Add; Set V11
+	Get V10; I32Const $52; I64x2ShrU; Set V10
+	V128Const $4841369599423285248, $4841369599423285248; Set V12
+	Get V10; Get V12; V128Xor; Set V10
+	V128Const $4841369599423285248, $4841369599423285248; Set V12
+	Get V10; Get V12; F64x2Sub; Set V10
+	V128Const $0, $0; Set V12
+	Get V10; Get V12; F64x2Ne; Set V12
+	Get V9; Get V11; F64x2Sub; Set V13
+	Get V13; Get V4; Get V12; V128Bitselect; Set V12
+	Get V9; Get V11; F64x2Add; Set V9
+	Get V12; Get V9; F64x2Div; Set V9
+	Get V9; Get V9; F64x2Mul; Set V11
+	V128Const $4594071190180190091, $4594071190180190091; Set V12
+	Get V12; Get V11; F64x2Mul; Set V12
+	V128Const $4593927319259864381, $4593927319259864381; Set V13
+	Get V12; Get V13; F64x2Add; Set V12
+	Get V12; Get V11; F64x2Mul; Set V12
+	V128Const $4594712444235736685, $4594712444235736685; Set V13
+	Get V12; Get V13; F64x2Add; Set V12
+	Get V12; Get V11; F64x2Mul; Set V12
+	V128Const $4595718681634436707, $4595718681634436707; Set V13
+	Get V12; Get V13; F64x2Add; Set V12
+	Get V12; Get V11; F64x2Mul; Set V12
+	V128Const $4597174419925727445, $4597174419925727445; Set V13
+	Get V12; Get V13; F64x2Add; Set V12
+	Get V12; Get V11; F64x2Mul; Set V12
+	V128Const $4598818590919866986, $4598818590919866986; Set V13
+	Get V12; Get V13; F64x2Add; Set V12
+	Get V12; Get V11; F64x2Mul; Set V12
+	V128Const $4600877379321700144, $4600877379321700144; Set V13
+	Get V12; Get V13; F64x2Add; Set V12
+	Get V12; Get V11; F64x2Mul; Set V12
+	V128Const $4604180019048437077, $4604180019048437077; Set V13
+	Get V12; Get V13; F64x2Add; Set V12
+	Get V11; Get V12; F64x2Mul; Set V11
+	V128Const $4604418534313441775, $4604418534313441775; Set V12
+	Get V10; Get V12; F64x2Mul; Set V10
+	Get V9; Get V9; F64x2Add; Set V12
+	Get V9; Get V11; F64x2Mul; Set V9
+	Get V12; Get V9; F64x2Add; Set V9
+	Get V10; Get V9; F64x2Add; Set V9
+	Get V9; Get V4; F64x2Div; Set V4
+	V128Const $4607182418800017408, $4607182418800017408; Set V9
+	Get V9; Get V4; F64x2Sub; Set V4
+	Get V3; Get V4; F64x2Mul; Set V3
+	Get V0; Get V3; F64x2Add; Set V0
+	Get V2; Get V0; F64x2Mul; Set V0
+	Get V2; Get V1; F64x2Div; Set V1
+	Get V2; Get V1; F64x2Mul; Set V1
+	Get V0; Get V1; Get V8; V128Bitselect; Set V0
+	V128Const $0, $0; Set V1
+	Get V1; Get V0; Get V7; V128Bitselect; Set V0
+	Get V6; Get V0; Get V5; V128Bitselect; Set V0
+	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
+	Get R2; I64Const $16; I64Add; Set R2
+	Get R3; I64Const $16; I64Add; Set R3
+	Get R4; I64Const $16; I64Add; Set R4
+	Get R5; I64Const $16; I64Add; Set R5
+	Get R1; I64Const $16; I64Add; Set R1
+	Get R10; I64Const $-2; I64Add; Set R10
+	Get R10; I64Const $0; I64GtS; BrIf $0; End
+	RET
+
+// 16 elements a pass.
+TEXT ·wasmCoarse64(SB), NOSPLIT, $0-8
+	MOVD c+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 40(R0), R10
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+	Get R1; I32WrapI64; V128Load $0; Set V0
+	Get R1; I32WrapI64; V128Load $16; Set V1
+	Get R1; I32WrapI64; V128Load $32; Set V2
+	Get R1; I32WrapI64; V128Load $48; Set V3
+	Get R1; I32WrapI64; V128Load $64; Set V4
+	Get R1; I32WrapI64; V128Load $80; Set V5
+	Get R1; I32WrapI64; V128Load $96; Set V6
+	Get R1; I32WrapI64; V128Load $112; Set V7
+	Loop
+	Get R2; I32WrapI64; V128Load $0; Set V8
+	Get R3; I32WrapI64; V128Load $0; Set V9
+	Get V8; Get V9; F64x2Add; Set V8
+	Get V8; Get V9; F64x2Sub; Set V8
+	Get V0; Get V8; F64x2Add; Set V0
+	Get R2; I32WrapI64; V128Load $16; Set V8
+	Get R3; I32WrapI64; V128Load $16; Set V9
+	Get V8; Get V9; F64x2Add; Set V8
+	Get V8; Get V9; F64x2Sub; Set V8
+	Get V1; Get V8; F64x2Add; Set V1
+	Get R2; I32WrapI64; V128Load $32; Set V8
+	Get R3; I32WrapI64; V128Load $32; Set V9
+	Get V8; Get V9; F64x2Add; Set V8
+	Get V8; Get V9; F64x2Sub; Set V8
+	Get V2; Get V8; F64x2Add; Set V2
+	Get R2; I32WrapI64; V128Load $48; Set V8
+	Get R3; I32WrapI64; V128Load $48; Set V9
+	Get V8; Get V9; F64x2Add; Set V8
+	Get V8; Get V9; F64x2Sub; Set V8
+	Get V3; Get V8; F64x2Add; Set V3
+	Get R2; I32WrapI64; V128Load $64; Set V8
+	Get R3; I32WrapI64; V128Load $64; Set V9
+	Get V8; Get V9; F64x2Add; Set V8
+	Get V8; Get V9; F64x2Sub; Set V8
+	Get V4; Get V8; F64x2Add; Set V4
+	Get R2; I32WrapI64; V128Load $80; Set V8
+	Get R3; I32WrapI64; V128Load $80; Set V9
+	Get V8; Get V9; F64x2Add; Set V8
+	Get V8; Get V9; F64x2Sub; Set V8
+	Get V5; Get V8; F64x2Add; Set V5
+	Get R2; I32WrapI64; V128Load $96; Set V8
+	Get R3; I32WrapI64; V128Load $96; Set V9
+	Get V8; Get V9; F64x2Add; Set V8
+	Get V8; Get V9; F64x2Sub; Set V8
+	Get V6; Get V8; F64x2Add; Set V6
+	Get R2; I32WrapI64; V128Load $112; Set V8
+	Get R3; I32WrapI64; V128Load $112; Set V9
+	Get V8; Get V9; F64x2Add; Set V8
+	Get V8; Get V9; F64x2Sub; Set V8
+	Get V7; Get V8; F64x2Add; Set V7
+	Get R2; I64Const $128; I64Add; Set R2
+	Get R3; I64Const $128; I64Add; Set R3
+	Get R10; I64Const $-16; I64Add; Set R10
+	Get R10; I64Const $0; I64GtS; BrIf $0; End
+	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
+	Get R1; I32WrapI64; I32Const $16; I32Add; Get V1; V128Store $0
+	Get R1; I32WrapI64; I32Const $32; I32Add; Get V2; V128Store $0
+	Get R1; I32WrapI64; I32Const $48; I32Add; Get V3; V128Store $0
+	Get R1; I32WrapI64; I32Const $64; I32Add; Get V4; V128Store $0
+	Get R1; I32WrapI64; I32Const $80; I32Add; Get V5; V128Store $0
+	Get R1; I32WrapI64; I32Const $96; I32Add; Get V6; V128Store $0
+	Get R1; I32WrapI64; I32Const $112; I32Add; Get V7; V128Store $0
+	RET
+
+// 16 elements a pass.
+TEXT ·wasmFine64(SB), NOSPLIT, $0-8
+	MOVD c+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 40(R0), R10
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+	MOVD 24(R0), R4
+	Get R1; I32WrapI64; V128Load $0; Set V0
+	Get R1; I32WrapI64; V128Load $16; Set V1
+	Get R1; I32WrapI64; V128Load $32; Set V2
+	Get R1; I32WrapI64; V128Load $48; Set V3
+	Get R1; I32WrapI64; V128Load $64; Set V4
+	Get R1; I32WrapI64; V128Load $80; Set V5
+	Get R1; I32WrapI64; V128Load $96; Set V6
+	Get R1; I32WrapI64; V128Load $112; Set V7
+	Loop
+	Get R2; I32WrapI64; V128Load $0; Set V8
+	Get R3; I32WrapI64; V128Load $0; Set V9
+	Get R4; I32WrapI64; V128Load $0; Set V10
+	Get V8; Get V9; F64x2Add; Set V11
+	Get V11; Get V9; F64x2Sub; Set V9
+	Get V8; Get V9; F64x2Sub; Set V8
+	Get V8; Get V10; F64x2Add; Set V8
+	Get V8; Get V10; F64x2Sub; Set V8
+	Get V0; Get V8; F64x2Add; Set V0
+	Get R2; I32WrapI64; V128Load $16; Set V8
+	Get R3; I32WrapI64; V128Load $16; Set V9
+	Get R4; I32WrapI64; V128Load $16; Set V10
+	Get V8; Get V9; F64x2Add; Set V11
+	Get V11; Get V9; F64x2Sub; Set V9
+	Get V8; Get V9; F64x2Sub; Set V8
+	Get V8; Get V10; F64x2Add; Set V8
+	Get V8; Get V10; F64x2Sub; Set V8
+	Get V1; Get V8; F64x2Add; Set V1
+	Get R2; I32WrapI64; V128Load $32; Set V8
+	Get R3; I32WrapI64; V128Load $32; Set V9
+	Get R4; I32WrapI64; V128Load $32; Set V10
+	Get V8; Get V9; F64x2Add; Set V11
+	Get V11; Get V9; F64x2Sub; Set V9
+	Get V8; Get V9; F64x2Sub; Set V8
+	Get V8; Get V10; F64x2Add; Set V8
+	Get V8; Get V10; F64x2Sub; Set V8
+	Get V2; Get V8; F64x2Add; Set V2
+	Get R2; I32WrapI64; V128Load $48; Set V8
+	Get R3; I32WrapI64; V128Load $48; Set V9
+	Get R4; I32WrapI64; V128Load $48; Set V10
+	Get V8; Get V9; F64x2Add; Set V11
+	Get V11; Get V9; F64x2Sub; Set V9
+	Get V8; Get V9; F64x2Sub; Set V8
+	Get V8; Get V10; F64x2Add; Set V8
+	Get V8; Get V10; F64x2Sub; Set V8
+	Get V3; Get V8; F64x2Add; Set V3
+	Get R2; I32WrapI64; V128Load $64; Set V8
+	Get R3; I32WrapI64; V128Load $64; Set V9
+	Get R4; I32WrapI64; V128Load $64; Set V10
+	Get V8; Get V9; F64x2Add; Set V11
+	Get V11; Get V9; F64x2Sub; Set V9
+	Get V8; Get V9; F64x2Sub; Set V8
+	Get V8; Get V10; F64x2Add; Set V8
+	Get V8; Get V10; F64x2Sub; Set V8
+	Get V4; Get V8; F64x2Add; Set V4
+	Get R2; I32WrapI64; V128Load $80; Set V8
+	Get R3; I32WrapI64; V128Load $80; Set V9
+	Get R4; I32WrapI64; V128Load $80; Set V10
+	Get V8; Get V9; F64x2Add; Set V11
+	Get V11; Get V9; F64x2Sub; Set V9
+	Get V8; Get V9; F64x2Sub; Set V8
+	Get V8; Get V10; F64x2Add; Set V8
+	Get V8; Get V10; F64x2Sub; Set V8
+	Get V5; Get V8; F64x2Add; Set V5
+	Get R2; I32WrapI64; V128Load $96; Set V8
+	Get R3; I32WrapI64; V128Load $96; Set V9
+	Get R4; I32WrapI64; V128Load $96; Set V10
+	Get V8; Get V9; F64x2Add; Set V11
+	Get V11; Get V9; F64x2Sub; Set V9
+	Get V8; Get V9; F64x2Sub; Set V8
+	Get V8; Get V10; F64x2Add; Set V8
+	Get V8; Get V10; F64x2Sub; Set V8
+	Get V6; Get V8; F64x2Add; Set V6
+	Get R2; I32WrapI64; V128Load $112; Set V8
+	Get R3; I32WrapI64; V128Load $112; Set V9
+	Get R4; I32WrapI64; V128Load $112; Set V10
+	Get V8; Get V9; F64x2Add; Set V11
+	Get V11; Get V9; F64x2Sub; Set V9
+	Get V8; Get V9; F64x2Sub; Set V8
+	Get V8; Get V10; F64x2Add; Set V8
+	Get V8; Get V10; F64x2Sub; Set V8
+	Get V7; Get V8; F64x2Add; Set V7
+	Get R2; I64Const $128; I64Add; Set R2
+	Get R3; I64Const $128; I64Add; Set R3
+	Get R4; I64Const $128; I64Add; Set R4
+	Get R10; I64Const $-16; I64Add; Set R10
+	Get R10; I64Const $0; I64GtS; BrIf $0; End
+	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
+	Get R1; I32WrapI64; I32Const $16; I32Add; Get V1; V128Store $0
+	Get R1; I32WrapI64; I32Const $32; I32Add; Get V2; V128Store $0
+	Get R1; I32WrapI64; I32Const $48; I32Add; Get V3; V128Store $0
+	Get R1; I32WrapI64; I32Const $64; I32Add; Get V4; V128Store $0
+	Get R1; I32WrapI64; I32Const $80; I32Add; Get V5; V128Store $0
+	Get R1; I32WrapI64; I32Const $96; I32Add; Get V6; V128Store $0
+	Get R1; I32WrapI64; I32Const $112; I32Add; Get V7; V128Store $0
+	RET
+
+// 16 elements a pass.
+TEXT ·wasmUnusual32(SB), NOSPLIT, $0-8
+	MOVD c+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 40(R0), R10
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+	Get R1; I32WrapI64; V128Load $0; Set V0
+	Get R1; I32WrapI64; V128Load $16; Set V1
+	Get R1; I32WrapI64; V128Load $32; Set V2
+	Get R1; I32WrapI64; V128Load $48; Set V3
+	Get R1; I32WrapI64; V128Load $64; Set V4
+	Get R1; I32WrapI64; V128Load $80; Set V5
+	Get R1; I32WrapI64; V128Load $96; Set V6
+	Get R1; I32WrapI64; V128Load $112; Set V7
+	Loop
+	Get R2; I32WrapI64; V128Load $0; Set V8
+	Get R3; I32WrapI64; V128Load $0; Set V9
+	V128Const $9223372034707292159, $9223372034707292159; Set V10
+	Get V8; Get V10; V128And; Set V8
+	V128Const $0, $0; Set V10
+	Get V10; Get V8; F32x4Le; Set V8
+	V128Const $0, $0; Set V10
+	Get V9; Get V10; F32x4Eq; Set V10
+	V128Const $4575657222473777152, $4575657222473777152; Set V11
+	Get V9; Get V11; F32x4Eq; Set V9
+	Get V10; Get V9; V128Or; Set V9
+	Get V8; Get V9; V128And; Set V8
+	V128Const $0, $0; Set V9
+	V128Const $4575657222473777152, $4575657222473777152; Set V10
+	Get V9; Get V10; Get V8; V128Bitselect; Set V8
+	Get V8; F64x2PromoteLowF32x4; Set V9
+	Get V8; V128Const $0x0f0e0d0c0b0a0908, $0x0f0e0d0c0b0a0908; I8x16Swizzle; F64x2PromoteLowF32x4; Set V8
+	Get V0; Get V9; F64x2Add; Set V0
+	Get V1; Get V8; F64x2Add; Set V1
+	Get R2; I32WrapI64; V128Load $16; Set V8
+	Get R3; I32WrapI64; V128Load $16; Set V9
+	V128Const $9223372034707292159, $9223372034707292159; Set V10
+	Get V8; Get V10; V128And; Set V8
+	V128Const $0, $0; Set V10
+	Get V10; Get V8; F32x4Le; Set V8
+	V128Const $0, $0; Set V10
+	Get V9; Get V10; F32x4Eq; Set V10
+	V128Const $4575657222473777152, $4575657222473777152; Set V11
+	Get V9; Get V11; F32x4Eq; Set V9
+	Get V10; Get V9; V128Or; Set V9
+	Get V8; Get V9; V128And; Set V8
+	V128Const $0, $0; Set V9
+	V128Const $4575657222473777152, $4575657222473777152; Set V10
+	Get V9; Get V10; Get V8; V128Bitselect; Set V8
+	Get V8; F64x2PromoteLowF32x4; Set V9
+	Get V8; V128Const $0x0f0e0d0c0b0a0908, $0x0f0e0d0c0b0a0908; I8x16Swizzle; F64x2PromoteLowF32x4; Set V8
+	Get V2; Get V9; F64x2Add; Set V2
+	Get V3; Get V8; F64x2Add; Set V3
+	Get R2; I32WrapI64; V128Load $32; Set V8
+	Get R3; I32WrapI64; V128Load $32; Set V9
+	V128Const $9223372034707292159, $9223372034707292159; Set V10
+	Get V8; Get V10; V128And; Set V8
+	V128Const $0, $0; Set V10
+	Get V10; Get V8; F32x4Le; Set V8
+	V128Const $0, $0; Set V10
+	Get V9; Get V10; F32x4Eq; Set V10
+	V128Const $4575657222473777152, $4575657222473777152; Set V11
+	Get V9; Get V11; F32x4Eq; Set V9
+	Get V10; Get V9; V128Or; Set V9
+	Get V8; Get V9; V128And; Set V8
+	V128Const $0, $0; Set V9
+	V128Const $4575657222473777152, $4575657222473777152; Set V10
+	Get V9; Get V10; Get V8; V128Bitselect; Set V8
+	Get V8; F64x2PromoteLowF32x4; Set V9
+	Get V8; V128Const $0x0f0e0d0c0b0a0908, $0x0f0e0d0c0b0a0908; I8x16Swizzle; F64x2PromoteLowF32x4; Set V8
+	Get V4; Get V9; F64x2Add; Set V4
+	Get V5; Get V8; F64x2Add; Set V5
+	Get R2; I32WrapI64; V128Load $48; Set V8
+	Get R3; I32WrapI64; V128Load $48; Set V9
+	V128Const $9223372034707292159, $9223372034707292159; Set V10
+	Get V8; Get V10; V128And; Set V8
+	V128Const $0, $0; Set V10
+	Get V10; Get V8; F32x4Le; Set V8
+	V128Const $0, $0; Set V10
+	Get V9; Get V10; F32x4Eq; Set V10
+	V128Const $4575657222473777152, $4575657222473777152; Set V11
+	Get V9; Get V11; F32x4Eq; Set V9
+	Get V10; Get V9; V128Or; Set V9
+	Get V8; Get V9; V128And; Set V8
+	V128Const $0, $0; Set V9
+	V128Const $4575657222473777152, $4575657222473777152; Set V10
+	Get V9; Get V10; Get V8; V128Bitselect; Set V8
+	Get V8; F64x2PromoteLowF32x4; Set V9
+	Get V8; V128Const $0x0f0e0d0c0b0a0908, $0x0f0e0d0c0b0a0908; I8x16Swizzle; F64x2PromoteLowF32x4; Set V8
+	Get V6; Get V9; F64x2Add; Set V6
+	Get V7; Get V8; F64x2Add; Set V7
+	Get R2; I64Const $64; I64Add; Set R2
+	Get R3; I64Const $64; I64Add; Set R3
+	Get R10; I64Const $-16; I64Add; Set R10
+	Get R10; I64Const $0; I64GtS; BrIf $0; End
+	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
+	Get R1; I32WrapI64; I32Const $16; I32Add; Get V1; V128Store $0
+	Get R1; I32WrapI64; I32Const $32; I32Add; Get V2; V128Store $0
+	Get R1; I32WrapI64; I32Const $48; I32Add; Get V3; V128Store $0
+	Get R1; I32WrapI64; I32Const $64; I32Add; Get V4; V128Store $0
+	Get R1; I32WrapI64; I32Const $80; I32Add; Get V5; V128Store $0
+	Get R1; I32WrapI64; I32Const $96; I32Add; Get V6; V128Store $0
+	Get R1; I32WrapI64; I32Const $112; I32Add; Get V7; V128Store $0
+	RET
+
+// 16 elements a pass.
+TEXT ·wasmUnusual64(SB), NOSPLIT, $0-8
+	MOVD c+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 40(R0), R10
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+	Get R1; I32WrapI64; V128Load $0; Set V0
+	Get R1; I32WrapI64; V128Load $16; Set V1
+	Get R1; I32WrapI64; V128Load $32; Set V2
+	Get R1; I32WrapI64; V128Load $48; Set V3
+	Get R1; I32WrapI64; V128Load $64; Set V4
+	Get R1; I32WrapI64; V128Load $80; Set V5
+	Get R1; I32WrapI64; V128Load $96; Set V6
+	Get R1; I32WrapI64; V128Load $112; Set V7
+	Loop
+	Get R2; I32WrapI64; V128Load $0; Set V8
+	Get R3; I32WrapI64; V128Load $0; Set V9
+	V128Const $9223372036854775807, $9223372036854775807; Set V10
+	Get V8; Get V10; V128And; Set V8
+	V128Const $0, $0; Set V10
+	Get V10; Get V8; F64x2Le; Set V8
+	V128Const $0, $0; Set V10
+	Get V9; Get V10; F64x2Eq; Set V10
+	V128Const $4607182418800017408, $4607182418800017408; Set V11
+	Get V9; Get V11; F64x2Eq; Set V9
+	Get V10; Get V9; V128Or; Set V9
+	Get V8; Get V9; V128And; Set V8
+	V128Const $0, $0; Set V9
+	V128Const $4607182418800017408, $4607182418800017408; Set V10
+	Get V9; Get V10; Get V8; V128Bitselect; Set V8
+	Get V0; Get V8; F64x2Add; Set V0
+	Get R2; I32WrapI64; V128Load $16; Set V8
+	Get R3; I32WrapI64; V128Load $16; Set V9
+	V128Const $9223372036854775807, $9223372036854775807; Set V10
+	Get V8; Get V10; V128And; Set V8
+	V128Const $0, $0; Set V10
+	Get V10; Get V8; F64x2Le; Set V8
+	V128Const $0, $0; Set V10
+	Get V9; Get V10; F64x2Eq; Set V10
+	V128Const $4607182418800017408, $4607182418800017408; Set V11
+	Get V9; Get V11; F64x2Eq; Set V9
+	Get V10; Get V9; V128Or; Set V9
+	Get V8; Get V9; V128And; Set V8
+	V128Const $0, $0; Set V9
+	V128Const $4607182418800017408, $4607182418800017408; Set V10
+	Get V9; Get V10; Get V8; V128Bitselect; Set V8
+	Get V1; Get V8; F64x2Add; Set V1
+	Get R2; I32WrapI64; V128Load $32; Set V8
+	Get R3; I32WrapI64; V128Load $32; Set V9
+	V128Const $9223372036854775807, $9223372036854775807; Set V10
+	Get V8; Get V10; V128And; Set V8
+	V128Const $0, $0; Set V10
+	Get V10; Get V8; F64x2Le; Set V8
+	V128Const $0, $0; Set V10
+	Get V9; Get V10; F64x2Eq; Set V10
+	V128Const $4607182418800017408, $4607182418800017408; Set V11
+	Get V9; Get V11; F64x2Eq; Set V9
+	Get V10; Get V9; V128Or; Set V9
+	Get V8; Get V9; V128And; Set V8
+	V128Const $0, $0; Set V9
+	V128Const $4607182418800017408, $4607182418800017408; Set V10
+	Get V9; Get V10; Get V8; V128Bitselect; Set V8
+	Get V2; Get V8; F64x2Add; Set V2
+	Get R2; I32WrapI64; V128Load $48; Set V8
+	Get R3; I32WrapI64; V128Load $48; Set V9
+	V128Const $9223372036854775807, $9223372036854775807; Set V10
+	Get V8; Get V10; V128And; Set V8
+	V128Const $0, $0; Set V10
+	Get V10; Get V8; F64x2Le; Set V8
+	V128Const $0, $0; Set V10
+	Get V9; Get V10; F64x2Eq; Set V10
+	V128Const $4607182418800017408, $4607182418800017408; Set V11
+	Get V9; Get V11; F64x2Eq; Set V9
+	Get V10; Get V9; V128Or; Set V9
+	Get V8; Get V9; V128And; Set V8
+	V128Const $0, $0; Set V9
+	V128Const $4607182418800017408, $4607182418800017408; Set V10
+	Get V9; Get V10; Get V8; V128Bitselect; Set V8
+	Get V3; Get V8; F64x2Add; Set V3
+	Get R2; I32WrapI64; V128Load $64; Set V8
+	Get R3; I32WrapI64; V128Load $64; Set V9
+	V128Const $9223372036854775807, $9223372036854775807; Set V10
+	Get V8; Get V10; V128And; Set V8
+	V128Const $0, $0; Set V10
+	Get V10; Get V8; F64x2Le; Set V8
+	V128Const $0, $0; Set V10
+	Get V9; Get V10; F64x2Eq; Set V10
+	V128Const $4607182418800017408, $4607182418800017408; Set V11
+	Get V9; Get V11; F64x2Eq; Set V9
+	Get V10; Get V9; V128Or; Set V9
+	Get V8; Get V9; V128And; Set V8
+	V128Const $0, $0; Set V9
+	V128Const $4607182418800017408, $4607182418800017408; Set V10
+	Get V9; Get V10; Get V8; V128Bitselect; Set V8
+	Get V4; Get V8; F64x2Add; Set V4
+	Get R2; I32WrapI64; V128Load $80; Set V8
+	Get R3; I32WrapI64; V128Load $80; Set V9
+	V128Const $9223372036854775807, $9223372036854775807; Set V10
+	Get V8; Get V10; V128And; Set V8
+	V128Const $0, $0; Set V10
+	Get V10; Get V8; F64x2Le; Set V8
+	V128Const $0, $0; Set V10
+	Get V9; Get V10; F64x2Eq; Set V10
+	V128Const $4607182418800017408, $4607182418800017408; Set V11
+	Get V9; Get V11; F64x2Eq; Set V9
+	Get V10; Get V9; V128Or; Set V9
+	Get V8; Get V9; V128And; Set V8
+	V128Const $0, $0; Set V9
+	V128Const $4607182418800017408, $4607182418800017408; Set V10
+	Get V9; Get V10; Get V8; V128Bitselect; Set V8
+	Get V5; Get V8; F64x2Add; Set V5
+	Get R2; I32WrapI64; V128Load $96; Set V8
+	Get R3; I32WrapI64; V128Load $96; Set V9
+	V128Const $9223372036854775807, $9223372036854775807; Set V10
+	Get V8; Get V10; V128And; Set V8
+	V128Const $0, $0; Set V10
+	Get V10; Get V8; F64x2Le; Set V8
+	V128Const $0, $0; Set V10
+	Get V9; Get V10; F64x2Eq; Set V10
+	V128Const $4607182418800017408, $4607182418800017408; Set V11
+	Get V9; Get V11; F64x2Eq; Set V9
+	Get V10; Get V9; V128Or; Set V9
+	Get V8; Get V9; V128And; Set V8
+	V128Const $0, $0; Set V9
+	V128Const $4607182418800017408, $4607182418800017408; Set V10
+	Get V9; Get V10; Get V8; V128Bitselect; Set V8
+	Get V6; Get V8; F64x2Add; Set V6
+	Get R2; I32WrapI64; V128Load $112; Set V8
+	Get R3; I32WrapI64; V128Load $112; Set V9
+	V128Const $9223372036854775807, $9223372036854775807; Set V10
+	Get V8; Get V10; V128And; Set V8
+	V128Const $0, $0; Set V10
+	Get V10; Get V8; F64x2Le; Set V8
+	V128Const $0, $0; Set V10
+	Get V9; Get V10; F64x2Eq; Set V10
+	V128Const $4607182418800017408, $4607182418800017408; Set V11
+	Get V9; Get V11; F64x2Eq; Set V9
+	Get V10; Get V9; V128Or; Set V9
+	Get V8; Get V9; V128And; Set V8
+	V128Const $0, $0; Set V9
+	V128Const $4607182418800017408, $4607182418800017408; Set V10
+	Get V9; Get V10; Get V8; V128Bitselect; Set V8
+	Get V7; Get V8; F64x2Add; Set V7
+	Get R2; I64Const $128; I64Add; Set R2
+	Get R3; I64Const $128; I64Add; Set R3
+	Get R10; I64Const $-16; I64Add; Set R10
+	Get R10; I64Const $0; I64GtS; BrIf $0; End
+	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
+	Get R1; I32WrapI64; I32Const $16; I32Add; Get V1; V128Store $0
+	Get R1; I32WrapI64; I32Const $32; I32Add; Get V2; V128Store $0
+	Get R1; I32WrapI64; I32Const $48; I32Add; Get V3; V128Store $0
+	Get R1; I32WrapI64; I32Const $64; I32Add; Get V4; V128Store $0
+	Get R1; I32WrapI64; I32Const $80; I32Add; Get V5; V128Store $0
+	Get R1; I32WrapI64; I32Const $96; I32Add; Get V6; V128Store $0
+	Get R1; I32WrapI64; I32Const $112; I32Add; Get V7; V128Store $0
+	RET
+
+// 8 elements a pass.
+TEXT ·wasmSign32(SB), NOSPLIT, $0-8
+	MOVD c+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 40(R0), R10
+	MOVD 8(R0), R2
+	Loop
+	Get R2; I32WrapI64; V128Load $0; Set V0
+	Get R2; I32WrapI64; V128Load $16; Set V1
+	Get V0; Get V0; F32x4Add; Set V0
+	Get V1; Get V1; F32x4Add; Set V1
+	V128Const $4575657222473777152, $4575657222473777152; Set V2
+	Get V0; Get V2; F32x4Sub; Set V0
+	Get V1; Get V2; F32x4Sub; Set V1
+	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
+	Get R1; I32WrapI64; I32Const $16; I32Add; Get V1; V128Store $0
+	Get R2; I64Const $32; I64Add; Set R2
+	Get R1; I64Const $32; I64Add; Set R1
+	Get R10; I64Const $-8; I64Add; Set R10
+	Get R10; I64Const $0; I64GtS; BrIf $0; End
+	RET
+
+// 4 elements a pass.
+TEXT ·wasmSign64(SB), NOSPLIT, $0-8
+	MOVD c+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 40(R0), R10
+	MOVD 8(R0), R2
+	Loop
+	Get R2; I32WrapI64; V128Load $0; Set V0
+	Get R2; I32WrapI64; V128Load $16; Set V1
+	Get V0; Get V0; F64x2Add; Set V0
+	Get V1; Get V1; F64x2Add; Set V1
+	V128Const $4607182418800017408, $4607182418800017408; Set V2
+	Get V0; Get V2; F64x2Sub; Set V0
+	Get V1; Get V2; F64x2Sub; Set V1
+	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
+	Get R1; I32WrapI64; I32Const $16; I32Add; Get V1; V128Store $0
+	Get R2; I64Const $32; I64Add; Set R2
+	Get R1; I64Const $32; I64Add; Set R1
+	Get R10; I64Const $-4; I64Add; Set R10
+	Get R10; I64Const $0; I64GtS; BrIf $0; End
+	RET
+
+// 8 elements a pass.
+TEXT ·wasmSignedWeight32(SB), NOSPLIT, $0-8
+	MOVD c+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 40(R0), R10
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+	Loop
+	Get R2; I32WrapI64; V128Load $0; Set V0
+	Get R2; I32WrapI64; V128Load $16; Set V1
+	Get R3; I32WrapI64; V128Load $0; Set V2
+	Get R3; I32WrapI64; V128Load $16; Set V3
+	Get V0; Get V0; F32x4Add; Set V0
+	Get V1; Get V1; F32x4Add; Set V1
+	V128Const $4575657222473777152, $4575657222473777152; Set V4
+	Get V0; Get V4; F32x4Sub; Set V0
+	Get V1; Get V4; F32x4Sub; Set V1
+	Get V0; Get V2; F32x4Mul; Set V0
+	Get V1; Get V3; F32x4Mul; Set V1
+	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
+	Get R1; I32WrapI64; I32Const $16; I32Add; Get V1; V128Store $0
+	Get R2; I64Const $32; I64Add; Set R2
+	Get R3; I64Const $32; I64Add; Set R3
+	Get R1; I64Const $32; I64Add; Set R1
+	Get R10; I64Const $-8; I64Add; Set R10
+	Get R10; I64Const $0; I64GtS; BrIf $0; End
+	RET
+
+// 4 elements a pass.
+TEXT ·wasmSignedWeight64(SB), NOSPLIT, $0-8
+	MOVD c+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 40(R0), R10
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+	Loop
+	Get R2; I32WrapI64; V128Load $0; Set V0
+	Get R2; I32WrapI64; V128Load $16; Set V1
+	Get R3; I32WrapI64; V128Load $0; Set V2
+	Get R3; I32WrapI64; V128Load $16; Set V3
+	Get V0; Get V0; F64x2Add; Set V0
+	Get V1; Get V1; F64x2Add; Set V1
+	V128Const $4607182418800017408, $4607182418800017408; Set V4
+	Get V0; Get V4; F64x2Sub; Set V0
+	Get V1; Get V4; F64x2Sub; Set V1
+	Get V0; Get V2; F64x2Mul; Set V0
+	Get V1; Get V3; F64x2Mul; Set V1
+	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
+	Get R1; I32WrapI64; I32Const $16; I32Add; Get V1; V128Store $0
+	Get R2; I64Const $32; I64Add; Set R2
+	Get R3; I64Const $32; I64Add; Set R3
+	Get R1; I64Const $32; I64Add; Set R1
+	Get R10; I64Const $-4; I64Add; Set R10
+	Get R10; I64Const $0; I64GtS; BrIf $0; End
+	RET
+
+// 16 elements a pass.
+TEXT ·wasmUngraded32(SB), NOSPLIT, $0-8
+	MOVD c+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 40(R0), R10
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+	Get R1; I32WrapI64; V128Load $0; Set V0
+	Get R1; I32WrapI64; V128Load $16; Set V1
+	Get R1; I32WrapI64; V128Load $32; Set V2
+	Get R1; I32WrapI64; V128Load $48; Set V3
+	Get R1; I32WrapI64; V128Load $64; Set V4
+	Get R1; I32WrapI64; V128Load $80; Set V5
+	Get R1; I32WrapI64; V128Load $96; Set V6
+	Get R1; I32WrapI64; V128Load $112; Set V7
+	Loop
+	Get R2; I32WrapI64; V128Load $0; Set V8
+	Get R3; I32WrapI64; V128Load $0; Set V9
+	V128Const $9223372034707292159, $9223372034707292159; Set V10
+	Get V8; Get V10; V128And; Set V8
+	V128Const $0, $0; Set V10
+	Get V10; Get V8; F32x4Le; Set V8
+	V128Const $0, $0; Set V10
+	Get V10; Get V9; F32x4Le; Set V10
+	Get V8; Get V10; V128And; Set V8
+	V128Const $4753549407796330496, $4753549407796330496; Set V10
+	Get V9; Get V10; F32x4Le; Set V10
+	Get V8; Get V10; V128And; Set V8
+	V128Const $5404319554102886400, $5404319554102886400; Set V10
+	Get V9; Get V10; F32x4Add; Set V10
+	V128Const $5404319554102886400, $5404319554102886400; Set V11
+	Get V10; Get V11; F32x4Sub; Set V10
+	Get V10; Get V9; F32x4Eq; Set V9
+	Get V8; Get V9; V128And; Set V8
+	V128Const $0, $0; Set V9
+	V128Const $4575657222473777152, $4575657222473777152; Set V10
+	Get V9; Get V10; Get V8; V128Bitselect; Set V8
+	Get V8; F64x2PromoteLowF32x4; Set V9
+	Get V8; V128Const $0x0f0e0d0c0b0a0908, $0x0f0e0d0c0b0a0908; I8x16Swizzle; F64x2PromoteLowF32x4; Set V8
+	Get V0; Get V9; F64x2Add; Set V0
+	Get V1; Get V8; F64x2Add; Set V1
+	Get R2; I32WrapI64; V128Load $16; Set V8
+	Get R3; I32WrapI64; V128Load $16; Set V9
+	V128Const $9223372034707292159, $9223372034707292159; Set V10
+	Get V8; Get V10; V128And; Set V8
+	V128Const $0, $0; Set V10
+	Get V10; Get V8; F32x4Le; Set V8
+	V128Const $0, $0; Set V10
+	Get V10; Get V9; F32x4Le; Set V10
+	Get V8; Get V10; V128And; Set V8
+	V128Const $4753549407796330496, $4753549407796330496; Set V10
+	Get V9; Get V10; F32x4Le; Set V10
+	Get V8; Get V10; V128And; Set V8
+	V128Const $5404319554102886400, $5404319554102886400; Set V10
+	Get V9; Get V10; F32x4Add; Set V10
+	V128Const $5404319554102886400, $5404319554102886400; Set V11
+	Get V10; Get V11; F32x4Sub; Set V10
+	Get V10; Get V9; F32x4Eq; Set V9
+	Get V8; Get V9; V128And; Set V8
+	V128Const $0, $0; Set V9
+	V128Const $4575657222473777152, $4575657222473777152; Set V10
+	Get V9; Get V10; Get V8; V128Bitselect; Set V8
+	Get V8; F64x2PromoteLowF32x4; Set V9
+	Get V8; V128Const $0x0f0e0d0c0b0a0908, $0x0f0e0d0c0b0a0908; I8x16Swizzle; F64x2PromoteLowF32x4; Set V8
+	Get V2; Get V9; F64x2Add; Set V2
+	Get V3; Get V8; F64x2Add; Set V3
+	Get R2; I32WrapI64; V128Load $32; Set V8
+	Get R3; I32WrapI64; V128Load $32; Set V9
+	V128Const $9223372034707292159, $9223372034707292159; Set V10
+	Get V8; Get V10; V128And; Set V8
+	V128Const $0, $0; Set V10
+	Get V10; Get V8; F32x4Le; Set V8
+	V128Const $0, $0; Set V10
+	Get V10; Get V9; F32x4Le; Set V10
+	Get V8; Get V10; V128And; Set V8
+	V128Const $4753549407796330496, $4753549407796330496; Set V10
+	Get V9; Get V10; F32x4Le; Set V10
+	Get V8; Get V10; V128And; Set V8
+	V128Const $5404319554102886400, $5404319554102886400; Set V10
+	Get V9; Get V10; F32x4Add; Set V10
+	V128Const $5404319554102886400, $5404319554102886400; Set V11
+	Get V10; Get V11; F32x4Sub; Set V10
+	Get V10; Get V9; F32x4Eq; Set V9
+	Get V8; Get V9; V128And; Set V8
+	V128Const $0, $0; Set V9
+	V128Const $4575657222473777152, $4575657222473777152; Set V10
+	Get V9; Get V10; Get V8; V128Bitselect; Set V8
+	Get V8; F64x2PromoteLowF32x4; Set V9
+	Get V8; V128Const $0x0f0e0d0c0b0a0908, $0x0f0e0d0c0b0a0908; I8x16Swizzle; F64x2PromoteLowF32x4; Set V8
+	Get V4; Get V9; F64x2Add; Set V4
+	Get V5; Get V8; F64x2Add; Set V5
+	Get R2; I32WrapI64; V128Load $48; Set V8
+	Get R3; I32WrapI64; V128Load $48; Set V9
+	V128Const $9223372034707292159, $9223372034707292159; Set V10
+	Get V8; Get V10; V128And; Set V8
+	V128Const $0, $0; Set V10
+	Get V10; Get V8; F32x4Le; Set V8
+	V128Const $0, $0; Set V10
+	Get V10; Get V9; F32x4Le; Set V10
+	Get V8; Get V10; V128And; Set V8
+	V128Const $4753549407796330496, $4753549407796330496; Set V10
+	Get V9; Get V10; F32x4Le; Set V10
+	Get V8; Get V10; V128And; Set V8
+	V128Const $5404319554102886400, $5404319554102886400; Set V10
+	Get V9; Get V10; F32x4Add; Set V10
+	V128Const $5404319554102886400, $5404319554102886400; Set V11
+	Get V10; Get V11; F32x4Sub; Set V10
+	Get V10; Get V9; F32x4Eq; Set V9
+	Get V8; Get V9; V128And; Set V8
+	V128Const $0, $0; Set V9
+	V128Const $4575657222473777152, $4575657222473777152; Set V10
+	Get V9; Get V10; Get V8; V128Bitselect; Set V8
+	Get V8; F64x2PromoteLowF32x4; Set V9
+	Get V8; V128Const $0x0f0e0d0c0b0a0908, $0x0f0e0d0c0b0a0908; I8x16Swizzle; F64x2PromoteLowF32x4; Set V8
+	Get V6; Get V9; F64x2Add; Set V6
+	Get V7; Get V8; F64x2Add; Set V7
+	Get R2; I64Const $64; I64Add; Set R2
+	Get R3; I64Const $64; I64Add; Set R3
+	Get R10; I64Const $-16; I64Add; Set R10
+	Get R10; I64Const $0; I64GtS; BrIf $0; End
+	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
+	Get R1; I32WrapI64; I32Const $16; I32Add; Get V1; V128Store $0
+	Get R1; I32WrapI64; I32Const $32; I32Add; Get V2; V128Store $0
+	Get R1; I32WrapI64; I32Const $48; I32Add; Get V3; V128Store $0
+	Get R1; I32WrapI64; I32Const $64; I32Add; Get V4; V128Store $0
+	Get R1; I32WrapI64; I32Const $80; I32Add; Get V5; V128Store $0
+	Get R1; I32WrapI64; I32Const $96; I32Add; Get V6; V128Store $0
+	Get R1; I32WrapI64; I32Const $112; I32Add; Get V7; V128Store $0
+	RET
+
+// 16 elements a pass.
+TEXT ·wasmUngraded64(SB), NOSPLIT, $0-8
+	MOVD c+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 40(R0), R10
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+	Get R1; I32WrapI64; V128Load $0; Set V0
+	Get R1; I32WrapI64; V128Load $16; Set V1
+	Get R1; I32WrapI64; V128Load $32; Set V2
+	Get R1; I32WrapI64; V128Load $48; Set V3
+	Get R1; I32WrapI64; V128Load $64; Set V4
+	Get R1; I32WrapI64; V128Load $80; Set V5
+	Get R1; I32WrapI64; V128Load $96; Set V6
+	Get R1; I32WrapI64; V128Load $112; Set V7
+	Loop
+	Get R2; I32WrapI64; V128Load $0; Set V8
+	Get R3; I32WrapI64; V128Load $0; Set V9
+	V128Const $9223372036854775807, $9223372036854775807; Set V10
+	Get V8; Get V10; V128And; Set V8
+	V128Const $0, $0; Set V10
+	Get V10; Get V8; F64x2Le; Set V8
+	V128Const $0, $0; Set V10
+	Get V10; Get V9; F64x2Le; Set V10
+	Get V8; Get V10; V128And; Set V8
+	V128Const $4629418941960159232, $4629418941960159232; Set V10
+	Get V9; Get V10; F64x2Le; Set V10
+	Get V8; Get V10; V128And; Set V8
+	V128Const $4841369599423283200, $4841369599423283200; Set V10
+	Get V9; Get V10; F64x2Add; Set V10
+	V128Const $4841369599423283200, $4841369599423283200; Set V11
+	Get V10; Get V11; F64x2Sub; Set V10
+	Get V10; Get V9; F64x2Eq; Set V9
+	Get V8; Get V9; V128And; Set V8
+	V128Const $0, $0; Set V9
+	V128Const $4607182418800017408, $4607182418800017408; Set V10
+	Get V9; Get V10; Get V8; V128Bitselect; Set V8
+	Get V0; Get V8; F64x2Add; Set V0
+	Get R2; I32WrapI64; V128Load $16; Set V8
+	Get R3; I32WrapI64; V128Load $16; Set V9
+	V128Const $9223372036854775807, $9223372036854775807; Set V10
+	Get V8; Get V10; V128And; Set V8
+	V128Const $0, $0; Set V10
+	Get V10; Get V8; F64x2Le; Set V8
+	V128Const $0, $0; Set V10
+	Get V10; Get V9; F64x2Le; Set V10
+	Get V8; Get V10; V128And; Set V8
+	V128Const $4629418941960159232, $4629418941960159232; Set V10
+	Get V9; Get V10; F64x2Le; Set V10
+	Get V8; Get V10; V128And; Set V8
+	V128Const $4841369599423283200, $4841369599423283200; Set V10
+	Get V9; Get V10; F64x2Add; Set V10
+	V128Const $4841369599423283200, $4841369599423283200; Set V11
+	Get V10; Get V11; F64x2Sub; Set V10
+	Get V10; Get V9; F64x2Eq; Set V9
+	Get V8; Get V9; V128And; Set V8
+	V128Const $0, $0; Set V9
+	V128Const $4607182418800017408, $4607182418800017408; Set V10
+	Get V9; Get V10; Get V8; V128Bitselect; Set V8
+	Get V1; Get V8; F64x2Add; Set V1
+	Get R2; I32WrapI64; V128Load $32; Set V8
+	Get R3; I32WrapI64; V128Load $32; Set V9
+	V128Const $9223372036854775807, $9223372036854775807; Set V10
+	Get V8; Get V10; V128And; Set V8
+	V128Const $0, $0; Set V10
+	Get V10; Get V8; F64x2Le; Set V8
+	V128Const $0, $0; Set V10
+	Get V10; Get V9; F64x2Le; Set V10
+	Get V8; Get V10; V128And; Set V8
+	V128Const $4629418941960159232, $4629418941960159232; Set V10
+	Get V9; Get V10; F64x2Le; Set V10
+	Get V8; Get V10; V128And; Set V8
+	V128Const $4841369599423283200, $4841369599423283200; Set V10
+	Get V9; Get V10; F64x2Add; Set V10
+	V128Const $4841369599423283200, $4841369599423283200; Set V11
+	Get V10; Get V11; F64x2Sub; Set V10
+	Get V10; Get V9; F64x2Eq; Set V9
+	Get V8; Get V9; V128And; Set V8
+	V128Const $0, $0; Set V9
+	V128Const $4607182418800017408, $4607182418800017408; Set V10
+	Get V9; Get V10; Get V8; V128Bitselect; Set V8
+	Get V2; Get V8; F64x2Add; Set V2
+	Get R2; I32WrapI64; V128Load $48; Set V8
+	Get R3; I32WrapI64; V128Load $48; Set V9
+	V128Const $9223372036854775807, $9223372036854775807; Set V10
+	Get V8; Get V10; V128And; Set V8
+	V128Const $0, $0; Set V10
+	Get V10; Get V8; F64x2Le; Set V8
+	V128Const $0, $0; Set V10
+	Get V10; Get V9; F64x2Le; Set V10
+	Get V8; Get V10; V128And; Set V8
+	V128Const $4629418941960159232, $4629418941960159232; Set V10
+	Get V9; Get V10; F64x2Le; Set V10
+	Get V8; Get V10; V128And; Set V8
+	V128Const $4841369599423283200, $4841369599423283200; Set V10
+	Get V9; Get V10; F64x2Add; Set V10
+	V128Const $4841369599423283200, $4841369599423283200; Set V11
+	Get V10; Get V11; F64x2Sub; Set V10
+	Get V10; Get V9; F64x2Eq; Set V9
+	Get V8; Get V9; V128And; Set V8
+	V128Const $0, $0; Set V9
+	V128Const $4607182418800017408, $4607182418800017408; Set V10
+	Get V9; Get V10; Get V8; V128Bitselect; Set V8
+	Get V3; Get V8; F64x2Add; Set V3
+	Get R2; I32WrapI64; V128Load $64; Set V8
+	Get R3; I32WrapI64; V128Load $64; Set V9
+	V128Const $9223372036854775807, $9223372036854775807; Set V10
+	Get V8; Get V10; V128And; Set V8
+	V128Const $0, $0; Set V10
+	Get V10; Get V8; F64x2Le; Set V8
+	V128Const $0, $0; Set V10
+	Get V10; Get V9; F64x2Le; Set V10
+	Get V8; Get V10; V128And; Set V8
+	V128Const $4629418941960159232, $4629418941960159232; Set V10
+	Get V9; Get V10; F64x2Le; Set V10
+	Get V8; Get V10; V128And; Set V8
+	V128Const $4841369599423283200, $4841369599423283200; Set V10
+	Get V9; Get V10; F64x2Add; Set V10
+	V128Const $4841369599423283200, $4841369599423283200; Set V11
+	Get V10; Get V11; F64x2Sub; Set V10
+	Get V10; Get V9; F64x2Eq; Set V9
+	Get V8; Get V9; V128And; Set V8
+	V128Const $0, $0; Set V9
+	V128Const $4607182418800017408, $4607182418800017408; Set V10
+	Get V9; Get V10; Get V8; V128Bitselect; Set V8
+	Get V4; Get V8; F64x2Add; Set V4
+	Get R2; I32WrapI64; V128Load $80; Set V8
+	Get R3; I32WrapI64; V128Load $80; Set V9
+	V128Const $9223372036854775807, $9223372036854775807; Set V10
+	Get V8; Get V10; V128And; Set V8
+	V128Const $0, $0; Set V10
+	Get V10; Get V8; F64x2Le; Set V8
+	V128Const $0, $0; Set V10
+	Get V10; Get V9; F64x2Le; Set V10
+	Get V8; Get V10; V128And; Set V8
+	V128Const $4629418941960159232, $4629418941960159232; Set V10
+	Get V9; Get V10; F64x2Le; Set V10
+	Get V8; Get V10; V128And; Set V8
+	V128Const $4841369599423283200, $4841369599423283200; Set V10
+	Get V9; Get V10; F64x2Add; Set V10
+	V128Const $4841369599423283200, $4841369599423283200; Set V11
+	Get V10; Get V11; F64x2Sub; Set V10
+	Get V10; Get V9; F64x2Eq; Set V9
+	Get V8; Get V9; V128And; Set V8
+	V128Const $0, $0; Set V9
+	V128Const $4607182418800017408, $4607182418800017408; Set V10
+	Get V9; Get V10; Get V8; V128Bitselect; Set V8
+	Get V5; Get V8; F64x2Add; Set V5
+	Get R2; I32WrapI64; V128Load $96; Set V8
+	Get R3; I32WrapI64; V128Load $96; Set V9
+	V128Const $9223372036854775807, $9223372036854775807; Set V10
+	Get V8; Get V10; V128And; Set V8
+	V128Const $0, $0; Set V10
+	Get V10; Get V8; F64x2Le; Set V8
+	V128Const $0, $0; Set V10
+	Get V10; Get V9; F64x2Le; Set V10
+	Get V8; Get V10; V128And; Set V8
+	V128Const $4629418941960159232, $4629418941960159232; Set V10
+	Get V9; Get V10; F64x2Le; Set V10
+	Get V8; Get V10; V128And; Set V8
+	V128Const $4841369599423283200, $4841369599423283200; Set V10
+	Get V9; Get V10; F64x2Add; Set V10
+	V128Const $4841369599423283200, $4841369599423283200; Set V11
+	Get V10; Get V11; F64x2Sub; Set V10
+	Get V10; Get V9; F64x2Eq; Set V9
+	Get V8; Get V9; V128And; Set V8
+	V128Const $0, $0; Set V9
+	V128Const $4607182418800017408, $4607182418800017408; Set V10
+	Get V9; Get V10; Get V8; V128Bitselect; Set V8
+	Get V6; Get V8; F64x2Add; Set V6
+	Get R2; I32WrapI64; V128Load $112; Set V8
+	Get R3; I32WrapI64; V128Load $112; Set V9
+	V128Const $9223372036854775807, $9223372036854775807; Set V10
+	Get V8; Get V10; V128And; Set V8
+	V128Const $0, $0; Set V10
+	Get V10; Get V8; F64x2Le; Set V8
+	V128Const $0, $0; Set V10
+	Get V10; Get V9; F64x2Le; Set V10
+	Get V8; Get V10; V128And; Set V8
+	V128Const $4629418941960159232, $4629418941960159232; Set V10
+	Get V9; Get V10; F64x2Le; Set V10
+	Get V8; Get V10; V128And; Set V8
+	V128Const $4841369599423283200, $4841369599423283200; Set V10
+	Get V9; Get V10; F64x2Add; Set V10
+	V128Const $4841369599423283200, $4841369599423283200; Set V11
+	Get V10; Get V11; F64x2Sub; Set V10
+	Get V10; Get V9; F64x2Eq; Set V9
+	Get V8; Get V9; V128And; Set V8
+	V128Const $0, $0; Set V9
+	V128Const $4607182418800017408, $4607182418800017408; Set V10
+	Get V9; Get V10; Get V8; V128Bitselect; Set V8
+	Get V7; Get V8; F64x2Add; Set V7
+	Get R2; I64Const $128; I64Add; Set R2
+	Get R3; I64Const $128; I64Add; Set R3
+	Get R10; I64Const $-16; I64Add; Set R10
+	Get R10; I64Const $0; I64GtS; BrIf $0; End
+	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
+	Get R1; I32WrapI64; I32Const $16; I32Add; Get V1; V128Store $0
+	Get R1; I32WrapI64; I32Const $32; I32Add; Get V2; V128Store $0
+	Get R1; I32WrapI64; I32Const $48; I32Add; Get V3; V128Store $0
+	Get R1; I32WrapI64; I32Const $64; I32Add; Get V4; V128Store $0
+	Get R1; I32WrapI64; I32Const $80; I32Add; Get V5; V128Store $0
+	Get R1; I32WrapI64; I32Const $96; I32Add; Get V6; V128Store $0
+	Get R1; I32WrapI64; I32Const $112; I32Add; Get V7; V128Store $0
+	RET
+
+// 2 elements a pass.
+TEXT ·wasmLogQuotient64(SB), NOSPLIT, $0-8
+	MOVD c+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 40(R0), R10
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+	Loop
+	Get R2; I32WrapI64; V128Load $0; Set V0
+	Get R3; I32WrapI64; V128Load $0; Set V1
+	V128Const $103582791429521408, $103582791429521408; Set V2
+	Get V0; Get V2; F64x2Mul; Set V2
+	Get V1; Get V2; F64x2Lt; Set V2
+	Get V2; V128AnyTrue; If
+	V128Const $103582791429521408, $103582791429521408; Set V3
+	Get V0; Get V3; F64x2Lt; Set V3
+	V128Const $4895412794951729152, $4895412794951729152; Set V4
+	Get V0; Get V4; F64x2Mul; Set V4
+	V128Const $9110782046170513408, $9110782046170513408; Set V5
+	Get V5; Get V0; F64x2Lt; Set V5
+	V128Const $4318952042648305664, $4318952042648305664; Set V6
+	Get V0; Get V6; F64x2Mul; Set V6
+	Get V6; Get V0; Get V5; V128Bitselect; Set V6
+	V128Const $4634204016564240384, $4634204016564240384; Set V7
+	V128Const $0, $0; Set V8
+	Get V7; Get V8; Get V5; V128Bitselect; Set V5
+	Get V4; Get V6; Get V3; V128Bitselect; Set V4
+	V128Const $-4589168020290535424, $-4589168020290535424; Set V6
+	Get V6; Get V5; Get V3; V128Bitselect; Set V3
+	V128Const $4607182418800017408, $4607182418800017408; Set V5
+	Get V4; Get V5; I64x2Sub; Set V5
+	V128Const $2251799813685248, $2251799813685248; Set V6
+	Get V5; Get V6; I64x2Add; Set V5
+	V128Const $-4503599627370496, $-4503599627370496; Set V6
+	Get V5; Get V6; V128And; Set V6
+	V128Const $4607182418800017408, $4607182418800017408; Set V7
+	Get V7; Get V6; I64x2Add; Set V6
+	Get V5; I32Const $52; I64x2ShrU; Set V5
+	V128Const $4841369599423285248, $4841369599423285248; Set V7
+	Get V5; Get V7; V128Xor; Set V5
+	V128Const $4841369599423285248, $4841369599423285248; Set V7
+	Get V5; Get V7; F64x2Sub; Set V5
+	Get V5; Get V3; F64x2Add; Set V3
+	Get V4; Get V6; F64x2Sub; Set V5
+	Get V4; Get V6; F64x2Add; Set V4
+	Get V5; Get V4; F64x2Div; Set V4
+	Get V4; Get V4; F64x2Mul; Set V5
+	V128Const $4594071190180190091, $4594071190180190091; Set V6
+	Get V6; Get V5; F64x2Mul; Set V6
+	V128Const $4593927319259864381, $4593927319259864381; Set V7
+	Get V6; Get V7; F64x2Add; Set V6
+	Get V6; Get V5; F64x2Mul; Set V6
+	V128Const $4594712444235736685, $4594712444235736685; Set V7
+	Get V6; Get V7; F64x2Add; Set V6
+	Get V6; Get V5; F64x2Mul; Set V6
+	V128Const $4595718681634436707, $4595718681634436707; Set V7
+	Get V6; Get V7; F64x2Add; Set V6
+	Get V6; Get V5; F64x2Mul; Set V6
+	V128Const $4597174419925727445, $4597174419925727445; Set V7
+	Get V6; Get V7; F64x2Add; Set V6
+	Get V6; Get V5; F64x2Mul; Set V6
+	V128Const $4598818590919866986, $4598818590919866986; Set V7
+	Get V6; Get V7; F64x2Add; Set V6
+	Get V6; Get V5; F64x2Mul; Set V6
+	V128Const $4600877379321700144, $4600877379321700144; Set V7
+	Get V6; Get V7; F64x2Add; Set V6
+	Get V6; Get V5; F64x2Mul; Set V6
+	V128Const $4604180019048437077, $4604180019048437077; Set V7
+	Get V6; Get V7; F64x2Add; Set V6
+	Get V5; Get V6; F64x2Mul; Set V5
+	V128Const $4604418534313441775, $4604418534313441775; Set V6
+	Get V3; Get V6; F64x2Mul; Set V3
+	Get V4; Get V4; F64x2Add; Set V6
+	Get V4; Get V5; F64x2Mul; Set V4
+	Get V6; Get V4; F64x2Add; Set V4
+	Get V3; Get V4; F64x2Add; Set V3
+	V128Const $0, $0; Set V4
+	Get V0; Get V4; F64x2Eq; Set V4
+	V128Const $0, $0; Set V5
+	Get V0; Get V5; F64x2Lt; Set V5
+	V128Const $9218868437227405312, $9218868437227405312; Set V6
+	Get V0; Get V6; F64x2Lt; Set V6
+	Get V3; Get V0; Get V6; V128Bitselect; Set V3
+	V128Const $9221120237041090560, $9221120237041090560; Set V6
+	Get V6; Get V3; Get V5; V128Bitselect; Set V3
+	V128Const $-4503599627370496, $-4503599627370496; Set V5
+	Get V5; Get V3; Get V4; V128Bitselect; Set V3
+	V128Const $103582791429521408, $103582791429521408; Set V4
+	Get V1; Get V4; F64x2Lt; Set V4
+	V128Const $4895412794951729152, $4895412794951729152; Set V5
+	Get V1; Get V5; F64x2Mul; Set V5
+	V128Const $9110782046170513408, $9110782046170513408; Set V6
+	Get V6; Get V1; F64x2Lt; Set V6
+	V128Const $4318952042648305664, $4318952042648305664; Set V7
+	Get V1; Get V7; F64x2Mul; Set V7
+	Get V7; Get V1; Get V6; V128Bitselect; Set V7
+	V128Const $4634204016564240384, $4634204016564240384; Set V8
+	V128Const $0, $0; Set V9
+	Get V8; Get V9; Get V6; V128Bitselect; Set V6
+	Get V5; Get V7; Get V4; V128Bitselect; Set V5
+	V128Const $-4589168020290535424, $-4589168020290535424; Set V7
+	Get V7; Get V6; Get V4; V128Bitselect; Set V4
+	V128Const $4607182418800017408, $4607182418800017408; Set V6
+	Get V5; Get V6; I64x2Sub; Set V6
+	V128Const $2251799813685248, $2251799813685248; Set V7
+	Get V6; Get V7; I64x2Add; Set V6
+	V128Const $-4503599627370496, $-4503599627370496; Set V7
+	Get V6; Get V7; V128And; Set V7
+	V128Const $4607182418800017408, $4607182418800017408; Set V8
+	Get V8; Get V7; I64x2Add; Set V7
+	Get V6; I32Const $52; I64x2ShrU; Set V6
+	V128Const $4841369599423285248, $4841369599423285248; Set V8
+	Get V6; Get V8; V128Xor; Set V6
+	V128Const $4841369599423285248, $4841369599423285248; Set V8
+	Get V6; Get V8; F64x2Sub; Set V6
+	Get V6; Get V4; F64x2Add; Set V4
+	Get V5; Get V7; F64x2Sub; Set V6
+	Get V5; Get V7; F64x2Add; Set V5
+	Get V6; Get V5; F64x2Div; Set V5
+	Get V5; Get V5; F64x2Mul; Set V6
+	V128Const $4594071190180190091, $4594071190180190091; Set V7
+	Get V7; Get V6; F64x2Mul; Set V7
+	V128Const $4593927319259864381, $4593927319259864381; Set V8
+	Get V7; Get V8; F64x2Add; Set V7
+	Get V7; Get V6; F64x2Mul; Set V7
+	V128Const $4594712444235736685, $4594712444235736685; Set V8
+	Get V7; Get V8; F64x2Add; Set V7
+	Get V7; Get V6; F64x2Mul; Set V7
+	V128Const $4595718681634436707, $4595718681634436707; Set V8
+	Get V7; Get V8; F64x2Add; Set V7
+	Get V7; Get V6; F64x2Mul; Set V7
+	V128Const $4597174419925727445, $4597174419925727445; Set V8
+	Get V7; Get V8; F64x2Add; Set V7
+	Get V7; Get V6; F64x2Mul; Set V7
+	V128Const $4598818590919866986, $4598818590919866986; Set V8
+	Get V7; Get V8; F64x2Add; Set V7
+	Get V7; Get V6; F64x2Mul; Set V7
+	V128Const $4600877379321700144, $4600877379321700144; Set V8
+	Get V7; Get V8; F64x2Add; Set V7
+	Get V7; Get V6; F64x2Mul; Set V7
+	V128Const $4604180019048437077, $4604180019048437077; Set V8
+	Get V7; Get V8; F64x2Add; Set V7
+	Get V6; Get V7; F64x2Mul; Set V6
+	V128Const $4604418534313441775, $4604418534313441775; Set V7
+	Get V4; Get V7; F64x2Mul; Set V4
+	Get V5; Get V5; F64x2Add; Set V7
+	Get V5; Get V6; F64x2Mul; Set V5
+	Get V7; Get V5; F64x2Add; Set V5
+	Get V4; Get V5; F64x2Add; Set V4
+	V128Const $0, $0; Set V5
+	Get V1; Get V5; F64x2Eq; Set V5
+	V128Const $0, $0; Set V6
+	Get V1; Get V6; F64x2Lt; Set V6
+	V128Const $9218868437227405312, $9218868437227405312; Set V7
+	Get V1; Get V7; F64x2Lt; Set V7
+	Get V4; Get V1; Get V7; V128Bitselect; Set V4
+	V128Const $9221120237041090560, $9221120237041090560; Set V7
+	Get V7; Get V4; Get V6; V128Bitselect; Set V4
+	V128Const $-4503599627370496, $-4503599627370496; Set V6
+	Get V6; Get V4; Get V5; V128Bitselect; Set V4
+	Get V3; Get V4; F64x2Sub; Set V3
+	End
+	Get V2; V128Not; Set V4
+	Get V4; V128AnyTrue; If
+	Get V0; Get V1; F64x2Div; Set V0
+	V128Const $103582791429521408, $103582791429521408; Set V1
+	Get V0; Get V1; F64x2Lt; Set V1
+	V128Const $4895412794951729152, $4895412794951729152; Set V4
+	Get V0; Get V4; F64x2Mul; Set V4
+	V128Const $9110782046170513408, $9110782046170513408; Set V5
+	Get V5; Get V0; F64x2Lt; Set V5
+	V128Const $4318952042648305664, $4318952042648305664; Set V6
+	Get V0; Get V6; F64x2Mul; Set V6
+	Get V6; Get V0; Get V5; V128Bitselect; Set V6
+	V128Const $4634204016564240384, $4634204016564240384; Set V7
+	V128Const $0, $0; Set V8
+	Get V7; Get V8; Get V5; V128Bitselect; Set V5
+	Get V4; Get V6; Get V1; V128Bitselect; Set V4
+	V128Const $-4589168020290535424, $-4589168020290535424; Set V6
+	Get V6; Get V5; Get V1; V128Bitselect; Set V1
+	V128Const $4607182418800017408, $4607182418800017408; Set V5
+	Get V4; Get V5; I64x2Sub; Set V5
+	V128Const $2251799813685248, $2251799813685248; Set V6
+	Get V5; Get V6; I64x2Add; Set V5
+	V128Const $-4503599627370496, $-4503599627370496; Set V6
+	Get V5; Get V6; V128And; Set V6
+	V128Const $4607182418800017408, $4607182418800017408; Set V7
+	Get V7; Get V6; I64x2Add; Set V6
+	Get V5; I32Const $52; I64x2ShrU; Set V5
+	V128Const $4841369599423285248, $4841369599423285248; Set V7
+	Get V5; Get V7; V128Xor; Set V5
+	V128Const $4841369599423285248, $4841369599423285248; Set V7
+	Get V5; Get V7; F64x2Sub; Set V5
+	Get V5; Get V1; F64x2Add; Set V1
+	Get V4; Get V6; F64x2Sub; Set V5
+	Get V4; Get V6; F64x2Add; Set V4
+	Get V5; Get V4; F64x2Div; Set V4
+	Get V4; Get V4; F64x2Mul; Set V5
+	V128Const $4594071190180190091, $4594071190180190091; Set V6
+	Get V6; Get V5; F64x2Mul; Set V6
+	V128Const $4593927319259864381, $4593927319259864381; Set V7
+	Get V6; Get V7; F64x2Add; Set V6
+	Get V6; Get V5; F64x2Mul; Set V6
+	V128Const $4594712444235736685, $4594712444235736685; Set V7
+	Get V6; Get V7; F64x2Add; Set V6
+	Get V6; Get V5; F64x2Mul; Set V6
+	V128Const $4595718681634436707, $4595718681634436707; Set V7
+	Get V6; Get V7; F64x2Add; Set V6
+	Get V6; Get V5; F64x2Mul; Set V6
+	V128Const $4597174419925727445, $4597174419925727445; Set V7
+	Get V6; Get V7; F64x2Add; Set V6
+	Get V6; Get V5; F64x2Mul; Set V6
+	V128Const $4598818590919866986, $4598818590919866986; Set V7
+	Get V6; Get V7; F64x2Add; Set V6
+	Get V6; Get V5; F64x2Mul; Set V6
+	V128Const $4600877379321700144, $4600877379321700144; Set V7
+	Get V6; Get V7; F64x2Add; Set V6
+	Get V6; Get V5; F64x2Mul; Set V6
+	V128Const $4604180019048437077, $4604180019048437077; Set V7
+	Get V6; Get V7; F64x2Add; Set V6
+	Get V5; Get V6; F64x2Mul; Set V5
+	V128Const $4604418534313441775, $4604418534313441775; Set V6
+	Get V1; Get V6; F64x2Mul; Set V1
+	Get V4; Get V4; F64x2Add; Set V6
+	Get V4; Get V5; F64x2Mul; Set V4
+	Get V6; Get V4; F64x2Add; Set V4
+	Get V1; Get V4; F64x2Add; Set V1
+	V128Const $0, $0; Set V4
+	Get V0; Get V4; F64x2Eq; Set V4
+	V128Const $0, $0; Set V5
+	Get V0; Get V5; F64x2Lt; Set V5
+	V128Const $9218868437227405312, $9218868437227405312; Set V6
+	Get V0; Get V6; F64x2Lt; Set V6
+	Get V1; Get V0; Get V6; V128Bitselect; Set V0
+	V128Const $9221120237041090560, $9221120237041090560; Set V1
+	Get V1; Get V0; Get V5; V128Bitselect; Set V0
+	V128Const $-4503599627370496, $-4503599627370496; Set V1
+	Get V1; Get V0; Get V4; V128Bitselect; Set V0
+	End
+	Get V3; Get V0; Get V2; V128Bitselect; Set V0
+	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
+	Get R2; I64Const $16; I64Add; Set R2
+	Get R3; I64Const $16; I64Add; Set R3
+	Get R1; I64Const $16; I64Add; Set R1
+	Get R10; I64Const $-2; I64Add; Set R10
+	Get R10; I64Const $0; I64GtS; BrIf $0; End
+	RET
+
+// 2 elements a pass.
+TEXT ·wasmMedianSignificance64(SB), NOSPLIT, $0-8
+	MOVD c+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 40(R0), R10
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+	Loop
+	Get R2; I32WrapI64; V128Load $0; Set V0
+	Get R3; I32WrapI64; V128Load $0; Set V1
+	V128Const $4621819117588971520, $4621819117588971520; Set V2
+	Get V1; Get V2; F64x2Add; Set V1
+	Get V0; Get V1; F64x2Div; Set V0
+	V128Const $4580804192411133074, $4580804192411133074; Set V2
+	Get V0; Get V2; F64x2Mul; Set V2
+	V128Const $4582519849412036120, $4582519849412036120; Set V3
+	Get V3; Get V2; F64x2Sub; Set V2
+	Get V0; Get V2; F64x2Mul; Set V2
+	V128Const $4584964660638322961, $4584964660638322961; Set V3
+	Get V3; Get V2; F64x2Sub; Set V2
+	Get V0; Get V2; F64x2Mul; Set V2
+	V128Const $4587366580439587226, $4587366580439587226; Set V3
+	Get V3; Get V2; F64x2Sub; Set V2
+	Get V0; Get V2; F64x2Mul; Set V2
+	V128Const $4590669220166325589, $4590669220166325589; Set V3
+	Get V3; Get V2; F64x2Sub; Set V2
+	Get V0; Get V0; F64x2Mul; Set V3
+	Get V0; Get V2; F64x2Mul; Set V2
+	V128Const $4595172819793696085, $4595172819793696085; Set V4
+	Get V4; Get V2; F64x2Sub; Set V2
+	Get V0; Get V2; F64x2Mul; Set V2
+	V128Const $4602678819172646912, $4602678819172646912; Set V4
+	Get V4; Get V2; F64x2Sub; Set V2
+	Get V3; Get V2; F64x2Mul; Set V2
+	V128Const $4575657221408423936, $4575657221408423936; Set V3
+	Get V3; Get V0; F64x2Lt; Set V3
+	Get V3; V128AnyTrue; If
+	V128Const $4607182418800017408, $4607182418800017408; Set V4
+	Get V4; Get V0; F64x2Add; Set V4
+	V128Const $9223372036854775807, $9223372036854775807; Set V5
+	Get V0; Get V5; V128And; Set V5
+	V128Const $103582791429521408, $103582791429521408; Set V6
+	Get V5; Get V6; F64x2Lt; Set V5
+	V128Const $-4616189618054758400, $-4616189618054758400; Set V6
+	Get V6; Get V0; F64x2Lt; Set V6
+	V128Const $9110782046170513408, $9110782046170513408; Set V7
+	Get V0; Get V7; F64x2Lt; Set V7
+	Get V6; Get V7; V128And; Set V6
+	Get V6; V128AnyTrue; If
+	V128Const $4607182418800017408, $4607182418800017408; Set V7
+	Get V7; Get V0; F64x2Add; Set V7
+	V128Const $4607182418800017408, $4607182418800017408; Set V8
+	Get V7; Get V8; I64x2Sub; Set V8
+	V128Const $2251799813685248, $2251799813685248; Set V9
+	Get V8; Get V9; I64x2Add; Set V8
+	V128Const $-4503599627370496, $-4503599627370496; Set V9
+	Get V8; Get V9; V128And; Set V9
+	V128Const $4607182418800017408, $4607182418800017408; Set V10
+	Get V10; Get V9; I64x2Add; Set V9
+	Get V8; I32Const $52; I64x2ShrU; Set V8
+	V128Const $4841369599423285248, $4841369599423285248; Set V10
+	Get V8; Get V10; V128Xor; Set V8
+	V128Const $4841369599423285248, $4841369599423285248; Set V10
+	Get V8; Get V10; F64x2Sub; Set V8
+	V128Const $0, $0; Set V10
+	Get V8; Get V10; F64x2Ne; Set V10
+	Get V7; Get V9; F64x2Sub; Set V11
+	Get V11; Get V0; Get V10; V128Bitselect; Set V10
+	Get V7; Get V9; F64x2Add; Set V7
+	Get V10; Get V7; F64x2Div; Set V7
+	Get V7; Get V7; F64x2Mul; Set V9
+	V128Const $4594071190180190091, $4594071190180190091; Set V10
+	Get V10; Get V9; F64x2Mul; Set V10
+	V128Const $4593927319259864381, $4593927319259864381; Set V11
+	Get V10; Get V11; F64x2Add; Set V10
+	Get V10; Get V9; F64x2Mul; Set V10
+	V128Const $4594712444235736685, $4594712444235736685; Set V11
+	Get V10; Get V11; F64x2Add; Set V10
+	Get V10; Get V9; F64x2Mul; Set V10
+	V128Const $4595718681634436707, $4595718681634436707; Set V11
+	Get V10; Get V11; F64x2Add; Set V10
+	Get V10; Get V9; F64x2Mul; Set V10
+	V128Const $4597174419925727445, $4597174419925727445; Set V11
+	Get V10; Get V11; F64x2Add; Set V10
+	Get V10; Get V9; F64x2Mul; Set V10
+	V128Const $4598818590919866986, $4598818590919866986; Set V11
+	Get V10; Get V11; F64x2Add; Set V10
+	Get V10; Get V9; F64x2Mul; Set V10
+	V128Const $4600877379321700144, $4600877379321700144; Set V11
+	Get V10; Get V11; F64x2Add; Set V10
+	Get V10; Get V9; F64x2Mul; Set V10
+	V128Const $4604180019048437077, $4604180019048437077; Set V11
+	Get V10; Get V11; F64x2Add; Set V10
+	Get V9; Get V10; F64x2Mul; Set V9
+	V128Const $4604418534313441775, $4604418534313441775; Set V10
+	Get V8; Get V10; F64x2Mul; Set V8
+	Get V7; Get V7; F64x2Add; Set V10
+	Get V7; Get V9; F64x2Mul; Set V7
+	Get V10; Get V7; F64x2Add; Set V7
+	Get V8; Get V7; F64x2Add; Set V7
+	End
+	Get V6; V128Not; Set V8
+	Get V8; V128AnyTrue; If
+	V128Const $4607182418800017408, $4607182418800017408; Set V8
+	Get V8; Get V0; F64x2Add; Set V8
+	V128Const $103582791429521408, $103582791429521408; Set V9
+	Get V8; Get V9; F64x2Lt; Set V9
+	V128Const $4895412794951729152, $4895412794951729152; Set V10
+	Get V8; Get V10; F64x2Mul; Set V10
+	V128Const $9110782046170513408, $9110782046170513408; Set V11
+	Get V11; Get V8; F64x2Lt; Set V11
+	V128Const $4318952042648305664, $4318952042648305664; Set V12
+	Get V8; Get V12; F64x2Mul; Set V12
+	Get V12; Get V8; Get V11; V128Bitselect; Set V12
+	V128Const $4634204016564240384, $4634204016564240384; Set V13
+	V128Const $0, $0; Set V14
+	Get V13; Get V14; Get V11; V128Bitselect; Set V11
+	Get V10; Get V12; Get V9; V128Bitselect; Set V10
+	V128Const $-4589168020290535424, $-4589168020290535424; Set V12
+	Get V12; Get V11; Get V9; V128Bitselect; Set V9
+	V128Const $4607182418800017408, $4607182418800017408; Set V11
+	Get V10; Get V11; I64x2Sub; Set V11
+	V128Const $2251799813685248, $2251799813685248; Set V12
+	Get V11; Get V12; I64x2Add; Set V11
+	V128Const $-4503599627370496, $-4503599627370496; Set V12
+	Get V11; Get V12; V128And; Set V12
+	V128Const $4607182418800017408, $4607182418800017408; Set V13
+	Get V13; Get V12; I64x2Add; Set V12
+	Get V11; I32Const $52; I64x2ShrU; Set V11
+	V128Const $4841369599423285248, $4841369599423285248; Set V13
+	Get V11; Get V13; V128Xor; Set V11
+	V128Const $4841369599423285248, $4841369599423285248; Set V13
+	Get V11; Get V13; F64x2Sub; Set V11
+	Get V11; Get V9; F64x2Add; Set V9
+	Get V10; Get V12; F64x2Sub; Set V11
+	Get V10; Get V12; F64x2Add; Set V10
+	Get V11; Get V10; F64x2Div; Set V10
+	Get V10; Get V10; F64x2Mul; Set V11
+	V128Const $4594071190180190091, $4594071190180190091; Set V12
+	Get V12; Get V11; F64x2Mul; Set V12
+	V128Const $4593927319259864381, $4593927319259864381; Set V13
+	Get V12; Get V13; F64x2Add; Set V12
+	Get V12; Get V11; F64x2Mul; Set V12
+	V128Const $4594712444235736685, $4594712444235736685; Set V13
+	Get V12; Get V13; F64x2Add; Set V12
+	Get V12; Get V11; F64x2Mul; Set V12
+	V128Const $4595718681634436707, $4595718681634436707; Set V13
+	Get V12; Get V13; F64x2Add; Set V12
+	Get V12; Get V11; F64x2Mul; Set V12
+	V128Const $4597174419925727445, $4597174419925727445; Set V13
+	Get V12; Get V13; F64x2Add; Set V12
+	Get V12; Get V11; F64x2Mul; Set V12
+	V128Const $4598818590919866986, $4598818590919866986; Set V13
+	Get V12; Get V13; F64x2Add; Set V12
+	Get V12; Get V11; F64x2Mul; Set V12
+	V128Const $4600877379321700144, $4600877379321700144; Set V13
+	Get V12; Get V13; F64x2Add; Set V12
+	Get V12; Get V11; F64x2Mul; Set V12
+	V128Const $4604180019048437077, $4604180019048437077; Set V13
+	Get V12; Get V13; F64x2Add; Set V12
+	Get V11; Get V12; F64x2Mul; Set V11
+	V128Const $4604418534313441775, $4604418534313441775; Set V12
+	Get V9; Get V12; F64x2Mul; Set V9
+	Get V10; Get V10; F64x2Add; Set V12
+	Get V10; Get V11; F64x2Mul; Set V10
+	Get V12; Get V10; F64x2Add; Set V10
+	Get V9; Get V10; F64x2Add; Set V9
+	V128Const $0, $0; Set V10
+	Get V8; Get V10; F64x2Eq; Set V10
+	V128Const $0, $0; Set V11
+	Get V8; Get V11; F64x2Lt; Set V11
+	V128Const $9218868437227405312, $9218868437227405312; Set V12
+	Get V8; Get V12; F64x2Lt; Set V12
+	Get V9; Get V8; Get V12; V128Bitselect; Set V8
+	V128Const $9221120237041090560, $9221120237041090560; Set V9
+	Get V9; Get V8; Get V11; V128Bitselect; Set V8
+	V128Const $-4503599627370496, $-4503599627370496; Set V9
+	Get V9; Get V8; Get V10; V128Bitselect; Set V8
+	End
+	Get V7; Get V8; Get V6; V128Bitselect; Set V6
+	Get V0; Get V6; Get V5; V128Bitselect; Set V5
+	Get V4; Get V5; F64x2Mul; Set V4
+	Get V4; Get V0; F64x2Sub; Set V0
+	End
+	Get V0; Get V2; Get V3; V128Bitselect; Set V0
+	V128Const $4611686018427387904, $4611686018427387904; Set V2
+	Get V2; Get V1; F64x2Mul; Set V1
+	Get V1; Get V0; F64x2Mul; Set V0
+	Get V0; F64x2Sqrt; Set V0
+	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
+	Get R2; I64Const $16; I64Add; Set R2
+	Get R3; I64Const $16; I64Add; Set R3
+	Get R1; I64Const $16; I64Add; Set R1
+	Get R10; I64Const $-2; I64Add; Set R10
+	Get R10; I64Const $0; I64GtS; BrIf $0; End
+	RET
+
 // 8 elements a pass.
 TEXT ·wasmExp32(SB), NOSPLIT, $0-8
 	MOVD c+0(FP), R0

@@ -514,6 +514,491 @@ FORMULA double ClassLogLoss(const double* column0, int classes, double column1, 
 	return v88;
 }
 
+FORMULA double MisorderedPairs(double column0, double column1, double column2, double column3) {
+	double v5{}, v6{}, v7{};
+	v5 = column2 - column0;
+	v6 = column1 + column3;
+	v7 = unfused(v5, v6);
+	return v7;
+}
+
+FORMULA double StepPrecision(double column0, double column1, double column2) {
+	bool v4{};
+	double v5{}, v6{}, v7{}, v8{}, v10{};
+	v4 = column1 <= column0;
+	v5 = column1 - column0;
+	v6 = column1 + column2;
+	v7 = column1 / v6;
+	v8 = unfused(v5, v7);
+	v10 = v4 ? number(0x0ull) : v8;
+	return v10;
+}
+
+FORMULA double InterpolatedPrecision(double column0, double column1, double column2, double column3) {
+	bool v17{}, v35{}, v37{}, v55{};
+	double v5{}, v6{}, v7{}, v8{}, v10{}, v11{}, v12{}, v13{}, v14{}, v15{}, v19{}, v21{}, v22{}, v24{}, v25{}, v27{}, v28{}, v30{}, v31{}, v32{}, v33{}, v38{}, v40{}, v42{}, v44{}, v46{}, v48{}, v49{}, v51{}, v53{}, v56{}, v57{}, v58{}, v59{}, v60{}, v62{}, v64{}, v65{}, v67{}, v68{}, v70{}, v71{}, v73{}, v74{}, v76{}, v77{}, v79{}, v80{}, v82{}, v83{}, v85{}, v86{}, v87{}, v88{}, v89{}, v90{}, v92{}, v93{}, v94{}, v95{}, v96{}, v97{}, v98{}, v100{}, v101{};
+	v5 = column2 - column0;
+	v6 = column0 + column1;
+	v7 = column3 - column1;
+	v8 = v5 + v7;
+	v10 = number(0x3ff0000000000000ull) / v6;
+	v11 = unfused(column0, v10);
+	v12 = unfused(v8, v10);
+	v13 = unfused(v5, v10);
+	v14 = unfused(v11, v12);
+	v15 = v13 - v14;
+	v17 = v12 < number(0x3f50000000000000ull);
+	v19 = unfused(v12, number(0x3fc5555555555555ull));
+	v21 = number(0x3fc999999999999aull) - v19;
+	v22 = unfused(v12, v21);
+	v24 = number(0x3fd0000000000000ull) - v22;
+	v25 = unfused(v12, v24);
+	v27 = number(0x3fd5555555555555ull) - v25;
+	v28 = unfused(v12, v27);
+	v30 = number(0x3fe0000000000000ull) - v28;
+	v31 = unfused(v15, v30);
+	v32 = v11 + v31;
+	v33 = unfused(v5, v32);
+	v35 = v5 <= number(0x0ull);
+	v37 = v12 < number(0x4630000000000000ull);
+	v38 = v15 / v12;
+	v40 = number(0x3ff0000000000000ull) + v12;
+	v42 = number(bits(v40) - bits(number(0x3ff0000000000000ull)));
+	v44 = number(bits(v42) + bits(number(0x8000000000000ull)));
+	v46 = number(bits(v44) & bits(number(0xfff0000000000000ull)));
+	v48 = number(bits(number(0x3ff0000000000000ull)) + bits(v46));
+	v49 = number(bits(v44) >> 52);
+	v51 = number(bits(v49) ^ bits(number(0x4330000000000800ull)));
+	v53 = v51 - number(0x4330000000000800ull);
+	v55 = v53 != number(0x0ull);
+	v56 = v40 - v48;
+	v57 = v55 ? v56 : v12;
+	v58 = v40 + v48;
+	v59 = v57 / v58;
+	v60 = unfused(v59, v59);
+	v62 = unfused(number(0x3fc16b68338bd78bull), v60);
+	v64 = v62 + number(0x3fc0e88ea4725d3dull);
+	v65 = unfused(v64, v60);
+	v67 = v65 + number(0x3fc3b29fcbbce66dull);
+	v68 = unfused(v67, v60);
+	v70 = v68 + number(0x3fc745cab2727663ull);
+	v71 = unfused(v70, v60);
+	v73 = v71 + number(0x3fcc71c72e2f78d5ull);
+	v74 = unfused(v73, v60);
+	v76 = v74 + number(0x3fd24924923dba6aull);
+	v77 = unfused(v76, v60);
+	v79 = v77 + number(0x3fd9999999999f30ull);
+	v80 = unfused(v79, v60);
+	v82 = v80 + number(0x3fe5555555555555ull);
+	v83 = unfused(v60, v82);
+	v85 = unfused(v53, number(0x3fe62e42fefa39efull));
+	v86 = v59 + v59;
+	v87 = unfused(v59, v83);
+	v88 = v86 + v87;
+	v89 = v85 + v88;
+	v90 = v89 / v12;
+	v92 = number(0x3ff0000000000000ull) - v90;
+	v93 = unfused(v38, v92);
+	v94 = v11 + v93;
+	v95 = unfused(v5, v94);
+	v96 = v5 / v8;
+	v97 = unfused(v5, v96);
+	v98 = v37 ? v95 : v97;
+	v100 = v35 ? number(0x0ull) : v98;
+	v101 = v17 ? v33 : v100;
+	return v101;
+}
+
+FORMULA double Coarse(double column0, double column1) {
+	double v3{}, v4{};
+	v3 = column0 + column1;
+	v4 = v3 - column1;
+	return v4;
+}
+
+FORMULA double Fine(double column0, double column1, double column2) {
+	double v4{}, v5{}, v6{}, v7{}, v8{};
+	v4 = column0 + column1;
+	v5 = v4 - column1;
+	v6 = column0 - v5;
+	v7 = v6 + column2;
+	v8 = v7 - column2;
+	return v8;
+}
+
+FORMULA double Unusual(float column0, float column1) {
+	bool v6{}, v8{}, v10{}, v11{}, v12{};
+	float v4{}, v15{};
+	double v16{};
+	v4 = number(bits(column0) & bits(number(0x7fffffffu)));
+	v6 = number(0x0u) <= v4;
+	v8 = column1 == number(0x0u);
+	v10 = column1 == number(0x3f800000u);
+	v11 = v8 | v10;
+	v12 = v6 & v11;
+	v15 = v12 ? number(0x0u) : number(0x3f800000u);
+	v16 = v15;
+	return v16;
+}
+
+FORMULA double Unusual(double column0, double column1) {
+	bool v6{}, v8{}, v10{}, v11{}, v12{};
+	double v4{}, v15{};
+	v4 = number(bits(column0) & bits(number(0x7fffffffffffffffull)));
+	v6 = number(0x0ull) <= v4;
+	v8 = column1 == number(0x0ull);
+	v10 = column1 == number(0x3ff0000000000000ull);
+	v11 = v8 | v10;
+	v12 = v6 & v11;
+	v15 = v12 ? number(0x0ull) : number(0x3ff0000000000000ull);
+	return v15;
+}
+
+FORMULA float Sign(float column0) {
+	float v2{}, v4{};
+	v2 = column0 + column0;
+	v4 = v2 - number(0x3f800000u);
+	return v4;
+}
+
+FORMULA double Sign(double column0) {
+	double v2{}, v4{};
+	v2 = column0 + column0;
+	v4 = v2 - number(0x3ff0000000000000ull);
+	return v4;
+}
+
+FORMULA float SignedWeight(float column0, float column1) {
+	float v3{}, v5{}, v6{};
+	v3 = column0 + column0;
+	v5 = v3 - number(0x3f800000u);
+	v6 = unfused(v5, column1);
+	return v6;
+}
+
+FORMULA double SignedWeight(double column0, double column1) {
+	double v3{}, v5{}, v6{};
+	v3 = column0 + column0;
+	v5 = v3 - number(0x3ff0000000000000ull);
+	v6 = unfused(v5, column1);
+	return v6;
+}
+
+FORMULA double Ungraded(float column0, float column1) {
+	bool v6{}, v8{}, v9{}, v11{}, v12{}, v17{}, v18{};
+	float v4{}, v14{}, v16{}, v21{};
+	double v22{};
+	v4 = number(bits(column0) & bits(number(0x7fffffffu)));
+	v6 = number(0x0u) <= v4;
+	v8 = number(0x0u) <= column1;
+	v9 = v6 & v8;
+	v11 = column1 <= number(0x41f80000u);
+	v12 = v9 & v11;
+	v14 = column1 + number(0x4b000000u);
+	v16 = v14 - number(0x4b000000u);
+	v17 = v16 == column1;
+	v18 = v12 & v17;
+	v21 = v18 ? number(0x0u) : number(0x3f800000u);
+	v22 = v21;
+	return v22;
+}
+
+FORMULA double Ungraded(double column0, double column1) {
+	bool v6{}, v8{}, v9{}, v11{}, v12{}, v17{}, v18{};
+	double v4{}, v14{}, v16{}, v21{};
+	v4 = number(bits(column0) & bits(number(0x7fffffffffffffffull)));
+	v6 = number(0x0ull) <= v4;
+	v8 = number(0x0ull) <= column1;
+	v9 = v6 & v8;
+	v11 = column1 <= number(0x403f000000000000ull);
+	v12 = v9 & v11;
+	v14 = column1 + number(0x4330000000000000ull);
+	v16 = v14 - number(0x4330000000000000ull);
+	v17 = v16 == column1;
+	v18 = v12 & v17;
+	v21 = v18 ? number(0x0ull) : number(0x3ff0000000000000ull);
+	return v21;
+}
+
+FORMULA double LogQuotient(double column0, double column1) {
+	bool v5{}, v7{}, v11{}, v69{}, v71{}, v73{}, v80{}, v84{}, v142{}, v144{}, v146{}, v227{}, v155{}, v159{}, v217{}, v219{}, v221{};
+	double v4{}, v9{}, v13{}, v14{}, v17{}, v18{}, v20{}, v22{}, v24{}, v26{}, v28{}, v29{}, v31{}, v33{}, v34{}, v35{}, v36{}, v37{}, v38{}, v40{}, v42{}, v43{}, v45{}, v46{}, v48{}, v49{}, v51{}, v52{}, v54{}, v55{}, v57{}, v58{}, v60{}, v61{}, v63{}, v64{}, v65{}, v66{}, v67{}, v74{}, v76{}, v78{}, v82{}, v86{}, v87{}, v90{}, v91{}, v93{}, v95{}, v97{}, v99{}, v101{}, v102{}, v104{}, v106{}, v107{}, v108{}, v109{}, v110{}, v111{}, v113{}, v115{}, v116{}, v118{}, v119{}, v121{}, v122{}, v124{}, v125{}, v127{}, v128{}, v130{}, v131{}, v133{}, v134{}, v136{}, v137{}, v138{}, v139{}, v140{}, v147{}, v149{}, v151{}, v152{}, v153{}, v157{}, v161{}, v162{}, v165{}, v166{}, v168{}, v170{}, v172{}, v174{}, v176{}, v177{}, v179{}, v181{}, v182{}, v183{}, v184{}, v185{}, v186{}, v188{}, v190{}, v191{}, v193{}, v194{}, v196{}, v197{}, v199{}, v200{}, v202{}, v203{}, v205{}, v206{}, v208{}, v209{}, v211{}, v212{}, v213{}, v214{}, v215{}, v222{}, v224{}, v226{}, v228{};
+	v4 = unfused(column0, number(0x170000000000000ull));
+	v5 = column1 < v4;
+	if (v5) {
+	v7 = column0 < number(0x170000000000000ull);
+	v9 = unfused(column0, number(0x43f0000000000000ull));
+	v11 = number(0x7e70000000000000ull) < column0;
+	v13 = unfused(column0, number(0x3bf0000000000000ull));
+	v14 = v11 ? v13 : column0;
+	v17 = v11 ? number(0x4050000000000000ull) : number(0x0ull);
+	v18 = v7 ? v9 : v14;
+	v20 = v7 ? number(0xc050000000000000ull) : v17;
+	v22 = number(bits(v18) - bits(number(0x3ff0000000000000ull)));
+	v24 = number(bits(v22) + bits(number(0x8000000000000ull)));
+	v26 = number(bits(v24) & bits(number(0xfff0000000000000ull)));
+	v28 = number(bits(number(0x3ff0000000000000ull)) + bits(v26));
+	v29 = number(bits(v24) >> 52);
+	v31 = number(bits(v29) ^ bits(number(0x4330000000000800ull)));
+	v33 = v31 - number(0x4330000000000800ull);
+	v34 = v33 + v20;
+	v35 = v18 - v28;
+	v36 = v18 + v28;
+	v37 = v35 / v36;
+	v38 = unfused(v37, v37);
+	v40 = unfused(number(0x3fc16b68338bd78bull), v38);
+	v42 = v40 + number(0x3fc0e88ea4725d3dull);
+	v43 = unfused(v42, v38);
+	v45 = v43 + number(0x3fc3b29fcbbce66dull);
+	v46 = unfused(v45, v38);
+	v48 = v46 + number(0x3fc745cab2727663ull);
+	v49 = unfused(v48, v38);
+	v51 = v49 + number(0x3fcc71c72e2f78d5ull);
+	v52 = unfused(v51, v38);
+	v54 = v52 + number(0x3fd24924923dba6aull);
+	v55 = unfused(v54, v38);
+	v57 = v55 + number(0x3fd9999999999f30ull);
+	v58 = unfused(v57, v38);
+	v60 = v58 + number(0x3fe5555555555555ull);
+	v61 = unfused(v38, v60);
+	v63 = unfused(v34, number(0x3fe62e42fefa39efull));
+	v64 = v37 + v37;
+	v65 = unfused(v37, v61);
+	v66 = v64 + v65;
+	v67 = v63 + v66;
+	v69 = column0 == number(0x0ull);
+	v71 = column0 < number(0x0ull);
+	v73 = column0 < number(0x7ff0000000000000ull);
+	v74 = v73 ? v67 : column0;
+	v76 = v71 ? number(0x7ff8000000000000ull) : v74;
+	v78 = v69 ? number(0xfff0000000000000ull) : v76;
+	v80 = column1 < number(0x170000000000000ull);
+	v82 = unfused(column1, number(0x43f0000000000000ull));
+	v84 = number(0x7e70000000000000ull) < column1;
+	v86 = unfused(column1, number(0x3bf0000000000000ull));
+	v87 = v84 ? v86 : column1;
+	v90 = v84 ? number(0x4050000000000000ull) : number(0x0ull);
+	v91 = v80 ? v82 : v87;
+	v93 = v80 ? number(0xc050000000000000ull) : v90;
+	v95 = number(bits(v91) - bits(number(0x3ff0000000000000ull)));
+	v97 = number(bits(v95) + bits(number(0x8000000000000ull)));
+	v99 = number(bits(v97) & bits(number(0xfff0000000000000ull)));
+	v101 = number(bits(number(0x3ff0000000000000ull)) + bits(v99));
+	v102 = number(bits(v97) >> 52);
+	v104 = number(bits(v102) ^ bits(number(0x4330000000000800ull)));
+	v106 = v104 - number(0x4330000000000800ull);
+	v107 = v106 + v93;
+	v108 = v91 - v101;
+	v109 = v91 + v101;
+	v110 = v108 / v109;
+	v111 = unfused(v110, v110);
+	v113 = unfused(number(0x3fc16b68338bd78bull), v111);
+	v115 = v113 + number(0x3fc0e88ea4725d3dull);
+	v116 = unfused(v115, v111);
+	v118 = v116 + number(0x3fc3b29fcbbce66dull);
+	v119 = unfused(v118, v111);
+	v121 = v119 + number(0x3fc745cab2727663ull);
+	v122 = unfused(v121, v111);
+	v124 = v122 + number(0x3fcc71c72e2f78d5ull);
+	v125 = unfused(v124, v111);
+	v127 = v125 + number(0x3fd24924923dba6aull);
+	v128 = unfused(v127, v111);
+	v130 = v128 + number(0x3fd9999999999f30ull);
+	v131 = unfused(v130, v111);
+	v133 = v131 + number(0x3fe5555555555555ull);
+	v134 = unfused(v111, v133);
+	v136 = unfused(v107, number(0x3fe62e42fefa39efull));
+	v137 = v110 + v110;
+	v138 = unfused(v110, v134);
+	v139 = v137 + v138;
+	v140 = v136 + v139;
+	v142 = column1 == number(0x0ull);
+	v144 = column1 < number(0x0ull);
+	v146 = column1 < number(0x7ff0000000000000ull);
+	v147 = v146 ? v140 : column1;
+	v149 = v144 ? number(0x7ff8000000000000ull) : v147;
+	v151 = v142 ? number(0xfff0000000000000ull) : v149;
+	v152 = v78 - v151;
+	}
+	v227 = !v5;
+	if (v227) {
+	v153 = column0 / column1;
+	v155 = v153 < number(0x170000000000000ull);
+	v157 = unfused(v153, number(0x43f0000000000000ull));
+	v159 = number(0x7e70000000000000ull) < v153;
+	v161 = unfused(v153, number(0x3bf0000000000000ull));
+	v162 = v159 ? v161 : v153;
+	v165 = v159 ? number(0x4050000000000000ull) : number(0x0ull);
+	v166 = v155 ? v157 : v162;
+	v168 = v155 ? number(0xc050000000000000ull) : v165;
+	v170 = number(bits(v166) - bits(number(0x3ff0000000000000ull)));
+	v172 = number(bits(v170) + bits(number(0x8000000000000ull)));
+	v174 = number(bits(v172) & bits(number(0xfff0000000000000ull)));
+	v176 = number(bits(number(0x3ff0000000000000ull)) + bits(v174));
+	v177 = number(bits(v172) >> 52);
+	v179 = number(bits(v177) ^ bits(number(0x4330000000000800ull)));
+	v181 = v179 - number(0x4330000000000800ull);
+	v182 = v181 + v168;
+	v183 = v166 - v176;
+	v184 = v166 + v176;
+	v185 = v183 / v184;
+	v186 = unfused(v185, v185);
+	v188 = unfused(number(0x3fc16b68338bd78bull), v186);
+	v190 = v188 + number(0x3fc0e88ea4725d3dull);
+	v191 = unfused(v190, v186);
+	v193 = v191 + number(0x3fc3b29fcbbce66dull);
+	v194 = unfused(v193, v186);
+	v196 = v194 + number(0x3fc745cab2727663ull);
+	v197 = unfused(v196, v186);
+	v199 = v197 + number(0x3fcc71c72e2f78d5ull);
+	v200 = unfused(v199, v186);
+	v202 = v200 + number(0x3fd24924923dba6aull);
+	v203 = unfused(v202, v186);
+	v205 = v203 + number(0x3fd9999999999f30ull);
+	v206 = unfused(v205, v186);
+	v208 = v206 + number(0x3fe5555555555555ull);
+	v209 = unfused(v186, v208);
+	v211 = unfused(v182, number(0x3fe62e42fefa39efull));
+	v212 = v185 + v185;
+	v213 = unfused(v185, v209);
+	v214 = v212 + v213;
+	v215 = v211 + v214;
+	v217 = v153 == number(0x0ull);
+	v219 = v153 < number(0x0ull);
+	v221 = v153 < number(0x7ff0000000000000ull);
+	v222 = v221 ? v215 : v153;
+	v224 = v219 ? number(0x7ff8000000000000ull) : v222;
+	v226 = v217 ? number(0xfff0000000000000ull) : v224;
+	}
+	v228 = v5 ? v152 : v226;
+	return v228;
+}
+
+FORMULA double MedianSignificance(double column0, double column1) {
+	bool v28{}, v34{}, v36{}, v38{}, v39{}, v56{}, v166{}, v94{}, v98{}, v156{}, v158{}, v160{};
+	double v4{}, v5{}, v7{}, v9{}, v10{}, v12{}, v13{}, v15{}, v16{}, v18{}, v19{}, v20{}, v22{}, v23{}, v25{}, v26{}, v30{}, v32{}, v41{}, v43{}, v45{}, v47{}, v49{}, v50{}, v52{}, v54{}, v57{}, v58{}, v59{}, v60{}, v61{}, v63{}, v65{}, v66{}, v68{}, v69{}, v71{}, v72{}, v74{}, v75{}, v77{}, v78{}, v80{}, v81{}, v83{}, v84{}, v86{}, v87{}, v88{}, v89{}, v90{}, v92{}, v96{}, v100{}, v101{}, v104{}, v105{}, v107{}, v109{}, v111{}, v113{}, v115{}, v116{}, v118{}, v120{}, v121{}, v122{}, v123{}, v124{}, v125{}, v127{}, v129{}, v130{}, v132{}, v133{}, v135{}, v136{}, v138{}, v139{}, v141{}, v142{}, v144{}, v145{}, v147{}, v148{}, v150{}, v151{}, v152{}, v153{}, v154{}, v161{}, v163{}, v165{}, v167{}, v168{}, v169{}, v170{}, v171{}, v173{}, v174{}, v175{};
+	v4 = column1 + number(0x4024000000000000ull);
+	v5 = column0 / v4;
+	v7 = unfused(v5, number(0x3f92492492492492ull));
+	v9 = number(0x3f98618618618618ull) - v7;
+	v10 = unfused(v5, v9);
+	v12 = number(0x3fa1111111111111ull) - v10;
+	v13 = unfused(v5, v12);
+	v15 = number(0x3fa999999999999aull) - v13;
+	v16 = unfused(v5, v15);
+	v18 = number(0x3fb5555555555555ull) - v16;
+	v19 = unfused(v5, v5);
+	v20 = unfused(v5, v18);
+	v22 = number(0x3fc5555555555555ull) - v20;
+	v23 = unfused(v5, v22);
+	v25 = number(0x3fe0000000000000ull) - v23;
+	v26 = unfused(v19, v25);
+	v28 = number(0x3f80000000000000ull) < v5;
+	if (v28) {
+	v30 = number(0x3ff0000000000000ull) + v5;
+	v32 = number(bits(v5) & bits(number(0x7fffffffffffffffull)));
+	v34 = v32 < number(0x170000000000000ull);
+	v36 = number(0xbff0000000000000ull) < v5;
+	v38 = v5 < number(0x7e70000000000000ull);
+	v39 = v36 & v38;
+	if (v39) {
+	v41 = number(0x3ff0000000000000ull) + v5;
+	v43 = number(bits(v41) - bits(number(0x3ff0000000000000ull)));
+	v45 = number(bits(v43) + bits(number(0x8000000000000ull)));
+	v47 = number(bits(v45) & bits(number(0xfff0000000000000ull)));
+	v49 = number(bits(number(0x3ff0000000000000ull)) + bits(v47));
+	v50 = number(bits(v45) >> 52);
+	v52 = number(bits(v50) ^ bits(number(0x4330000000000800ull)));
+	v54 = v52 - number(0x4330000000000800ull);
+	v56 = v54 != number(0x0ull);
+	v57 = v41 - v49;
+	v58 = v56 ? v57 : v5;
+	v59 = v41 + v49;
+	v60 = v58 / v59;
+	v61 = unfused(v60, v60);
+	v63 = unfused(number(0x3fc16b68338bd78bull), v61);
+	v65 = v63 + number(0x3fc0e88ea4725d3dull);
+	v66 = unfused(v65, v61);
+	v68 = v66 + number(0x3fc3b29fcbbce66dull);
+	v69 = unfused(v68, v61);
+	v71 = v69 + number(0x3fc745cab2727663ull);
+	v72 = unfused(v71, v61);
+	v74 = v72 + number(0x3fcc71c72e2f78d5ull);
+	v75 = unfused(v74, v61);
+	v77 = v75 + number(0x3fd24924923dba6aull);
+	v78 = unfused(v77, v61);
+	v80 = v78 + number(0x3fd9999999999f30ull);
+	v81 = unfused(v80, v61);
+	v83 = v81 + number(0x3fe5555555555555ull);
+	v84 = unfused(v61, v83);
+	v86 = unfused(v54, number(0x3fe62e42fefa39efull));
+	v87 = v60 + v60;
+	v88 = unfused(v60, v84);
+	v89 = v87 + v88;
+	v90 = v86 + v89;
+	}
+	v166 = !v39;
+	if (v166) {
+	v92 = number(0x3ff0000000000000ull) + v5;
+	v94 = v92 < number(0x170000000000000ull);
+	v96 = unfused(v92, number(0x43f0000000000000ull));
+	v98 = number(0x7e70000000000000ull) < v92;
+	v100 = unfused(v92, number(0x3bf0000000000000ull));
+	v101 = v98 ? v100 : v92;
+	v104 = v98 ? number(0x4050000000000000ull) : number(0x0ull);
+	v105 = v94 ? v96 : v101;
+	v107 = v94 ? number(0xc050000000000000ull) : v104;
+	v109 = number(bits(v105) - bits(number(0x3ff0000000000000ull)));
+	v111 = number(bits(v109) + bits(number(0x8000000000000ull)));
+	v113 = number(bits(v111) & bits(number(0xfff0000000000000ull)));
+	v115 = number(bits(number(0x3ff0000000000000ull)) + bits(v113));
+	v116 = number(bits(v111) >> 52);
+	v118 = number(bits(v116) ^ bits(number(0x4330000000000800ull)));
+	v120 = v118 - number(0x4330000000000800ull);
+	v121 = v120 + v107;
+	v122 = v105 - v115;
+	v123 = v105 + v115;
+	v124 = v122 / v123;
+	v125 = unfused(v124, v124);
+	v127 = unfused(number(0x3fc16b68338bd78bull), v125);
+	v129 = v127 + number(0x3fc0e88ea4725d3dull);
+	v130 = unfused(v129, v125);
+	v132 = v130 + number(0x3fc3b29fcbbce66dull);
+	v133 = unfused(v132, v125);
+	v135 = v133 + number(0x3fc745cab2727663ull);
+	v136 = unfused(v135, v125);
+	v138 = v136 + number(0x3fcc71c72e2f78d5ull);
+	v139 = unfused(v138, v125);
+	v141 = v139 + number(0x3fd24924923dba6aull);
+	v142 = unfused(v141, v125);
+	v144 = v142 + number(0x3fd9999999999f30ull);
+	v145 = unfused(v144, v125);
+	v147 = v145 + number(0x3fe5555555555555ull);
+	v148 = unfused(v125, v147);
+	v150 = unfused(v121, number(0x3fe62e42fefa39efull));
+	v151 = v124 + v124;
+	v152 = unfused(v124, v148);
+	v153 = v151 + v152;
+	v154 = v150 + v153;
+	v156 = v92 == number(0x0ull);
+	v158 = v92 < number(0x0ull);
+	v160 = v92 < number(0x7ff0000000000000ull);
+	v161 = v160 ? v154 : v92;
+	v163 = v158 ? number(0x7ff8000000000000ull) : v161;
+	v165 = v156 ? number(0xfff0000000000000ull) : v163;
+	}
+	v167 = v39 ? v90 : v165;
+	v168 = v34 ? v5 : v167;
+	v169 = unfused(v30, v168);
+	v170 = v169 - v5;
+	}
+	v171 = v28 ? v170 : v26;
+	v173 = unfused(number(0x4000000000000000ull), v4);
+	v174 = unfused(v173, v171);
+	v175 = sqrt(v174);
+	return v175;
+}
+
 FORMULA float Exp(float column0) {
 	float v3{}, v5{}, v7{}, v9{}, v11{}, v13{}, v14{}, v16{}, v17{}, v18{}, v20{}, v22{}, v23{}, v25{}, v26{}, v28{}, v29{}, v31{}, v32{}, v33{}, v35{}, v37{}, v39{}, v41{}, v43{}, v44{}, v45{}, v46{}, v48{}, v49{}, v50{};
 	v3 = number(0xc3000000u) > column0 ? number(0xc3000000u) : column0;
