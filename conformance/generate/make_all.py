@@ -25,7 +25,8 @@ def main() -> None:
 
     if args.documented:
         run(sys.executable, "make_documented.py", out)
-    run(sys.executable, "make_metrics.py", drawn)
+    for script in ("make_metrics.py", "make_departures.py", "make_accuracy.py", "make_sklearn.py"):
+        run(sys.executable, script, drawn)
     for python in (sys.executable, *args.older):
         run(python, "make_models.py", drawn)
     run(sys.executable, "finish_models.py", out)
