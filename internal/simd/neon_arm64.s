@@ -6547,148 +6547,160 @@ pass:
 	FMOVQ 16(R2), F1
 	FMOVQ 0(R3), F2
 	FMOVQ 16(R3), F3
-	WORD $0x6ea0e45f // fcmgt v31, v2, v0
-	VMOV V31.B16, V4.B16
-	VBSL V2.B16, V0.B16, V4.B16
-	WORD $0x6ea1e47f // fcmgt v31, v3, v1
-	VMOV V31.B16, V5.B16
-	VBSL V3.B16, V1.B16, V5.B16
-	ADD $0, R6, R7
-	VLD1R (R7), [V6.S4]
-	WORD $0x6e26e484 // fcmge v4, v4, v6
-	WORD $0x6e26e4a5 // fcmge v5, v5, v6
-	WORD $0x4e22d406 // fadd v6, v0, v2
-	WORD $0x4e23d427 // fadd v7, v1, v3
-	ADD $720, R6, R7
-	VLD1R (R7), [V8.S4]
-	WORD $0x6e26e506 // fcmge v6, v8, v6
-	WORD $0x6e27e507 // fcmge v7, v8, v7
-	VAND V6.B16, V4.B16, V4.B16
-	VAND V7.B16, V5.B16, V5.B16
+	ADD $1240, R6, R7
+	VLD1R (R7), [V4.S4]
+	WORD $0x4e24d405 // fadd v5, v0, v4
+	WORD $0x4e24d424 // fadd v4, v1, v4
 	ADD $1240, R6, R7
 	VLD1R (R7), [V6.S4]
-	WORD $0x4e26d407 // fadd v7, v0, v6
-	WORD $0x4e26d426 // fadd v6, v1, v6
-	ADD $1240, R6, R7
-	VLD1R (R7), [V8.S4]
-	WORD $0x4e28d449 // fadd v9, v2, v8
-	WORD $0x4e28d468 // fadd v8, v3, v8
-	WORD $0x4ea0d44a // fsub v10, v2, v0
-	WORD $0x4ea1d46b // fsub v11, v3, v1
-	VSUB V7.S4, V9.S4, V12.S4
-	VSUB V6.S4, V8.S4, V13.S4
+	WORD $0x4e26d447 // fadd v7, v2, v6
+	WORD $0x4e26d466 // fadd v6, v3, v6
+	WORD $0x4ea0d448 // fsub v8, v2, v0
+	WORD $0x4ea1d469 // fsub v9, v3, v1
+	VSUB V5.S4, V7.S4, V10.S4
+	VSUB V4.S4, V6.S4, V11.S4
 	ADD $32, R6, R7
-	VLD1R (R7), [V14.S4]
-	VADD V14.S4, V12.S4, V12.S4
-	VADD V14.S4, V13.S4, V13.S4
+	VLD1R (R7), [V12.S4]
+	VADD V12.S4, V10.S4, V10.S4
+	VADD V12.S4, V11.S4, V11.S4
 	ADD $40, R6, R7
+	VLD1R (R7), [V12.S4]
+	VAND V12.B16, V10.B16, V13.B16
+	VAND V12.B16, V11.B16, V12.B16
+	VADD V13.S4, V5.S4, V13.S4
+	VADD V12.S4, V4.S4, V12.S4
+	VUSHR $23, V10.S4, V10.S4
+	VUSHR $23, V11.S4, V11.S4
+	ADD $48, R6, R7
 	VLD1R (R7), [V14.S4]
-	VAND V14.B16, V12.B16, V15.B16
-	VAND V14.B16, V13.B16, V14.B16
-	VADD V15.S4, V7.S4, V15.S4
-	VADD V14.S4, V6.S4, V14.S4
-	VUSHR $23, V12.S4, V12.S4
-	VUSHR $23, V13.S4, V13.S4
+	VEOR V14.B16, V10.B16, V10.B16
+	VEOR V14.B16, V11.B16, V11.B16
 	ADD $48, R6, R7
-	VLD1R (R7), [V16.S4]
-	VEOR V16.B16, V12.B16, V12.B16
-	VEOR V16.B16, V13.B16, V13.B16
-	ADD $48, R6, R7
-	VLD1R (R7), [V16.S4]
-	WORD $0x4eb0d58c // fsub v12, v12, v16
-	WORD $0x4eb0d5ad // fsub v13, v13, v16
+	VLD1R (R7), [V14.S4]
+	WORD $0x4eaed54a // fsub v10, v10, v14
+	WORD $0x4eaed56b // fsub v11, v11, v14
 	ADD $16, R6, R7
-	VLD1R (R7), [V16.S4]
-	VAND V16.B16, V10.B16, V17.B16
-	VAND V16.B16, V11.B16, V16.B16
-	WORD $0x6ea9e4ff // fcmgt v31, v7, v9
-	VMOV V31.B16, V18.B16
-	VBSL V7.B16, V9.B16, V18.B16
-	WORD $0x6ea8e4df // fcmgt v31, v6, v8
-	VMOV V31.B16, V19.B16
-	VBSL V6.B16, V8.B16, V19.B16
-	WORD $0x6e31e651 // fcmge v17, v18, v17
-	WORD $0x6e30e670 // fcmge v16, v19, v16
-	WORD $0x4eafd532 // fsub v18, v9, v15
-	WORD $0x4eaed513 // fsub v19, v8, v14
-	VBIF V17.B16, V18.B16, V10.B16
-	VBIF V16.B16, V19.B16, V11.B16
+	VLD1R (R7), [V14.S4]
+	VAND V14.B16, V8.B16, V15.B16
+	VAND V14.B16, V9.B16, V14.B16
+	WORD $0x6ea7e4bf // fcmgt v31, v5, v7
+	VMOV V31.B16, V16.B16
+	VBSL V5.B16, V7.B16, V16.B16
+	WORD $0x6ea6e49f // fcmgt v31, v4, v6
+	VMOV V31.B16, V17.B16
+	VBSL V4.B16, V6.B16, V17.B16
+	WORD $0x6e2fe60f // fcmge v15, v16, v15
+	WORD $0x6e2ee62e // fcmge v14, v17, v14
+	WORD $0x4eadd4f0 // fsub v16, v7, v13
+	WORD $0x4eacd4d1 // fsub v17, v6, v12
+	VBIF V15.B16, V16.B16, V8.B16
+	VBIF V14.B16, V17.B16, V9.B16
 	ADD $0, R6, R7
-	VLD1R (R7), [V18.S4]
-	VBIT V17.B16, V18.B16, V12.B16
-	VBIT V16.B16, V18.B16, V13.B16
-	VBIT V17.B16, V7.B16, V15.B16
-	VBIT V16.B16, V6.B16, V14.B16
-	WORD $0x4e2fd529 // fadd v9, v9, v15
-	WORD $0x4e2ed508 // fadd v8, v8, v14
-	WORD $0x6e29fd49 // fdiv v9, v10, v9
-	WORD $0x6e28fd68 // fdiv v8, v11, v8
-	WORD $0x6e29dd2a // fmul v10, v9, v9
-	WORD $0x6e28dd0b // fmul v11, v8, v8
+	VLD1R (R7), [V16.S4]
+	VBIT V15.B16, V16.B16, V10.B16
+	VBIT V14.B16, V16.B16, V11.B16
+	VBIT V15.B16, V5.B16, V13.B16
+	VBIT V14.B16, V4.B16, V12.B16
+	WORD $0x4e2dd4e7 // fadd v7, v7, v13
+	WORD $0x4e2cd4c6 // fadd v6, v6, v12
+	WORD $0x6e27fd07 // fdiv v7, v8, v7
+	WORD $0x6e26fd26 // fdiv v6, v9, v6
+	WORD $0x6e27dce8 // fmul v8, v7, v7
+	WORD $0x6e26dcc9 // fmul v9, v6, v6
 	ADD $800, R6, R7
-	VLD1R (R7), [V14.S4]
-	WORD $0x6e2addcf // fmul v15, v14, v10
-	WORD $0x6e2bddce // fmul v14, v14, v11
+	VLD1R (R7), [V12.S4]
+	WORD $0x6e28dd8d // fmul v13, v12, v8
+	WORD $0x6e29dd8c // fmul v12, v12, v9
 	ADD $808, R6, R7
-	VLD1R (R7), [V16.S4]
-	WORD $0x4e30d5ef // fadd v15, v15, v16
-	WORD $0x4e30d5ce // fadd v14, v14, v16
-	WORD $0x6e2addef // fmul v15, v15, v10
-	WORD $0x6e2bddce // fmul v14, v14, v11
-	ADD $816, R6, R7
-	VLD1R (R7), [V16.S4]
-	WORD $0x4e30d5ef // fadd v15, v15, v16
-	WORD $0x4e30d5ce // fadd v14, v14, v16
-	WORD $0x6e2addef // fmul v15, v15, v10
-	WORD $0x6e2bddce // fmul v14, v14, v11
-	ADD $824, R6, R7
-	VLD1R (R7), [V16.S4]
-	WORD $0x4e30d5ef // fadd v15, v15, v16
-	WORD $0x4e30d5ce // fadd v14, v14, v16
-	WORD $0x6e2addef // fmul v15, v15, v10
-	WORD $0x6e2bddce // fmul v14, v14, v11
-	ADD $832, R6, R7
-	VLD1R (R7), [V16.S4]
-	WORD $0x4e30d5ef // fadd v15, v15, v16
-	WORD $0x4e30d5ce // fadd v14, v14, v16
-	WORD $0x6e2fdd4a // fmul v10, v10, v15
-	WORD $0x6e2edd6b // fmul v11, v11, v14
-	WORD $0x4ea0d440 // fsub v0, v2, v0
-	WORD $0x4ea1d461 // fsub v1, v3, v1
-	WORD $0x6e27fc00 // fdiv v0, v0, v7
-	WORD $0x6e26fc21 // fdiv v1, v1, v6
-	ADD $0, R6, R7
-	VLD1R (R7), [V2.S4]
-	WORD $0x4e22e583 // fcmeq v3, v12, v2
-	WORD $0x4e22e5a2 // fcmeq v2, v13, v2
-	WORD $0x4eaad406 // fsub v6, v0, v10
-	WORD $0x4eabd427 // fsub v7, v1, v11
-	WORD $0x6e26dd26 // fmul v6, v9, v6
-	WORD $0x6e27dd07 // fmul v7, v8, v7
-	ADD $80, R6, R7
 	VLD1R (R7), [V14.S4]
-	WORD $0x6e2edd8c // fmul v12, v12, v14
-	WORD $0x6e2eddad // fmul v13, v13, v14
-	WORD $0x4e29d52e // fadd v14, v9, v9
-	WORD $0x4e28d50f // fadd v15, v8, v8
-	WORD $0x6e2add29 // fmul v9, v9, v10
-	WORD $0x6e2bdd08 // fmul v8, v8, v11
-	WORD $0x4e29d5c9 // fadd v9, v14, v9
-	WORD $0x4e28d5e8 // fadd v8, v15, v8
-	WORD $0x4e29d589 // fadd v9, v12, v9
-	WORD $0x4e28d5a8 // fadd v8, v13, v8
-	WORD $0x4ea9d400 // fsub v0, v0, v9
-	WORD $0x4ea8d421 // fsub v1, v1, v8
-	VBIT V3.B16, V6.B16, V0.B16
-	VBIT V2.B16, V7.B16, V1.B16
+	WORD $0x4e2ed5ad // fadd v13, v13, v14
+	WORD $0x4e2ed58c // fadd v12, v12, v14
+	WORD $0x6e28ddad // fmul v13, v13, v8
+	WORD $0x6e29dd8c // fmul v12, v12, v9
+	ADD $816, R6, R7
+	VLD1R (R7), [V14.S4]
+	WORD $0x4e2ed5ad // fadd v13, v13, v14
+	WORD $0x4e2ed58c // fadd v12, v12, v14
+	WORD $0x6e28ddad // fmul v13, v13, v8
+	WORD $0x6e29dd8c // fmul v12, v12, v9
+	ADD $824, R6, R7
+	VLD1R (R7), [V14.S4]
+	WORD $0x4e2ed5ad // fadd v13, v13, v14
+	WORD $0x4e2ed58c // fadd v12, v12, v14
+	WORD $0x6e28ddad // fmul v13, v13, v8
+	WORD $0x6e29dd8c // fmul v12, v12, v9
+	ADD $832, R6, R7
+	VLD1R (R7), [V14.S4]
+	WORD $0x4e2ed5ad // fadd v13, v13, v14
+	WORD $0x4e2ed58c // fadd v12, v12, v14
+	WORD $0x6e2ddd08 // fmul v8, v8, v13
+	WORD $0x6e2cdd29 // fmul v9, v9, v12
+	WORD $0x4ea0d44c // fsub v12, v2, v0
+	WORD $0x4ea1d46d // fsub v13, v3, v1
+	WORD $0x6e25fd85 // fdiv v5, v12, v5
+	WORD $0x6e24fda4 // fdiv v4, v13, v4
+	WORD $0x4ea8d4ac // fsub v12, v5, v8
+	WORD $0x4ea9d48d // fsub v13, v4, v9
+	ADD $0, R6, R7
+	VLD1R (R7), [V14.S4]
+	WORD $0x4e2ee54f // fcmeq v15, v10, v14
+	WORD $0x6e2059ef // mvn v15, v15
+	WORD $0x4e2ee56e // fcmeq v14, v11, v14
+	WORD $0x6e2059ce // mvn v14, v14
+	ADD $80, R6, R7
+	VLD1R (R7), [V16.S4]
+	WORD $0x6e30dd4a // fmul v10, v10, v16
+	WORD $0x6e30dd6b // fmul v11, v11, v16
+	WORD $0x4e27d4f0 // fadd v16, v7, v7
+	WORD $0x4e26d4d1 // fadd v17, v6, v6
+	WORD $0x6e28dce8 // fmul v8, v7, v8
+	WORD $0x6e29dcc9 // fmul v9, v6, v9
+	WORD $0x4e28d608 // fadd v8, v16, v8
+	WORD $0x4e29d629 // fadd v9, v17, v9
+	WORD $0x4e28d548 // fadd v8, v10, v8
+	WORD $0x4e29d569 // fadd v9, v11, v9
+	WORD $0x4ea8d4a5 // fsub v5, v5, v8
+	WORD $0x4ea9d484 // fsub v4, v4, v9
+	ADD $8, R6, R7
+	VLD1R (R7), [V8.S4]
+	VBIT V15.B16, V8.B16, V7.B16
+	VBIT V14.B16, V8.B16, V6.B16
+	VBIF V15.B16, V12.B16, V5.B16
+	VBIF V14.B16, V13.B16, V4.B16
+	WORD $0x6ea0e45f // fcmgt v31, v2, v0
+	VMOV V31.B16, V8.B16
+	VBSL V2.B16, V0.B16, V8.B16
+	WORD $0x6ea1e47f // fcmgt v31, v3, v1
+	VMOV V31.B16, V9.B16
+	VBSL V3.B16, V1.B16, V9.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V10.S4]
+	WORD $0x6e2ae508 // fcmge v8, v8, v10
+	WORD $0x6e2ae529 // fcmge v9, v9, v10
+	WORD $0x4e22d400 // fadd v0, v0, v2
+	WORD $0x4e23d421 // fadd v1, v1, v3
+	ADD $720, R6, R7
+	VLD1R (R7), [V2.S4]
+	WORD $0x6e20e440 // fcmge v0, v2, v0
+	WORD $0x6e21e441 // fcmge v1, v2, v1
+	VAND V0.B16, V8.B16, V0.B16
+	VAND V1.B16, V9.B16, V1.B16
 	ADD $88, R6, R7
 	VLD1R (R7), [V2.S4]
-	VBIF V4.B16, V2.B16, V0.B16
-	VBIF V5.B16, V2.B16, V1.B16
+	VBSL V2.B16, V7.B16, V0.B16
+	VBSL V2.B16, V6.B16, V1.B16
 	WORD $0x0e617802 // fcvtl v2, v0
 	WORD $0x4e617800 // fcvtl2 v0, v0
 	WORD $0x0e617823 // fcvtl v3, v1
 	WORD $0x4e617821 // fcvtl2 v1, v1
+	WORD $0x0e6178a6 // fcvtl v6, v5
+	WORD $0x4e6178a5 // fcvtl2 v5, v5
+	WORD $0x0e617887 // fcvtl v7, v4
+	WORD $0x4e617884 // fcvtl2 v4, v4
+	WORD $0x6e66dc42 // fmul v2, v2, v6
+	WORD $0x6e65dc00 // fmul v0, v0, v5
+	WORD $0x6e67dc63 // fmul v3, v3, v7
+	WORD $0x6e64dc21 // fmul v1, v1, v4
 	FMOVQ F2, 0(R1)
 	FMOVQ F0, 16(R1)
 	FMOVQ F3, 32(R1)
@@ -6713,168 +6725,174 @@ pass:
 	FMOVQ 16(R2), F1
 	FMOVQ 0(R3), F2
 	FMOVQ 16(R3), F3
-	WORD $0x6ee0e45f // fcmgt v31, v2, v0
-	VMOV V31.B16, V4.B16
-	VBSL V2.B16, V0.B16, V4.B16
-	WORD $0x6ee1e47f // fcmgt v31, v3, v1
-	VMOV V31.B16, V5.B16
-	VBSL V3.B16, V1.B16, V5.B16
-	ADD $0, R6, R7
-	VLD1R (R7), [V6.D2]
-	WORD $0x6e66e484 // fcmge v4, v4, v6
-	WORD $0x6e66e4a5 // fcmge v5, v5, v6
-	WORD $0x4e62d406 // fadd v6, v0, v2
-	WORD $0x4e63d427 // fadd v7, v1, v3
-	ADD $376, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x6e66e506 // fcmge v6, v8, v6
-	WORD $0x6e67e507 // fcmge v7, v8, v7
-	VAND V6.B16, V4.B16, V4.B16
-	VAND V7.B16, V5.B16, V5.B16
+	ADD $1248, R6, R7
+	VLD1R (R7), [V4.D2]
+	WORD $0x4e64d405 // fadd v5, v0, v4
+	WORD $0x4e64d424 // fadd v4, v1, v4
 	ADD $1248, R6, R7
 	VLD1R (R7), [V6.D2]
-	WORD $0x4e66d407 // fadd v7, v0, v6
-	WORD $0x4e66d426 // fadd v6, v1, v6
-	ADD $1248, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x4e68d449 // fadd v9, v2, v8
-	WORD $0x4e68d468 // fadd v8, v3, v8
-	WORD $0x4ee0d44a // fsub v10, v2, v0
-	WORD $0x4ee1d46b // fsub v11, v3, v1
-	VSUB V7.D2, V9.D2, V12.D2
-	VSUB V6.D2, V8.D2, V13.D2
+	WORD $0x4e66d447 // fadd v7, v2, v6
+	WORD $0x4e66d466 // fadd v6, v3, v6
+	WORD $0x4ee0d448 // fsub v8, v2, v0
+	WORD $0x4ee1d469 // fsub v9, v3, v1
+	VSUB V5.D2, V7.D2, V10.D2
+	VSUB V4.D2, V6.D2, V11.D2
 	ADD $120, R6, R7
-	VLD1R (R7), [V14.D2]
-	VADD V14.D2, V12.D2, V12.D2
-	VADD V14.D2, V13.D2, V13.D2
+	VLD1R (R7), [V12.D2]
+	VADD V12.D2, V10.D2, V10.D2
+	VADD V12.D2, V11.D2, V11.D2
 	ADD $128, R6, R7
+	VLD1R (R7), [V12.D2]
+	VAND V12.B16, V10.B16, V13.B16
+	VAND V12.B16, V11.B16, V12.B16
+	VADD V13.D2, V5.D2, V13.D2
+	VADD V12.D2, V4.D2, V12.D2
+	VUSHR $52, V10.D2, V10.D2
+	VUSHR $52, V11.D2, V11.D2
+	ADD $136, R6, R7
 	VLD1R (R7), [V14.D2]
-	VAND V14.B16, V12.B16, V15.B16
-	VAND V14.B16, V13.B16, V14.B16
-	VADD V15.D2, V7.D2, V15.D2
-	VADD V14.D2, V6.D2, V14.D2
-	VUSHR $52, V12.D2, V12.D2
-	VUSHR $52, V13.D2, V13.D2
+	VEOR V14.B16, V10.B16, V10.B16
+	VEOR V14.B16, V11.B16, V11.B16
 	ADD $136, R6, R7
-	VLD1R (R7), [V16.D2]
-	VEOR V16.B16, V12.B16, V12.B16
-	VEOR V16.B16, V13.B16, V13.B16
-	ADD $136, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4ef0d58c // fsub v12, v12, v16
-	WORD $0x4ef0d5ad // fsub v13, v13, v16
+	VLD1R (R7), [V14.D2]
+	WORD $0x4eeed54a // fsub v10, v10, v14
+	WORD $0x4eeed56b // fsub v11, v11, v14
 	ADD $104, R6, R7
-	VLD1R (R7), [V16.D2]
-	VAND V16.B16, V10.B16, V17.B16
-	VAND V16.B16, V11.B16, V16.B16
-	WORD $0x6ee9e4ff // fcmgt v31, v7, v9
-	VMOV V31.B16, V18.B16
-	VBSL V7.B16, V9.B16, V18.B16
-	WORD $0x6ee8e4df // fcmgt v31, v6, v8
-	VMOV V31.B16, V19.B16
-	VBSL V6.B16, V8.B16, V19.B16
-	WORD $0x6e71e651 // fcmge v17, v18, v17
-	WORD $0x6e70e670 // fcmge v16, v19, v16
-	WORD $0x4eefd532 // fsub v18, v9, v15
-	WORD $0x4eeed513 // fsub v19, v8, v14
-	VBIF V17.B16, V18.B16, V10.B16
-	VBIF V16.B16, V19.B16, V11.B16
+	VLD1R (R7), [V14.D2]
+	VAND V14.B16, V8.B16, V15.B16
+	VAND V14.B16, V9.B16, V14.B16
+	WORD $0x6ee7e4bf // fcmgt v31, v5, v7
+	VMOV V31.B16, V16.B16
+	VBSL V5.B16, V7.B16, V16.B16
+	WORD $0x6ee6e49f // fcmgt v31, v4, v6
+	VMOV V31.B16, V17.B16
+	VBSL V4.B16, V6.B16, V17.B16
+	WORD $0x6e6fe60f // fcmge v15, v16, v15
+	WORD $0x6e6ee62e // fcmge v14, v17, v14
+	WORD $0x4eedd4f0 // fsub v16, v7, v13
+	WORD $0x4eecd4d1 // fsub v17, v6, v12
+	VBIF V15.B16, V16.B16, V8.B16
+	VBIF V14.B16, V17.B16, V9.B16
 	ADD $0, R6, R7
-	VLD1R (R7), [V18.D2]
-	VBIT V17.B16, V18.B16, V12.B16
-	VBIT V16.B16, V18.B16, V13.B16
-	VBIT V17.B16, V7.B16, V15.B16
-	VBIT V16.B16, V6.B16, V14.B16
-	WORD $0x4e6fd529 // fadd v9, v9, v15
-	WORD $0x4e6ed508 // fadd v8, v8, v14
-	WORD $0x6e69fd49 // fdiv v9, v10, v9
-	WORD $0x6e68fd68 // fdiv v8, v11, v8
-	WORD $0x6e69dd2a // fmul v10, v9, v9
-	WORD $0x6e68dd0b // fmul v11, v8, v8
+	VLD1R (R7), [V16.D2]
+	VBIT V15.B16, V16.B16, V10.B16
+	VBIT V14.B16, V16.B16, V11.B16
+	VBIT V15.B16, V5.B16, V13.B16
+	VBIT V14.B16, V4.B16, V12.B16
+	WORD $0x4e6dd4e7 // fadd v7, v7, v13
+	WORD $0x4e6cd4c6 // fadd v6, v6, v12
+	WORD $0x6e67fd07 // fdiv v7, v8, v7
+	WORD $0x6e66fd26 // fdiv v6, v9, v6
+	WORD $0x6e67dce8 // fmul v8, v7, v7
+	WORD $0x6e66dcc9 // fmul v9, v6, v6
 	ADD $1040, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x6e6addcf // fmul v15, v14, v10
-	WORD $0x6e6bddce // fmul v14, v14, v11
+	VLD1R (R7), [V12.D2]
+	WORD $0x6e68dd8d // fmul v13, v12, v8
+	WORD $0x6e69dd8c // fmul v12, v12, v9
 	ADD $1048, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x6e6addef // fmul v15, v15, v10
-	WORD $0x6e6bddce // fmul v14, v14, v11
-	ADD $1056, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x6e6addef // fmul v15, v15, v10
-	WORD $0x6e6bddce // fmul v14, v14, v11
-	ADD $1064, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x6e6addef // fmul v15, v15, v10
-	WORD $0x6e6bddce // fmul v14, v14, v11
-	ADD $1072, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x6e6addef // fmul v15, v15, v10
-	WORD $0x6e6bddce // fmul v14, v14, v11
-	ADD $1080, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x6e6addef // fmul v15, v15, v10
-	WORD $0x6e6bddce // fmul v14, v14, v11
-	ADD $1088, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x6e6addef // fmul v15, v15, v10
-	WORD $0x6e6bddce // fmul v14, v14, v11
-	ADD $1096, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x6e6addef // fmul v15, v15, v10
-	WORD $0x6e6bddce // fmul v14, v14, v11
-	ADD $1104, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x6e6fdd4a // fmul v10, v10, v15
-	WORD $0x6e6edd6b // fmul v11, v11, v14
-	WORD $0x4ee0d440 // fsub v0, v2, v0
-	WORD $0x4ee1d461 // fsub v1, v3, v1
-	WORD $0x6e67fc00 // fdiv v0, v0, v7
-	WORD $0x6e66fc21 // fdiv v1, v1, v6
-	ADD $0, R6, R7
-	VLD1R (R7), [V2.D2]
-	WORD $0x4e62e583 // fcmeq v3, v12, v2
-	WORD $0x4e62e5a2 // fcmeq v2, v13, v2
-	WORD $0x4eead406 // fsub v6, v0, v10
-	WORD $0x4eebd427 // fsub v7, v1, v11
-	WORD $0x6e66dd26 // fmul v6, v9, v6
-	WORD $0x6e67dd07 // fmul v7, v8, v7
-	ADD $208, R6, R7
 	VLD1R (R7), [V14.D2]
-	WORD $0x6e6edd8c // fmul v12, v12, v14
-	WORD $0x6e6eddad // fmul v13, v13, v14
-	WORD $0x4e69d52e // fadd v14, v9, v9
-	WORD $0x4e68d50f // fadd v15, v8, v8
-	WORD $0x6e6add29 // fmul v9, v9, v10
-	WORD $0x6e6bdd08 // fmul v8, v8, v11
-	WORD $0x4e69d5c9 // fadd v9, v14, v9
-	WORD $0x4e68d5e8 // fadd v8, v15, v8
-	WORD $0x4e69d589 // fadd v9, v12, v9
-	WORD $0x4e68d5a8 // fadd v8, v13, v8
-	WORD $0x4ee9d400 // fsub v0, v0, v9
-	WORD $0x4ee8d421 // fsub v1, v1, v8
-	VBIT V3.B16, V6.B16, V0.B16
-	VBIT V2.B16, V7.B16, V1.B16
+	WORD $0x4e6ed5ad // fadd v13, v13, v14
+	WORD $0x4e6ed58c // fadd v12, v12, v14
+	WORD $0x6e68ddad // fmul v13, v13, v8
+	WORD $0x6e69dd8c // fmul v12, v12, v9
+	ADD $1056, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed5ad // fadd v13, v13, v14
+	WORD $0x4e6ed58c // fadd v12, v12, v14
+	WORD $0x6e68ddad // fmul v13, v13, v8
+	WORD $0x6e69dd8c // fmul v12, v12, v9
+	ADD $1064, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed5ad // fadd v13, v13, v14
+	WORD $0x4e6ed58c // fadd v12, v12, v14
+	WORD $0x6e68ddad // fmul v13, v13, v8
+	WORD $0x6e69dd8c // fmul v12, v12, v9
+	ADD $1072, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed5ad // fadd v13, v13, v14
+	WORD $0x4e6ed58c // fadd v12, v12, v14
+	WORD $0x6e68ddad // fmul v13, v13, v8
+	WORD $0x6e69dd8c // fmul v12, v12, v9
+	ADD $1080, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed5ad // fadd v13, v13, v14
+	WORD $0x4e6ed58c // fadd v12, v12, v14
+	WORD $0x6e68ddad // fmul v13, v13, v8
+	WORD $0x6e69dd8c // fmul v12, v12, v9
+	ADD $1088, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed5ad // fadd v13, v13, v14
+	WORD $0x4e6ed58c // fadd v12, v12, v14
+	WORD $0x6e68ddad // fmul v13, v13, v8
+	WORD $0x6e69dd8c // fmul v12, v12, v9
+	ADD $1096, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed5ad // fadd v13, v13, v14
+	WORD $0x4e6ed58c // fadd v12, v12, v14
+	WORD $0x6e68ddad // fmul v13, v13, v8
+	WORD $0x6e69dd8c // fmul v12, v12, v9
+	ADD $1104, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed5ad // fadd v13, v13, v14
+	WORD $0x4e6ed58c // fadd v12, v12, v14
+	WORD $0x6e6ddd08 // fmul v8, v8, v13
+	WORD $0x6e6cdd29 // fmul v9, v9, v12
+	WORD $0x4ee0d44c // fsub v12, v2, v0
+	WORD $0x4ee1d46d // fsub v13, v3, v1
+	WORD $0x6e65fd85 // fdiv v5, v12, v5
+	WORD $0x6e64fda4 // fdiv v4, v13, v4
+	WORD $0x4ee8d4ac // fsub v12, v5, v8
+	WORD $0x4ee9d48d // fsub v13, v4, v9
+	ADD $0, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ee54f // fcmeq v15, v10, v14
+	WORD $0x6e2059ef // mvn v15, v15
+	WORD $0x4e6ee56e // fcmeq v14, v11, v14
+	WORD $0x6e2059ce // mvn v14, v14
+	ADD $208, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x6e70dd4a // fmul v10, v10, v16
+	WORD $0x6e70dd6b // fmul v11, v11, v16
+	WORD $0x4e67d4f0 // fadd v16, v7, v7
+	WORD $0x4e66d4d1 // fadd v17, v6, v6
+	WORD $0x6e68dce8 // fmul v8, v7, v8
+	WORD $0x6e69dcc9 // fmul v9, v6, v9
+	WORD $0x4e68d608 // fadd v8, v16, v8
+	WORD $0x4e69d629 // fadd v9, v17, v9
+	WORD $0x4e68d548 // fadd v8, v10, v8
+	WORD $0x4e69d569 // fadd v9, v11, v9
+	WORD $0x4ee8d4a5 // fsub v5, v5, v8
+	WORD $0x4ee9d484 // fsub v4, v4, v9
+	ADD $96, R6, R7
+	VLD1R (R7), [V8.D2]
+	VBIT V15.B16, V8.B16, V7.B16
+	VBIT V14.B16, V8.B16, V6.B16
+	VBIF V15.B16, V12.B16, V5.B16
+	VBIF V14.B16, V13.B16, V4.B16
+	WORD $0x6ee0e45f // fcmgt v31, v2, v0
+	VMOV V31.B16, V8.B16
+	VBSL V2.B16, V0.B16, V8.B16
+	WORD $0x6ee1e47f // fcmgt v31, v3, v1
+	VMOV V31.B16, V9.B16
+	VBSL V3.B16, V1.B16, V9.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e6ae508 // fcmge v8, v8, v10
+	WORD $0x6e6ae529 // fcmge v9, v9, v10
+	WORD $0x4e62d400 // fadd v0, v0, v2
+	WORD $0x4e63d421 // fadd v1, v1, v3
+	ADD $376, R6, R7
+	VLD1R (R7), [V2.D2]
+	WORD $0x6e60e440 // fcmge v0, v2, v0
+	WORD $0x6e61e441 // fcmge v1, v2, v1
+	VAND V0.B16, V8.B16, V0.B16
+	VAND V1.B16, V9.B16, V1.B16
 	ADD $216, R6, R7
 	VLD1R (R7), [V2.D2]
-	VBIF V4.B16, V2.B16, V0.B16
-	VBIF V5.B16, V2.B16, V1.B16
+	VBSL V2.B16, V7.B16, V0.B16
+	VBSL V2.B16, V6.B16, V1.B16
+	WORD $0x6e65dc00 // fmul v0, v0, v5
+	WORD $0x6e64dc21 // fmul v1, v1, v4
 	FMOVQ F0, 0(R1)
 	FMOVQ F1, 16(R1)
 	ADD $32, R2

@@ -32,17 +32,18 @@ func halfDeviance[F Float](q, y F) F {
 // GammaDeviance is ln(q/z) + z/q − 1 for q = p + 1e-6 and z = y + 1e-6, with p and y at least 0.
 //
 //xgeval:loss
-func GammaDeviance[F Float](p, y F) F {
-	if !bothModest(p, y) {
-		return nan[F]()
-	}
+func GammaDeviance[F Float](p, y F) float64 {
 	q, z := p+gammaEpsilon, y+gammaEpsilon
 	k, s, tail := logRatioParts(z, q, y-p)
 	excess := (y - p) / q
-	if k == 0 {
-		return F(s * (excess - tail))
+	factor, rest := s, excess-tail
+	if k != 0 {
+		factor, rest = 1, excess-assembleLog(k, s, tail)
 	}
-	return excess - assembleLog(k, s, tail)
+	if !bothModest(p, y) {
+		factor = nan[F]()
+	}
+	return product(factor, rest)
 }
 
 // Gamma is y/q + ln q for q = max(p, 1e-6), with p and y at least 0.
