@@ -46,12 +46,15 @@ func (e *Error) Error() string {
 // Unwrap returns the error of the system or of a decoder, if one was the cause.
 func (e *Error) Unwrap() error { return e.err }
 
+// NotANumber reports whether the cause is a cell of text where a number is needed.
+func (e *Error) NotANumber() bool { return errors.Is(e.err, errNotNumber) }
+
 // errEmpty marks a file without a header or rows, such as Spark writes for an empty partition.
 var errEmpty = errors.New("empty file")
 
 // faultAt returns an error whose file is filled in by inFile.
 func faultAt(line int, column string, cause error) *Error {
-	return &Error{Position: Position{Line: int64(line)}, Column: column, Cause: cause.Error()}
+	return &Error{Position: Position{Line: int64(line)}, Column: column, Cause: cause.Error(), err: cause}
 }
 
 // inFile makes any error but nil an *Error of the named file.
