@@ -1,0 +1,94 @@
+"""Time the additive metrics against XGBoost and scikit-learn, on one core, and check that the values agree."""
+
+from __future__ import annotations
+
+import argparse
+import math
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+from harness import Row, best_seconds, geometric_mean, report
+from metric_cases import ELEMENTWISE, MULTI_CLASS, SURVIVAL, Maker, amounts, counts, probabilities, with_params
+from scoring import HAS_AVX512, Case, job, ours, xgboost
+from sklearn import metrics
+
+LARGE = 8_000_000
+ISAS = ["", "avx2"] if HAS_AVX512 else [""]
+
+
+def compare(metric: str, case: Case, target: float | None) -> list[Row]:
+    """Return a row for each of ISAS."""
+    seconds, value = xgboost(metric, case)
+    plain = job(metric, case)
+    answers = ours([{**plain, "isa": isa} for isa in ISAS])
+    for answer in answers:
+        assert math.isclose(answer["value"], value, rel_tol=1e-5), (metric, answer, value)
+        assert answer["allocations"] == 0, (metric, answer)
+    words = [metric, case.params.get("aft_loss_distribution"), None if case.weights is None else "weighted"]
+    return [Row(", ".join(filter(None, words)), answer["seconds"], seconds, target) for answer in answers]
+
+
+def against_xgboost(rows: int, chosen: list[str] | None) -> None:
+    tables: list[list[Row]] = [[] for _ in ISAS]
+    for family, target in ((ELEMENTWISE, 5), (MULTI_CLASS, 4), (SURVIVAL, 2)):
+        wanted = {LARGE: target, 100: 50 if family is ELEMENTWISE else None}.get(rows)
+        for metric, make in family:
+            if chosen is None or metric in chosen:
+                case = make(rows)
+                for each in (case, case.weighted()):
+                    for table, row in zip(tables, compare(metric, each, wanted), strict=True):
+                        table.append(row)
+        for table in tables:
+            if family is ELEMENTWISE and table:
+                table.append(geometric_mean("geometric mean of the above", table, 10 if rows == LARGE else None))
+    for isa, table in zip(ISAS, tables, strict=True):
+        if rows == LARGE or not isa:
+            report(f"Additive metrics, {rows:,} rows of float32" + (isa and ", AVX2 only"), "XGBoost", table)
+
+
+def called(score: Callable[..., float]) -> Callable[..., float]:
+    return lambda labels, chances: score(labels, chances > 0.5)
+
+
+SKLEARN: list[tuple[str, Maker, Callable[..., Any]]] = [
+    ("rmse", amounts, metrics.root_mean_squared_error),
+    ("rmsle", amounts, metrics.root_mean_squared_log_error),
+    ("mae", amounts, metrics.mean_absolute_error),
+    ("mape", amounts, metrics.mean_absolute_percentage_error),
+    ("logloss", probabilities, metrics.log_loss),
+    ("error", probabilities, called(metrics.zero_one_loss)),
+    ("gamma-deviance", amounts, metrics.mean_gamma_deviance),
+    ("quantile", with_params(counts, quantile_alpha="0.5"), metrics.mean_pinball_loss),
+    ("mse", amounts, metrics.mean_squared_error),
+    ("r2", amounts, metrics.r2_score),
+    ("brier", probabilities, metrics.brier_score_loss),
+    ("accuracy", probabilities, called(metrics.accuracy_score)),
+    ("f1", probabilities, called(metrics.f1_score)),
+]
+
+
+def against_sklearn(rows: int, chosen: list[str] | None) -> Iterator[Row]:
+    for metric, make, peer in SKLEARN:
+        if chosen is None or metric in chosen:
+            case = make(rows)
+            [answer] = ours([job(metric, case, np.float64)])
+            call = partial(peer, case.labels, case.predictions)
+            assert math.isclose(answer["value"], call(), rel_tol=1e-4), metric
+            yield Row(metric, answer["seconds"], best_seconds(call), 3)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rows", type=int, nargs="+", default=[100, 100_000, LARGE])
+    parser.add_argument("--only", nargs="+", metavar="METRIC")
+    arguments = parser.parse_args()
+    for rows in arguments.rows:
+        against_xgboost(rows, arguments.only)
+    rows = max(arguments.rows)
+    report(f"Additive metrics, {rows:,} rows of float64", "scikit-learn", list(against_sklearn(rows, arguments.only)))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,63 @@
+"""Timing one metric on one input, in xgeval and in XGBoost."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+import xgboost as xgb
+from harness import Job, best_seconds, go_program, run_jobs, store
+
+HAS_AVX512 = "avx512" in Path("/proc/cpuinfo").read_text()
+
+
+@dataclass(frozen=True)
+class Case:
+    """A metric's input. Weights are per group if there are groups; bounds stand in for labels."""
+
+    predictions: np.ndarray
+    labels: np.ndarray | None = None
+    weights: np.ndarray | None = None
+    groups: np.ndarray | None = None
+    lower: np.ndarray | None = None
+    upper: np.ndarray | None = None
+    params: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def rows(self) -> int:
+        return len(self.predictions)
+
+    def weighted(self) -> Case:
+        count = self.rows if self.groups is None else len(self.groups)
+        return replace(self, weights=np.random.default_rng(1).uniform(0.1, 4, count))
+
+
+def job(metric: str, case: Case, width: type = np.float32) -> Job:
+    """Describe a case to a timer. Its arrays are stored in files, which the next job replaces."""
+    arrays = {name: array for name, array in vars(case).items() if isinstance(array, np.ndarray)}
+    types = {name: np.int64 if name == "groups" else width for name in arrays}
+    paths = {name: store(f"score-{name}", array.astype(types[name])) for name, array in arrays.items()}
+    return {"metric": metric, "params": case.params, "wide": width is np.float64, **paths}
+
+
+def ours(jobs: list[Job]) -> list[Job]:
+    return run_jobs([go_program("./bench/score")], jobs)
+
+
+def xgboost(metric: str, case: Case) -> tuple[float, float]:
+    """Return the time and value of a metric: an evaluation's time, less that of one with no metric."""
+    matrix = xgb.DMatrix(np.zeros((case.rows, 1), np.float32), case.labels, group=case.groups, nthread=1)
+    matrix.set_info(base_margin=case.predictions, weight=case.weights)
+    matrix.set_info(label_lower_bound=case.lower, label_upper_bound=case.upper)
+    outputs = case.predictions.size // case.rows
+    fixed = {"nthread": 1, "base_score": 0.5, "num_feature": 1, "num_target": outputs}
+    params = {name: json.loads(text) if text[0] == "[" else text for name, text in case.params.items()}
+    scoring = xgb.Booster({**fixed, "eval_metric": metric, **params}, [matrix])
+    idle = xgb.Booster({**fixed, "disable_default_eval_metric": True}, [matrix])
+    lines: list[str] = []
+    seconds = best_seconds(lambda: lines.append(scoring.eval(matrix)))
+    if case.rows > 1000:  # below that, the call is most of the time and the difference is noise
+        seconds -= best_seconds(lambda: idle.eval(matrix))
+    return seconds, float(lines[0].rpartition(":")[2])
