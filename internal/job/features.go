@@ -36,7 +36,7 @@ func openModel(ctx context.Context, in Input, spec Spec, m *model.Model, width i
 	}
 	return open(ctx, in, spec, names, func(r *Reader[float32]) error {
 		// Rows have other costs too, such as ids, so narrow ones count as 16 values.
-		r.least = max(1, batchValues/max(len(names)+width, 16))
+		r.least = max(1, max(batchValues, in.BatchValues)/max(len(names)+width, 16))
 		r.most = r.least
 		if len(metrics) > 0 {
 			ranker := ""

@@ -52,14 +52,29 @@ func (b *Batch[F]) Features() predict.Features {
 	return predict.Dense(b.Values, b.reader.features.width()).WithBaseMargin(b.BaseMargin)
 }
 
+// Lines returns the place of the batch's first row, and the line of each row in its own file.
+func (b *Batch[F]) Lines() (first table.Position, lines []int64) {
+	runs := b.reader.main.runs
+	lines = make([]int64, b.Rows)
+	for row, at := 0, 0; row < len(lines); row++ {
+		if at+1 < len(runs) && runs[at+1].row == row {
+			at++
+		}
+		lines[row] = runs[at].place.Line + int64(row-runs[at].row)
+	}
+	return runs[0].place, lines
+}
+
 // open reads the headers, lets bind choose the fields, and starts reading them.
 func open[F metric.Float](ctx context.Context, in Input, spec Spec, features []string, bind func(*Reader[F]) error) (_ *Reader[F], err error) {
 	spec.Classes = spec.classes()
 	if err := spec.check(); err != nil {
 		return nil, err
 	}
-	r := &Reader[F]{spec: spec, least: 1, most: math.MaxInt, advice: map[string]string{}}
-	if r.main, err = openCursor(ctx, in.Rows, spec.tableOptions(features)); err != nil {
+	r := &Reader[F]{spec: spec, least: max(1, in.BatchValues/16), most: math.MaxInt, advice: map[string]string{}}
+	options := spec.tableOptions(features)
+	options.First = in.First
+	if r.main, err = openCursor(ctx, in.Rows, options); err != nil {
 		return nil, err
 	}
 	r.truth = r.main
@@ -110,6 +125,12 @@ func (r *Reader[F]) Close() {
 
 // Progress returns the bytes read so far and their total, which is negative if unknown. Any goroutine may call it.
 func (r *Reader[F]) Progress() (read, size int64) { return r.main.Progress() }
+
+// Columns returns the header of the first file, for Input.First.
+func (r *Reader[F]) Columns() *table.Columns { return r.main.Columns() }
+
+// Grouped reports whether the rows have query ids.
+func (r *Reader[F]) Grouped() bool { return r.groups.cursor != nil }
 
 // IDNames returns the names of the columns in Batch.IDs, as the file spells them.
 func (r *Reader[F]) IDNames() []string { return r.ids.names() }

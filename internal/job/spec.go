@@ -48,6 +48,10 @@ type Input struct {
 	Rows []table.Source
 	// Labels, if not empty, is a second table of equal length. It holds the labels, and perhaps weights and query ids.
 	Labels []table.Source
+	// First, from Reader.Columns, says that Rows is only some files of a table that starts with such columns.
+	First *table.Columns
+	// BatchValues asks for batches of about that many values, at 16 or more to a row, where each batch has a high cost.
+	BatchValues int
 }
 
 // ErrSpec marks flags that contradict each other or the metrics, whatever the files hold.

@@ -18,13 +18,18 @@ type Position struct {
 
 // String returns "data.csv, line 7" or "data.parquet, row 7".
 func (p Position) String() string {
-	switch {
-	case p.Line == 0:
+	if p.Line == 0 {
 		return p.File
-	case p.Format == Parquet:
-		return fmt.Sprintf("%s, row %d", p.File, p.Line)
 	}
-	return fmt.Sprintf("%s, line %d", p.File, p.Line)
+	return fmt.Sprintf("%s, %s %d", p.File, p.Unit(), p.Line)
+}
+
+// Unit returns what Line counts: "line" or "row".
+func (p Position) Unit() string {
+	if p.Format == Parquet {
+		return "row"
+	}
+	return "line"
 }
 
 // Error is a fault in a file.

@@ -42,6 +42,8 @@ type Options struct {
 	Decimal string
 	// Threads bounds the goroutines that parse; 0 means one for each CPU.
 	Threads int
+	// First, if not nil, stands in for the first file. It lets a worker read some files of a table as all would be read.
+	First *Columns
 }
 
 func (o Options) check() error {
@@ -80,11 +82,7 @@ func Open(ctx context.Context, sources []Source, options Options) (*Table, error
 	opened := make(chan error)
 	go func() {
 		var err error
-		t.first, err = t.openNext()
-		for err == nil && t.first.header().rowless && len(t.rest) > 0 {
-			t.first.Close()
-			t.first, err = t.openNext()
-		}
+		t.first, err = t.openFirst()
 		select {
 		case opened <- err:
 		case <-ctx.Done():
@@ -107,6 +105,19 @@ func Open(ctx context.Context, sources []Source, options Options) (*Table, error
 		t.options.Header = "no"
 	}
 	return t, nil
+}
+
+// openFirst passes over files without rows, unless they are all there is.
+func (t *Table) openFirst() (file, error) {
+	if t.options.First != nil {
+		return t.options.First.open(t.options), nil
+	}
+	f, err := t.openNext()
+	for err == nil && f.header().rowless && len(t.rest) > 0 {
+		f.Close()
+		f, err = t.openNext()
+	}
+	return f, err
 }
 
 // openNext returns the next file that is not empty, or io.EOF.
