@@ -150,6 +150,17 @@ func (t *rankedTally[F]) changed() {
 	t.sorter.forget()
 }
 
+func (t *rankedTally[F]) checkpoint() (undo func()) {
+	undoRows, queries, sums, complete := t.rows.checkpoint(), t.queries.committed, slices.Clone(t.sums), t.complete
+	return func() {
+		undoRows()
+		t.queries.committed, t.complete = queries, complete
+		t.queries.forgetStaged()
+		copy(t.sums, sums)
+		t.changed()
+	}
+}
+
 // checkMerge returns why another tally's rows contradict this one's.
 func (t *rankedTally[F]) checkMerge(from *rankedTally[F]) error {
 	if err := t.checkGrouping(from.grouped); err != nil {

@@ -105,6 +105,18 @@ func (s *rowStore[F]) batches() (host []Data[F], resident []Batch[F]) {
 	return host, resident
 }
 
+// checkpoint returns a function that forgets the rows added since. They can only have extended the last part
+// or followed it.
+func (s *rowStore[F]) checkpoint() (undo func()) {
+	saved, from := *s, max(0, len(s.parts)-1)
+	last := slices.Clone(s.parts[from:])
+	return func() {
+		clear(s.parts[from:])
+		saved.parts = append(s.parts[:from], last...)
+		*s = saved
+	}
+}
+
 // reset keeps the memory of one small part.
 func (s *rowStore[F]) reset() {
 	if len(s.parts) > 0 && s.parts[0].joinable {
