@@ -103,10 +103,16 @@ export interface MetricOptions {
 /** A kind of metric. */
 export interface MetricInfo {
   name: string
+  /** The name with its argument, such as `error[@t]`. */
+  usage: string
   description: string
   /** The names of the parameters that it takes. */
   parameters: string[]
   higherIsBetter: boolean
+  /** It scores two classes from one prediction in a row. */
+  binary: boolean
+  /** It scores rows that have a prediction for each class. */
+  classes: boolean
   /** Predictions must be probabilities. */
   probabilities: boolean
   /** It takes `labelLower` and `labelUpper` instead of labels. */
@@ -219,7 +225,7 @@ export interface ModelInfo {
   /** The stored parameters that metrics on this model inherit. */
   params: Record<string, string>
   attributes: Record<string, string>
-  /** The class names given at load. */
+  /** A classifier's class names: those given at load, or `'0'`, `'1'`, … */
   classes: string[] | null
 }
 
@@ -306,6 +312,8 @@ export interface Model extends Resource {
 export interface CurveOptions {
   /** Thin the curve to at most this many points, for plotting. By default every point is kept. */
   maxPoints?: number
+  /** With several predictions in a row, the class to set against the rest, or the label. By default the first. */
+  column?: number
 }
 
 /** Points by descending threshold. Rows that score at least the threshold count as positive. */
