@@ -47,7 +47,7 @@ func moveByDigit[F Float](dst, src []Row[F], d digit, next *counts) {
 
 func countCells[F Float](scores []F, c cells, counts *[maxCells]int) {
 	for _, score := range scores {
-		counts[c.of(Key(float32(score)))]++
+		counts[c.of(key32(float32(score)))]++
 	}
 }
 

@@ -563,18 +563,19 @@ TEXT ·countCells64(SB), NOSPLIT, $0-8
 	Get R0; I64Const $24; I64Add
 	Get F16
 	F32DemoteF64
-	Set F17
-	Get F17
-	F64Const $(0.00000)
-	F64Add
-	I64ReinterpretF64
+	Set F0
+	Get F0
+	F32Const $(0.00000)
+	F32Add
+	I32ReinterpretF32; I64ExtendI32U
 	Set R4
 	Get R4
 	Get R4
-	I64Const $63
+	I64Const $31
 	I64ShrU
 	I64Const $1
 	I64Sub
+	I64Const $4294967295; I64And
 	I64Const $1
 	I64ShrU
 	I64Xor
@@ -631,6 +632,8 @@ TEXT ·moveToBuckets32(SB), NOSPLIT, $0-8
 	Get F0
 	Set F1
 	Get F1
+	Set F2
+	Get F2
 	F32Const $(0.00000)
 	F32Add
 	I32ReinterpretF32; I64ExtendI32U
@@ -784,18 +787,19 @@ TEXT ·moveToBuckets64(SB), NOSPLIT, $0-8
 	Set F17
 	Get F17
 	F32DemoteF64
-	Set F18
-	Get F18
-	F64Const $(0.00000)
-	F64Add
-	I64ReinterpretF64
+	Set F0
+	Get F0
+	F32Const $(0.00000)
+	F32Add
+	I32ReinterpretF32; I64ExtendI32U
 	Set R7
 	Get R7
 	Get R7
-	I64Const $63
+	I64Const $31
 	I64ShrU
 	I64Const $1
 	I64Sub
+	I64Const $4294967295; I64And
 	I64Const $1
 	I64ShrU
 	I64Xor
@@ -972,6 +976,8 @@ TEXT ·KeyRange32(SB), NOSPLIT, $0-8
 	Get F0
 	Set F1
 	Get F1
+	Set F2
+	Get F2
 	F32Const $(0.00000)
 	F32Add
 	I32ReinterpretF32; I64ExtendI32U

@@ -17,7 +17,7 @@ type Row[F Float] [2]F
 // Key returns an integer that falls as the score rises, and is the same for −0 and 0.
 func Key[F Float](score F) uint64 {
 	if unsafe.Sizeof(score) == 4 {
-		return uint64(flip32(math.Float32bits(float32(score) + 0)))
+		return key32(float32(score))
 	}
 	return flip64(math.Float64bits(float64(score) + 0))
 }
@@ -76,5 +76,8 @@ func narrowKey[F Float](score F, key uint64) uint64 {
 	if unsafe.Sizeof(score) == 4 {
 		return key
 	}
-	return Key(float32(score))
+	return key32(float32(score))
 }
+
+// key32 is Key at one width. A loop's generic calls all take the loop's own.
+func key32(score float32) uint64 { return uint64(flip32(math.Float32bits(score + 0))) }
