@@ -76,8 +76,8 @@ func (p wasm) code(instrs []ir.Instr) {
 func (p wasm) effect(in ir.Instr) bool {
 	switch in.Op {
 	case ir.Store, ir.StoreSum:
-		// The assembler drops the offset of a vector store.
-		p.Op("Get R1; I32WrapI64; I32Const $%d; I32Add; Get V%d; V128Store $0", in.Offset*in.Type.Bytes, in.Args[0])
+		// The assembler takes the offset of a vector store, and a lane, from a second operand alone.
+		p.Op("Get R1; I32WrapI64; Get V%d; V128Store $0, $%d", in.Args[0], in.Offset*in.Type.Bytes)
 	case ir.If:
 		p.Op("Get V%d; V128AnyTrue; If", in.Args[0])
 	case ir.EndIf:
@@ -92,7 +92,7 @@ func (p wasm) effect(in ir.Instr) bool {
 		}
 		float := byWidth(in.Type, "F32x4", "F64x2")
 		for lane := range p.vectorBytes / in.Type.Bytes {
-			insert := fmt.Sprintf("%sReplaceLane $%d", float, lane)
+			insert := fmt.Sprintf("%sReplaceLane $0, $%d", float, lane)
 			if lane == 0 {
 				insert = float + "Splat"
 			}
