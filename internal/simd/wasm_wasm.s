@@ -169,8 +169,8 @@ TEXT ·wasmLogLoss32(SB), NOSPLIT, $0-8
 	Get V0; Get V1; Get V2; V128Bitselect; Set V0
 	Get V0; F64x2PromoteLowF32x4; Set V1
 	Get V0; V128Const $0x0f0e0d0c0b0a0908, $0x0f0e0d0c0b0a0908; I8x16Swizzle; F64x2PromoteLowF32x4; Set V0
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V1; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V0; V128Store $0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $16
 	Get R2; I64Const $16; I64Add; Set R2
 	Get R3; I64Const $16; I64Add; Set R3
 	Get R1; I64Const $32; I64Add; Set R1
@@ -386,7 +386,7 @@ TEXT ·wasmLogLoss64(SB), NOSPLIT, $0-8
 	Get V4; Get V0; Get V3; V128Bitselect; Set V0
 	V128Const $9221120237041090560, $9221120237041090560; Set V1
 	Get V0; Get V1; Get V2; V128Bitselect; Set V0
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
 	Get R2; I64Const $16; I64Add; Set R2
 	Get R3; I64Const $16; I64Add; Set R3
 	Get R1; I64Const $16; I64Add; Set R1
@@ -435,10 +435,10 @@ TEXT ·wasmMisclassified32(SB), NOSPLIT, $0-8
 	Get V0; V128Const $0x0f0e0d0c0b0a0908, $0x0f0e0d0c0b0a0908; I8x16Swizzle; F64x2PromoteLowF32x4; Set V0
 	Get V1; F64x2PromoteLowF32x4; Set V3
 	Get V1; V128Const $0x0f0e0d0c0b0a0908, $0x0f0e0d0c0b0a0908; I8x16Swizzle; F64x2PromoteLowF32x4; Set V1
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V2; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V0; V128Store $0
-	Get R1; I32WrapI64; I32Const $32; I32Add; Get V3; V128Store $0
-	Get R1; I32WrapI64; I32Const $48; I32Add; Get V1; V128Store $0
+	Get R1; I32WrapI64; Get V2; V128Store $0, $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $16
+	Get R1; I32WrapI64; Get V3; V128Store $0, $32
+	Get R1; I32WrapI64; Get V1; V128Store $0, $48
 	Get R2; I64Const $32; I64Add; Set R2
 	Get R3; I64Const $32; I64Add; Set R3
 	Get R1; I64Const $64; I64Add; Set R1
@@ -483,8 +483,8 @@ TEXT ·wasmMisclassified64(SB), NOSPLIT, $0-8
 	V128Const $9221120237041090560, $9221120237041090560; Set V2
 	Get V0; Get V2; Get V5; V128Bitselect; Set V0
 	Get V1; Get V2; Get V4; V128Bitselect; Set V1
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V1; V128Store $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $16
 	Get R2; I64Const $32; I64Add; Set R2
 	Get R3; I64Const $32; I64Add; Set R3
 	Get R1; I64Const $32; I64Add; Set R1
@@ -535,10 +535,10 @@ TEXT ·wasmBrier32(SB), NOSPLIT, $0-8
 	Get V0; Get V0; F64x2Mul; Set V0
 	Get V3; Get V3; F64x2Mul; Set V3
 	Get V1; Get V1; F64x2Mul; Set V1
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V2; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V0; V128Store $0
-	Get R1; I32WrapI64; I32Const $32; I32Add; Get V3; V128Store $0
-	Get R1; I32WrapI64; I32Const $48; I32Add; Get V1; V128Store $0
+	Get R1; I32WrapI64; Get V2; V128Store $0, $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $16
+	Get R1; I32WrapI64; Get V3; V128Store $0, $32
+	Get R1; I32WrapI64; Get V1; V128Store $0, $48
 	Get R2; I64Const $32; I64Add; Set R2
 	Get R3; I64Const $32; I64Add; Set R3
 	Get R1; I64Const $64; I64Add; Set R1
@@ -583,8 +583,8 @@ TEXT ·wasmBrier64(SB), NOSPLIT, $0-8
 	Get V1; Get V2; Get V4; V128Bitselect; Set V1
 	Get V0; Get V0; F64x2Mul; Set V0
 	Get V1; Get V1; F64x2Mul; Set V1
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V1; V128Store $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $16
 	Get R2; I64Const $32; I64Add; Set R2
 	Get R3; I64Const $32; I64Add; Set R3
 	Get R1; I64Const $32; I64Add; Set R1
@@ -615,14 +615,14 @@ TEXT ·wasmClassError32(SB), NOSPLIT, $0-8
 	MOVD R2, R7; MOVD 48(R0), R8; Loop; MOVD R7, R9
 	Get R7; I64Const $4; I64Add; Set R7
 	F32Load 0(R9); F32x4Splat; Get R9; Get R6; I64Add; Set R9
-	F32Load 0(R9); F32x4ReplaceLane $1; Get R9; Get R6; I64Add; Set R9
-	F32Load 0(R9); F32x4ReplaceLane $2; Get R9; Get R6; I64Add; Set R9
-	F32Load 0(R9); F32x4ReplaceLane $3; Get R9; Get R6; I64Add; Set R9
+	F32Load 0(R9); F32x4ReplaceLane $0, $1; Get R9; Get R6; I64Add; Set R9
+	F32Load 0(R9); F32x4ReplaceLane $0, $2; Get R9; Get R6; I64Add; Set R9
+	F32Load 0(R9); F32x4ReplaceLane $0, $3; Get R9; Get R6; I64Add; Set R9
 	Set V8
 	F32Load 0(R9); F32x4Splat; Get R9; Get R6; I64Add; Set R9
-	F32Load 0(R9); F32x4ReplaceLane $1; Get R9; Get R6; I64Add; Set R9
-	F32Load 0(R9); F32x4ReplaceLane $2; Get R9; Get R6; I64Add; Set R9
-	F32Load 0(R9); F32x4ReplaceLane $3; Get R9; Get R6; I64Add; Set R9
+	F32Load 0(R9); F32x4ReplaceLane $0, $1; Get R9; Get R6; I64Add; Set R9
+	F32Load 0(R9); F32x4ReplaceLane $0, $2; Get R9; Get R6; I64Add; Set R9
+	F32Load 0(R9); F32x4ReplaceLane $0, $3; Get R9; Get R6; I64Add; Set R9
 	Set V9
 	Get V5; Get V8; F32x4Lt; Set V10
 	Get V4; Get V9; F32x4Lt; Set V11
@@ -675,10 +675,10 @@ TEXT ·wasmClassError32(SB), NOSPLIT, $0-8
 	Get V0; V128Const $0x0f0e0d0c0b0a0908, $0x0f0e0d0c0b0a0908; I8x16Swizzle; F64x2PromoteLowF32x4; Set V0
 	Get V1; F64x2PromoteLowF32x4; Set V3
 	Get V1; V128Const $0x0f0e0d0c0b0a0908, $0x0f0e0d0c0b0a0908; I8x16Swizzle; F64x2PromoteLowF32x4; Set V1
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V2; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V0; V128Store $0
-	Get R1; I32WrapI64; I32Const $32; I32Add; Get V3; V128Store $0
-	Get R1; I32WrapI64; I32Const $48; I32Add; Get V1; V128Store $0
+	Get R1; I32WrapI64; Get V2; V128Store $0, $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $16
+	Get R1; I32WrapI64; Get V3; V128Store $0, $32
+	Get R1; I32WrapI64; Get V1; V128Store $0, $48
 	Get R2; Get R6; I64Const $8; I64Mul; I64Add; Set R2
 	Get R3; I64Const $32; I64Add; Set R3
 	Get R1; I64Const $64; I64Add; Set R1
@@ -709,10 +709,10 @@ TEXT ·wasmClassError64(SB), NOSPLIT, $0-8
 	MOVD R2, R7; MOVD 48(R0), R8; Loop; MOVD R7, R9
 	Get R7; I64Const $8; I64Add; Set R7
 	F64Load 0(R9); F64x2Splat; Get R9; Get R6; I64Add; Set R9
-	F64Load 0(R9); F64x2ReplaceLane $1; Get R9; Get R6; I64Add; Set R9
+	F64Load 0(R9); F64x2ReplaceLane $0, $1; Get R9; Get R6; I64Add; Set R9
 	Set V8
 	F64Load 0(R9); F64x2Splat; Get R9; Get R6; I64Add; Set R9
-	F64Load 0(R9); F64x2ReplaceLane $1; Get R9; Get R6; I64Add; Set R9
+	F64Load 0(R9); F64x2ReplaceLane $0, $1; Get R9; Get R6; I64Add; Set R9
 	Set V9
 	Get V5; Get V8; F64x2Lt; Set V10
 	Get V4; Get V9; F64x2Lt; Set V11
@@ -761,8 +761,8 @@ TEXT ·wasmClassError64(SB), NOSPLIT, $0-8
 	V128Const $9221120237041090560, $9221120237041090560; Set V2
 	Get V0; Get V2; Get V7; V128Bitselect; Set V0
 	Get V1; Get V2; Get V6; V128Bitselect; Set V1
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V1; V128Store $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $16
 	Get R2; Get R6; I64Const $4; I64Mul; I64Add; Set R2
 	Get R3; I64Const $32; I64Add; Set R3
 	Get R1; I64Const $32; I64Add; Set R1
@@ -793,9 +793,9 @@ TEXT ·wasmClassLogLoss32(SB), NOSPLIT, $0-8
 	MOVD R2, R7; MOVD 48(R0), R8; Loop; MOVD R7, R9
 	Get R7; I64Const $4; I64Add; Set R7
 	F32Load 0(R9); F32x4Splat; Get R9; Get R6; I64Add; Set R9
-	F32Load 0(R9); F32x4ReplaceLane $1; Get R9; Get R6; I64Add; Set R9
-	F32Load 0(R9); F32x4ReplaceLane $2; Get R9; Get R6; I64Add; Set R9
-	F32Load 0(R9); F32x4ReplaceLane $3; Get R9; Get R6; I64Add; Set R9
+	F32Load 0(R9); F32x4ReplaceLane $0, $1; Get R9; Get R6; I64Add; Set R9
+	F32Load 0(R9); F32x4ReplaceLane $0, $2; Get R9; Get R6; I64Add; Set R9
+	F32Load 0(R9); F32x4ReplaceLane $0, $3; Get R9; Get R6; I64Add; Set R9
 	Set V6
 	Get V2; Get V0; F32x4Eq; Set V7
 	Get V6; Get V1; Get V7; V128Bitselect; Set V7
@@ -865,8 +865,8 @@ TEXT ·wasmClassLogLoss32(SB), NOSPLIT, $0-8
 	Get V1; Get V4; Get V3; V128Bitselect; Set V1
 	Get V1; F64x2PromoteLowF32x4; Set V3
 	Get V1; V128Const $0x0f0e0d0c0b0a0908, $0x0f0e0d0c0b0a0908; I8x16Swizzle; F64x2PromoteLowF32x4; Set V1
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V3; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V1; V128Store $0
+	Get R1; I32WrapI64; Get V3; V128Store $0, $0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $16
 	Get R2; Get R6; I64Const $4; I64Mul; I64Add; Set R2
 	Get R3; I64Const $16; I64Add; Set R3
 	Get R1; I64Const $32; I64Add; Set R1
@@ -897,7 +897,7 @@ TEXT ·wasmClassLogLoss64(SB), NOSPLIT, $0-8
 	MOVD R2, R7; MOVD 48(R0), R8; Loop; MOVD R7, R9
 	Get R7; I64Const $8; I64Add; Set R7
 	F64Load 0(R9); F64x2Splat; Get R9; Get R6; I64Add; Set R9
-	F64Load 0(R9); F64x2ReplaceLane $1; Get R9; Get R6; I64Add; Set R9
+	F64Load 0(R9); F64x2ReplaceLane $0, $1; Get R9; Get R6; I64Add; Set R9
 	Set V6
 	Get V2; Get V0; F64x2Eq; Set V7
 	Get V6; Get V1; Get V7; V128Bitselect; Set V7
@@ -980,7 +980,7 @@ TEXT ·wasmClassLogLoss64(SB), NOSPLIT, $0-8
 	Get V1; Get V4; V128Xor; Set V1
 	V128Const $9221120237041090560, $9221120237041090560; Set V4
 	Get V1; Get V4; Get V3; V128Bitselect; Set V1
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V1; V128Store $0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $0
 	Get R2; Get R6; I64Const $2; I64Mul; I64Add; Set R2
 	Get R3; I64Const $16; I64Add; Set R3
 	Get R1; I64Const $16; I64Add; Set R1
@@ -1012,8 +1012,8 @@ TEXT ·wasmMisorderedPairs64(SB), NOSPLIT, $0-8
 	Get V3; Get V7; F64x2Add; Set V3
 	Get V0; Get V2; F64x2Mul; Set V0
 	Get V1; Get V3; F64x2Mul; Set V1
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V1; V128Store $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $16
 	Get R2; I64Const $32; I64Add; Set R2
 	Get R3; I64Const $32; I64Add; Set R3
 	Get R4; I64Const $32; I64Add; Set R4
@@ -1051,8 +1051,8 @@ TEXT ·wasmStepPrecision64(SB), NOSPLIT, $0-8
 	V128Const $0, $0; Set V2
 	Get V2; Get V0; Get V6; V128Bitselect; Set V0
 	Get V2; Get V1; Get V7; V128Bitselect; Set V1
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V1; V128Store $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $16
 	Get R2; I64Const $32; I64Add; Set R2
 	Get R3; I64Const $32; I64Add; Set R3
 	Get R4; I64Const $32; I64Add; Set R4
@@ -1172,7 +1172,7 @@ TEXT ·wasmInterpolatedPrecision64(SB), NOSPLIT, $0-8
 	V128Const $0, $0; Set V1
 	Get V1; Get V0; Get V7; V128Bitselect; Set V0
 	Get V6; Get V0; Get V5; V128Bitselect; Set V0
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
 	Get R2; I64Const $16; I64Add; Set R2
 	Get R3; I64Const $16; I64Add; Set R3
 	Get R4; I64Const $16; I64Add; Set R4
@@ -1242,14 +1242,14 @@ TEXT ·wasmCoarse64(SB), NOSPLIT, $0-8
 	Get R3; I64Const $128; I64Add; Set R3
 	Get R10; I64Const $-16; I64Add; Set R10
 	Get R10; I64Const $0; I64GtS; BrIf $0; End
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V1; V128Store $0
-	Get R1; I32WrapI64; I32Const $32; I32Add; Get V2; V128Store $0
-	Get R1; I32WrapI64; I32Const $48; I32Add; Get V3; V128Store $0
-	Get R1; I32WrapI64; I32Const $64; I32Add; Get V4; V128Store $0
-	Get R1; I32WrapI64; I32Const $80; I32Add; Get V5; V128Store $0
-	Get R1; I32WrapI64; I32Const $96; I32Add; Get V6; V128Store $0
-	Get R1; I32WrapI64; I32Const $112; I32Add; Get V7; V128Store $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $16
+	Get R1; I32WrapI64; Get V2; V128Store $0, $32
+	Get R1; I32WrapI64; Get V3; V128Store $0, $48
+	Get R1; I32WrapI64; Get V4; V128Store $0, $64
+	Get R1; I32WrapI64; Get V5; V128Store $0, $80
+	Get R1; I32WrapI64; Get V6; V128Store $0, $96
+	Get R1; I32WrapI64; Get V7; V128Store $0, $112
 	RET
 
 // 16 elements a pass.
@@ -1346,14 +1346,14 @@ TEXT ·wasmFine64(SB), NOSPLIT, $0-8
 	Get R4; I64Const $128; I64Add; Set R4
 	Get R10; I64Const $-16; I64Add; Set R10
 	Get R10; I64Const $0; I64GtS; BrIf $0; End
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V1; V128Store $0
-	Get R1; I32WrapI64; I32Const $32; I32Add; Get V2; V128Store $0
-	Get R1; I32WrapI64; I32Const $48; I32Add; Get V3; V128Store $0
-	Get R1; I32WrapI64; I32Const $64; I32Add; Get V4; V128Store $0
-	Get R1; I32WrapI64; I32Const $80; I32Add; Get V5; V128Store $0
-	Get R1; I32WrapI64; I32Const $96; I32Add; Get V6; V128Store $0
-	Get R1; I32WrapI64; I32Const $112; I32Add; Get V7; V128Store $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $16
+	Get R1; I32WrapI64; Get V2; V128Store $0, $32
+	Get R1; I32WrapI64; Get V3; V128Store $0, $48
+	Get R1; I32WrapI64; Get V4; V128Store $0, $64
+	Get R1; I32WrapI64; Get V5; V128Store $0, $80
+	Get R1; I32WrapI64; Get V6; V128Store $0, $96
+	Get R1; I32WrapI64; Get V7; V128Store $0, $112
 	RET
 
 // 16 elements a pass.
@@ -1452,14 +1452,14 @@ TEXT ·wasmUnusual32(SB), NOSPLIT, $0-8
 	Get R3; I64Const $64; I64Add; Set R3
 	Get R10; I64Const $-16; I64Add; Set R10
 	Get R10; I64Const $0; I64GtS; BrIf $0; End
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V1; V128Store $0
-	Get R1; I32WrapI64; I32Const $32; I32Add; Get V2; V128Store $0
-	Get R1; I32WrapI64; I32Const $48; I32Add; Get V3; V128Store $0
-	Get R1; I32WrapI64; I32Const $64; I32Add; Get V4; V128Store $0
-	Get R1; I32WrapI64; I32Const $80; I32Add; Get V5; V128Store $0
-	Get R1; I32WrapI64; I32Const $96; I32Add; Get V6; V128Store $0
-	Get R1; I32WrapI64; I32Const $112; I32Add; Get V7; V128Store $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $16
+	Get R1; I32WrapI64; Get V2; V128Store $0, $32
+	Get R1; I32WrapI64; Get V3; V128Store $0, $48
+	Get R1; I32WrapI64; Get V4; V128Store $0, $64
+	Get R1; I32WrapI64; Get V5; V128Store $0, $80
+	Get R1; I32WrapI64; Get V6; V128Store $0, $96
+	Get R1; I32WrapI64; Get V7; V128Store $0, $112
 	RET
 
 // 16 elements a pass.
@@ -1610,14 +1610,14 @@ TEXT ·wasmUnusual64(SB), NOSPLIT, $0-8
 	Get R3; I64Const $128; I64Add; Set R3
 	Get R10; I64Const $-16; I64Add; Set R10
 	Get R10; I64Const $0; I64GtS; BrIf $0; End
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V1; V128Store $0
-	Get R1; I32WrapI64; I32Const $32; I32Add; Get V2; V128Store $0
-	Get R1; I32WrapI64; I32Const $48; I32Add; Get V3; V128Store $0
-	Get R1; I32WrapI64; I32Const $64; I32Add; Get V4; V128Store $0
-	Get R1; I32WrapI64; I32Const $80; I32Add; Get V5; V128Store $0
-	Get R1; I32WrapI64; I32Const $96; I32Add; Get V6; V128Store $0
-	Get R1; I32WrapI64; I32Const $112; I32Add; Get V7; V128Store $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $16
+	Get R1; I32WrapI64; Get V2; V128Store $0, $32
+	Get R1; I32WrapI64; Get V3; V128Store $0, $48
+	Get R1; I32WrapI64; Get V4; V128Store $0, $64
+	Get R1; I32WrapI64; Get V5; V128Store $0, $80
+	Get R1; I32WrapI64; Get V6; V128Store $0, $96
+	Get R1; I32WrapI64; Get V7; V128Store $0, $112
 	RET
 
 // 8 elements a pass.
@@ -1634,8 +1634,8 @@ TEXT ·wasmSign32(SB), NOSPLIT, $0-8
 	V128Const $4575657222473777152, $4575657222473777152; Set V2
 	Get V0; Get V2; F32x4Sub; Set V0
 	Get V1; Get V2; F32x4Sub; Set V1
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V1; V128Store $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $16
 	Get R2; I64Const $32; I64Add; Set R2
 	Get R1; I64Const $32; I64Add; Set R1
 	Get R10; I64Const $-8; I64Add; Set R10
@@ -1656,8 +1656,8 @@ TEXT ·wasmSign64(SB), NOSPLIT, $0-8
 	V128Const $4607182418800017408, $4607182418800017408; Set V2
 	Get V0; Get V2; F64x2Sub; Set V0
 	Get V1; Get V2; F64x2Sub; Set V1
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V1; V128Store $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $16
 	Get R2; I64Const $32; I64Add; Set R2
 	Get R1; I64Const $32; I64Add; Set R1
 	Get R10; I64Const $-4; I64Add; Set R10
@@ -1683,8 +1683,8 @@ TEXT ·wasmSignedWeight32(SB), NOSPLIT, $0-8
 	Get V1; Get V4; F32x4Sub; Set V1
 	Get V0; Get V2; F32x4Mul; Set V0
 	Get V1; Get V3; F32x4Mul; Set V1
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V1; V128Store $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $16
 	Get R2; I64Const $32; I64Add; Set R2
 	Get R3; I64Const $32; I64Add; Set R3
 	Get R1; I64Const $32; I64Add; Set R1
@@ -1711,8 +1711,8 @@ TEXT ·wasmSignedWeight64(SB), NOSPLIT, $0-8
 	Get V1; Get V4; F64x2Sub; Set V1
 	Get V0; Get V2; F64x2Mul; Set V0
 	Get V1; Get V3; F64x2Mul; Set V1
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V1; V128Store $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $16
 	Get R2; I64Const $32; I64Add; Set R2
 	Get R3; I64Const $32; I64Add; Set R3
 	Get R1; I64Const $32; I64Add; Set R1
@@ -1840,14 +1840,14 @@ TEXT ·wasmUngraded32(SB), NOSPLIT, $0-8
 	Get R3; I64Const $64; I64Add; Set R3
 	Get R10; I64Const $-16; I64Add; Set R10
 	Get R10; I64Const $0; I64GtS; BrIf $0; End
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V1; V128Store $0
-	Get R1; I32WrapI64; I32Const $32; I32Add; Get V2; V128Store $0
-	Get R1; I32WrapI64; I32Const $48; I32Add; Get V3; V128Store $0
-	Get R1; I32WrapI64; I32Const $64; I32Add; Get V4; V128Store $0
-	Get R1; I32WrapI64; I32Const $80; I32Add; Get V5; V128Store $0
-	Get R1; I32WrapI64; I32Const $96; I32Add; Get V6; V128Store $0
-	Get R1; I32WrapI64; I32Const $112; I32Add; Get V7; V128Store $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $16
+	Get R1; I32WrapI64; Get V2; V128Store $0, $32
+	Get R1; I32WrapI64; Get V3; V128Store $0, $48
+	Get R1; I32WrapI64; Get V4; V128Store $0, $64
+	Get R1; I32WrapI64; Get V5; V128Store $0, $80
+	Get R1; I32WrapI64; Get V6; V128Store $0, $96
+	Get R1; I32WrapI64; Get V7; V128Store $0, $112
 	RET
 
 // 16 elements a pass.
@@ -2046,14 +2046,14 @@ TEXT ·wasmUngraded64(SB), NOSPLIT, $0-8
 	Get R3; I64Const $128; I64Add; Set R3
 	Get R10; I64Const $-16; I64Add; Set R10
 	Get R10; I64Const $0; I64GtS; BrIf $0; End
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V1; V128Store $0
-	Get R1; I32WrapI64; I32Const $32; I32Add; Get V2; V128Store $0
-	Get R1; I32WrapI64; I32Const $48; I32Add; Get V3; V128Store $0
-	Get R1; I32WrapI64; I32Const $64; I32Add; Get V4; V128Store $0
-	Get R1; I32WrapI64; I32Const $80; I32Add; Get V5; V128Store $0
-	Get R1; I32WrapI64; I32Const $96; I32Add; Get V6; V128Store $0
-	Get R1; I32WrapI64; I32Const $112; I32Add; Get V7; V128Store $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $16
+	Get R1; I32WrapI64; Get V2; V128Store $0, $32
+	Get R1; I32WrapI64; Get V3; V128Store $0, $48
+	Get R1; I32WrapI64; Get V4; V128Store $0, $64
+	Get R1; I32WrapI64; Get V5; V128Store $0, $80
+	Get R1; I32WrapI64; Get V6; V128Store $0, $96
+	Get R1; I32WrapI64; Get V7; V128Store $0, $112
 	RET
 
 // 2 elements a pass.
@@ -2296,7 +2296,7 @@ TEXT ·wasmLogQuotient64(SB), NOSPLIT, $0-8
 	Get V1; Get V0; Get V4; V128Bitselect; Set V0
 	End
 	Get V3; Get V0; Get V2; V128Bitselect; Set V0
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
 	Get R2; I64Const $16; I64Add; Set R2
 	Get R3; I64Const $16; I64Add; Set R3
 	Get R1; I64Const $16; I64Add; Set R1
@@ -2493,7 +2493,7 @@ TEXT ·wasmMedianSignificance64(SB), NOSPLIT, $0-8
 	Get V2; Get V1; F64x2Mul; Set V1
 	Get V1; Get V0; F64x2Mul; Set V0
 	Get V0; F64x2Sqrt; Set V0
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
 	Get R2; I64Const $16; I64Add; Set R2
 	Get R3; I64Const $16; I64Add; Set R3
 	Get R1; I64Const $16; I64Add; Set R1
@@ -2590,8 +2590,8 @@ TEXT ·wasmExp32(SB), NOSPLIT, $0-8
 	Get V2; I32Const $23; I32x4Shl; Set V2
 	Get V0; Get V3; F32x4Mul; Set V0
 	Get V1; Get V2; F32x4Mul; Set V1
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V1; V128Store $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $16
 	Get R2; I64Const $32; I64Add; Set R2
 	Get R1; I64Const $32; I64Add; Set R1
 	Get R10; I64Const $-8; I64Add; Set R10
@@ -2717,8 +2717,8 @@ TEXT ·wasmExp64(SB), NOSPLIT, $0-8
 	Get V2; I32Const $52; I64x2Shl; Set V2
 	Get V0; Get V3; F64x2Mul; Set V0
 	Get V1; Get V2; F64x2Mul; Set V1
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V1; V128Store $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $16
 	Get R2; I64Const $32; I64Add; Set R2
 	Get R1; I64Const $32; I64Add; Set R1
 	Get R10; I64Const $-4; I64Add; Set R10
@@ -2822,8 +2822,8 @@ TEXT ·wasmExpm132(SB), NOSPLIT, $0-8
 	Get V2; Get V6; F32x4Sub; Set V2
 	Get V0; Get V3; Get V5; V128Bitselect; Set V0
 	Get V1; Get V2; Get V4; V128Bitselect; Set V1
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V1; V128Store $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $16
 	Get R2; I64Const $32; I64Add; Set R2
 	Get R1; I64Const $32; I64Add; Set R1
 	Get R10; I64Const $-8; I64Add; Set R10
@@ -2957,8 +2957,8 @@ TEXT ·wasmExpm164(SB), NOSPLIT, $0-8
 	Get V2; Get V6; F64x2Sub; Set V2
 	Get V0; Get V3; Get V5; V128Bitselect; Set V0
 	Get V1; Get V2; Get V4; V128Bitselect; Set V1
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V1; V128Store $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $16
 	Get R2; I64Const $32; I64Add; Set R2
 	Get R1; I64Const $32; I64Add; Set R1
 	Get R10; I64Const $-4; I64Add; Set R10
@@ -3066,8 +3066,8 @@ TEXT ·wasmSigmoid32(SB), NOSPLIT, $0-8
 	V128Const $4575657222473777152, $4575657222473777152; Set V2
 	Get V2; Get V0; F32x4Div; Set V0
 	Get V2; Get V1; F32x4Div; Set V1
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V1; V128Store $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $16
 	Get R2; I64Const $32; I64Add; Set R2
 	Get R1; I64Const $32; I64Add; Set R1
 	Get R10; I64Const $-8; I64Add; Set R10
@@ -3205,8 +3205,8 @@ TEXT ·wasmSigmoid64(SB), NOSPLIT, $0-8
 	V128Const $4607182418800017408, $4607182418800017408; Set V2
 	Get V2; Get V0; F64x2Div; Set V0
 	Get V2; Get V1; F64x2Div; Set V1
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V1; V128Store $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $16
 	Get R2; I64Const $32; I64Add; Set R2
 	Get R1; I64Const $32; I64Add; Set R1
 	Get R10; I64Const $-4; I64Add; Set R10
@@ -3423,8 +3423,8 @@ TEXT ·wasmPoisson32(SB), NOSPLIT, $0-8
 	Get V0; Get V1; Get V2; V128Bitselect; Set V0
 	Get V0; F64x2PromoteLowF32x4; Set V1
 	Get V0; V128Const $0x0f0e0d0c0b0a0908, $0x0f0e0d0c0b0a0908; I8x16Swizzle; F64x2PromoteLowF32x4; Set V0
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V1; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V0; V128Store $0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $16
 	Get R2; I64Const $16; I64Add; Set R2
 	Get R3; I64Const $16; I64Add; Set R3
 	Get R1; I64Const $32; I64Add; Set R1
@@ -3736,7 +3736,7 @@ TEXT ·wasmPoisson64(SB), NOSPLIT, $0-8
 	Get V0; Get V1; Get V3; V128Bitselect; Set V0
 	V128Const $9221120237041090560, $9221120237041090560; Set V1
 	Get V0; Get V1; Get V2; V128Bitselect; Set V0
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
 	Get R2; I64Const $16; I64Add; Set R2
 	Get R3; I64Const $16; I64Add; Set R3
 	Get R1; I64Const $16; I64Add; Set R1
@@ -3826,8 +3826,8 @@ TEXT ·wasmGammaDeviance32(SB), NOSPLIT, $0-8
 	Get V2; V128Const $0x0f0e0d0c0b0a0908, $0x0f0e0d0c0b0a0908; I8x16Swizzle; F64x2PromoteLowF32x4; Set V2
 	Get V1; Get V3; F64x2Mul; Set V1
 	Get V0; Get V2; F64x2Mul; Set V0
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V1; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V0; V128Store $0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $16
 	Get R2; I64Const $16; I64Add; Set R2
 	Get R3; I64Const $16; I64Add; Set R3
 	Get R1; I64Const $32; I64Add; Set R1
@@ -3924,7 +3924,7 @@ TEXT ·wasmGammaDeviance64(SB), NOSPLIT, $0-8
 	V128Const $9221120237041090560, $9221120237041090560; Set V1
 	Get V3; Get V1; Get V0; V128Bitselect; Set V0
 	Get V0; Get V2; F64x2Mul; Set V0
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
 	Get R2; I64Const $16; I64Add; Set R2
 	Get R3; I64Const $16; I64Add; Set R3
 	Get R1; I64Const $16; I64Add; Set R1
@@ -4022,10 +4022,10 @@ TEXT ·wasmGamma32(SB), NOSPLIT, $0-8
 	Get V0; V128Const $0x0f0e0d0c0b0a0908, $0x0f0e0d0c0b0a0908; I8x16Swizzle; F64x2PromoteLowF32x4; Set V0
 	Get V1; F64x2PromoteLowF32x4; Set V3
 	Get V1; V128Const $0x0f0e0d0c0b0a0908, $0x0f0e0d0c0b0a0908; I8x16Swizzle; F64x2PromoteLowF32x4; Set V1
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V2; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V0; V128Store $0
-	Get R1; I32WrapI64; I32Const $32; I32Add; Get V3; V128Store $0
-	Get R1; I32WrapI64; I32Const $48; I32Add; Get V1; V128Store $0
+	Get R1; I32WrapI64; Get V2; V128Store $0, $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $16
+	Get R1; I32WrapI64; Get V3; V128Store $0, $32
+	Get R1; I32WrapI64; Get V1; V128Store $0, $48
 	Get R2; I64Const $32; I64Add; Set R2
 	Get R3; I64Const $32; I64Add; Set R3
 	Get R1; I64Const $64; I64Add; Set R1
@@ -4144,8 +4144,8 @@ TEXT ·wasmGamma64(SB), NOSPLIT, $0-8
 	V128Const $9221120237041090560, $9221120237041090560; Set V2
 	Get V0; Get V2; Get V4; V128Bitselect; Set V0
 	Get V1; Get V2; Get V5; V128Bitselect; Set V1
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V1; V128Store $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $16
 	Get R2; I64Const $32; I64Add; Set R2
 	Get R3; I64Const $32; I64Add; Set R3
 	Get R1; I64Const $32; I64Add; Set R1
@@ -4265,8 +4265,8 @@ TEXT ·wasmTweedie32(SB), NOSPLIT, $0-8
 	Get V1; Get V0; Get V2; V128Bitselect; Set V0
 	Get V0; F64x2PromoteLowF32x4; Set V1
 	Get V0; V128Const $0x0f0e0d0c0b0a0908, $0x0f0e0d0c0b0a0908; I8x16Swizzle; F64x2PromoteLowF32x4; Set V0
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V1; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V0; V128Store $0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $16
 	Get R2; I64Const $16; I64Add; Set R2
 	Get R3; I64Const $16; I64Add; Set R3
 	Get R1; I64Const $32; I64Add; Set R1
@@ -4417,7 +4417,7 @@ TEXT ·wasmTweedie64(SB), NOSPLIT, $0-8
 	Get V0; Get V1; Get V3; V128Bitselect; Set V0
 	V128Const $0, $0; Set V1
 	Get V1; Get V0; Get V2; V128Bitselect; Set V0
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
 	Get R2; I64Const $16; I64Add; Set R2
 	Get R3; I64Const $16; I64Add; Set R3
 	Get R1; I64Const $16; I64Add; Set R1
@@ -4528,8 +4528,8 @@ TEXT ·wasmLog32(SB), NOSPLIT, $0-8
 	V128Const $-36028792732385280, $-36028792732385280; Set V2
 	Get V2; Get V0; Get V5; V128Bitselect; Set V0
 	Get V2; Get V1; Get V4; V128Bitselect; Set V1
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V1; V128Store $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $16
 	Get R2; I64Const $32; I64Add; Set R2
 	Get R1; I64Const $32; I64Add; Set R1
 	Get R10; I64Const $-8; I64Add; Set R10
@@ -4664,8 +4664,8 @@ TEXT ·wasmLog64(SB), NOSPLIT, $0-8
 	V128Const $-4503599627370496, $-4503599627370496; Set V2
 	Get V2; Get V0; Get V5; V128Bitselect; Set V0
 	Get V2; Get V1; Get V4; V128Bitselect; Set V1
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V1; V128Store $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $16
 	Get R2; I64Const $32; I64Add; Set R2
 	Get R1; I64Const $32; I64Add; Set R1
 	Get R10; I64Const $-4; I64Add; Set R10
@@ -4792,7 +4792,7 @@ TEXT ·wasmLog1p32(SB), NOSPLIT, $0-8
 	End
 	Get V3; Get V4; Get V2; V128Bitselect; Set V2
 	Get V0; Get V2; Get V1; V128Bitselect; Set V0
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
 	Get R2; I64Const $16; I64Add; Set R2
 	Get R1; I64Const $16; I64Add; Set R1
 	Get R10; I64Const $-4; I64Add; Set R10
@@ -4949,7 +4949,7 @@ TEXT ·wasmLog1p64(SB), NOSPLIT, $0-8
 	End
 	Get V3; Get V4; Get V2; V128Bitselect; Set V2
 	Get V0; Get V2; Get V1; V128Bitselect; Set V0
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
 	Get R2; I64Const $16; I64Add; Set R2
 	Get R1; I64Const $16; I64Add; Set R1
 	Get R10; I64Const $-2; I64Add; Set R10
@@ -4978,10 +4978,10 @@ TEXT ·wasmSquaredError32(SB), NOSPLIT, $0-8
 	Get V0; Get V0; F64x2Mul; Set V0
 	Get V3; Get V3; F64x2Mul; Set V3
 	Get V1; Get V1; F64x2Mul; Set V1
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V2; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V0; V128Store $0
-	Get R1; I32WrapI64; I32Const $32; I32Add; Get V3; V128Store $0
-	Get R1; I32WrapI64; I32Const $48; I32Add; Get V1; V128Store $0
+	Get R1; I32WrapI64; Get V2; V128Store $0, $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $16
+	Get R1; I32WrapI64; Get V3; V128Store $0, $32
+	Get R1; I32WrapI64; Get V1; V128Store $0, $48
 	Get R2; I64Const $32; I64Add; Set R2
 	Get R3; I64Const $32; I64Add; Set R3
 	Get R1; I64Const $64; I64Add; Set R1
@@ -5005,8 +5005,8 @@ TEXT ·wasmSquaredError64(SB), NOSPLIT, $0-8
 	Get V3; Get V1; F64x2Sub; Set V1
 	Get V0; Get V0; F64x2Mul; Set V0
 	Get V1; Get V1; F64x2Mul; Set V1
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V1; V128Store $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $16
 	Get R2; I64Const $32; I64Add; Set R2
 	Get R3; I64Const $32; I64Add; Set R3
 	Get R1; I64Const $32; I64Add; Set R1
@@ -5112,10 +5112,10 @@ TEXT ·wasmSquaredLogError32(SB), NOSPLIT, $0-8
 	Get V0; Get V0; F64x2Mul; Set V0
 	Get V3; Get V3; F64x2Mul; Set V3
 	Get V1; Get V1; F64x2Mul; Set V1
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V2; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V0; V128Store $0
-	Get R1; I32WrapI64; I32Const $32; I32Add; Get V3; V128Store $0
-	Get R1; I32WrapI64; I32Const $48; I32Add; Get V1; V128Store $0
+	Get R1; I32WrapI64; Get V2; V128Store $0, $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $16
+	Get R1; I32WrapI64; Get V3; V128Store $0, $32
+	Get R1; I32WrapI64; Get V1; V128Store $0, $48
 	Get R2; I64Const $32; I64Add; Set R2
 	Get R3; I64Const $32; I64Add; Set R3
 	Get R1; I64Const $64; I64Add; Set R1
@@ -5240,8 +5240,8 @@ TEXT ·wasmSquaredLogError64(SB), NOSPLIT, $0-8
 	Get V1; Get V2; Get V5; V128Bitselect; Set V1
 	Get V0; Get V0; F64x2Mul; Set V0
 	Get V1; Get V1; F64x2Mul; Set V1
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V1; V128Store $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $16
 	Get R2; I64Const $32; I64Add; Set R2
 	Get R3; I64Const $32; I64Add; Set R3
 	Get R1; I64Const $32; I64Add; Set R1
@@ -5270,10 +5270,10 @@ TEXT ·wasmAbsoluteError32(SB), NOSPLIT, $0-8
 	Get V0; V128Const $0x0f0e0d0c0b0a0908, $0x0f0e0d0c0b0a0908; I8x16Swizzle; F64x2PromoteLowF32x4; Set V0
 	Get V1; F64x2PromoteLowF32x4; Set V3
 	Get V1; V128Const $0x0f0e0d0c0b0a0908, $0x0f0e0d0c0b0a0908; I8x16Swizzle; F64x2PromoteLowF32x4; Set V1
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V2; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V0; V128Store $0
-	Get R1; I32WrapI64; I32Const $32; I32Add; Get V3; V128Store $0
-	Get R1; I32WrapI64; I32Const $48; I32Add; Get V1; V128Store $0
+	Get R1; I32WrapI64; Get V2; V128Store $0, $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $16
+	Get R1; I32WrapI64; Get V3; V128Store $0, $32
+	Get R1; I32WrapI64; Get V1; V128Store $0, $48
 	Get R2; I64Const $32; I64Add; Set R2
 	Get R3; I64Const $32; I64Add; Set R3
 	Get R1; I64Const $64; I64Add; Set R1
@@ -5298,8 +5298,8 @@ TEXT ·wasmAbsoluteError64(SB), NOSPLIT, $0-8
 	V128Const $9223372036854775807, $9223372036854775807; Set V2
 	Get V0; Get V2; V128And; Set V0
 	Get V1; Get V2; V128And; Set V1
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V1; V128Store $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $16
 	Get R2; I64Const $32; I64Add; Set R2
 	Get R3; I64Const $32; I64Add; Set R3
 	Get R1; I64Const $32; I64Add; Set R1
@@ -5330,10 +5330,10 @@ TEXT ·wasmRelativeError32(SB), NOSPLIT, $0-8
 	Get V0; V128Const $0x0f0e0d0c0b0a0908, $0x0f0e0d0c0b0a0908; I8x16Swizzle; F64x2PromoteLowF32x4; Set V0
 	Get V1; F64x2PromoteLowF32x4; Set V3
 	Get V1; V128Const $0x0f0e0d0c0b0a0908, $0x0f0e0d0c0b0a0908; I8x16Swizzle; F64x2PromoteLowF32x4; Set V1
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V2; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V0; V128Store $0
-	Get R1; I32WrapI64; I32Const $32; I32Add; Get V3; V128Store $0
-	Get R1; I32WrapI64; I32Const $48; I32Add; Get V1; V128Store $0
+	Get R1; I32WrapI64; Get V2; V128Store $0, $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $16
+	Get R1; I32WrapI64; Get V3; V128Store $0, $32
+	Get R1; I32WrapI64; Get V1; V128Store $0, $48
 	Get R2; I64Const $32; I64Add; Set R2
 	Get R3; I64Const $32; I64Add; Set R3
 	Get R1; I64Const $64; I64Add; Set R1
@@ -5360,8 +5360,8 @@ TEXT ·wasmRelativeError64(SB), NOSPLIT, $0-8
 	V128Const $9223372036854775807, $9223372036854775807; Set V2
 	Get V0; Get V2; V128And; Set V0
 	Get V1; Get V2; V128And; Set V1
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V1; V128Store $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $16
 	Get R2; I64Const $32; I64Add; Set R2
 	Get R3; I64Const $32; I64Add; Set R3
 	Get R1; I64Const $32; I64Add; Set R1
@@ -5416,10 +5416,10 @@ TEXT ·wasmPseudoHuber32(SB), NOSPLIT, $0-8
 	Get V0; Get V3; F64x2Mul; Set V0
 	Get V5; Get V7; F64x2Mul; Set V3
 	Get V1; Get V2; F64x2Mul; Set V1
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V4; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V0; V128Store $0
-	Get R1; I32WrapI64; I32Const $32; I32Add; Get V3; V128Store $0
-	Get R1; I32WrapI64; I32Const $48; I32Add; Get V1; V128Store $0
+	Get R1; I32WrapI64; Get V4; V128Store $0, $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $16
+	Get R1; I32WrapI64; Get V3; V128Store $0, $32
+	Get R1; I32WrapI64; Get V1; V128Store $0, $48
 	Get R2; I64Const $32; I64Add; Set R2
 	Get R3; I64Const $32; I64Add; Set R3
 	Get R1; I64Const $64; I64Add; Set R1
@@ -5464,8 +5464,8 @@ TEXT ·wasmPseudoHuber64(SB), NOSPLIT, $0-8
 	Get V1; Get V2; F64x2Div; Set V2
 	Get V0; Get V3; F64x2Mul; Set V0
 	Get V1; Get V2; F64x2Mul; Set V1
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V1; V128Store $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $16
 	Get R2; I64Const $32; I64Add; Set R2
 	Get R3; I64Const $32; I64Add; Set R3
 	Get R1; I64Const $32; I64Add; Set R1
@@ -5502,10 +5502,10 @@ TEXT ·wasmPinball32(SB), NOSPLIT, $0-8
 	Get V0; V128Const $0x0f0e0d0c0b0a0908, $0x0f0e0d0c0b0a0908; I8x16Swizzle; F64x2PromoteLowF32x4; Set V0
 	Get V1; F64x2PromoteLowF32x4; Set V3
 	Get V1; V128Const $0x0f0e0d0c0b0a0908, $0x0f0e0d0c0b0a0908; I8x16Swizzle; F64x2PromoteLowF32x4; Set V1
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V2; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V0; V128Store $0
-	Get R1; I32WrapI64; I32Const $32; I32Add; Get V3; V128Store $0
-	Get R1; I32WrapI64; I32Const $48; I32Add; Get V1; V128Store $0
+	Get R1; I32WrapI64; Get V2; V128Store $0, $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $16
+	Get R1; I32WrapI64; Get V3; V128Store $0, $32
+	Get R1; I32WrapI64; Get V1; V128Store $0, $48
 	Get R2; I64Const $32; I64Add; Set R2
 	Get R3; I64Const $32; I64Add; Set R3
 	Get R1; I64Const $64; I64Add; Set R1
@@ -5538,8 +5538,8 @@ TEXT ·wasmPinball64(SB), NOSPLIT, $0-8
 	Get V4; Get V1; F64x2Mul; Set V1
 	Get V0; Get V3; F64x2Pmax; Set V0
 	Get V1; Get V2; F64x2Pmax; Set V1
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V1; V128Store $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $16
 	Get R2; I64Const $32; I64Add; Set R2
 	Get R3; I64Const $32; I64Add; Set R3
 	Get R1; I64Const $32; I64Add; Set R1
@@ -5589,10 +5589,10 @@ TEXT ·wasmExpectile32(SB), NOSPLIT, $0-8
 	Get V3; Get V0; F64x2Mul; Set V0
 	Get V4; Get V7; F64x2Mul; Set V3
 	Get V5; Get V1; F64x2Mul; Set V1
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V2; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V0; V128Store $0
-	Get R1; I32WrapI64; I32Const $32; I32Add; Get V3; V128Store $0
-	Get R1; I32WrapI64; I32Const $48; I32Add; Get V1; V128Store $0
+	Get R1; I32WrapI64; Get V2; V128Store $0, $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $16
+	Get R1; I32WrapI64; Get V3; V128Store $0, $32
+	Get R1; I32WrapI64; Get V1; V128Store $0, $48
 	Get R2; I64Const $32; I64Add; Set R2
 	Get R3; I64Const $32; I64Add; Set R3
 	Get R1; I64Const $64; I64Add; Set R1
@@ -5632,8 +5632,8 @@ TEXT ·wasmExpectile64(SB), NOSPLIT, $0-8
 	Get V1; Get V2; F64x2Pmax; Set V1
 	Get V4; Get V0; F64x2Mul; Set V0
 	Get V5; Get V1; F64x2Mul; Set V1
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V1; V128Store $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $16
 	Get R2; I64Const $32; I64Add; Set R2
 	Get R3; I64Const $32; I64Add; Set R3
 	Get R1; I64Const $32; I64Add; Set R1
@@ -5664,10 +5664,10 @@ TEXT ·wasmDeviation32(SB), NOSPLIT, $0-8
 	Get V0; Get V6; F64x2Sub; Set V0
 	Get V3; Get V7; F64x2Sub; Set V3
 	Get V1; Get V4; F64x2Sub; Set V1
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V2; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V0; V128Store $0
-	Get R1; I32WrapI64; I32Const $32; I32Add; Get V3; V128Store $0
-	Get R1; I32WrapI64; I32Const $48; I32Add; Get V1; V128Store $0
+	Get R1; I32WrapI64; Get V2; V128Store $0, $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $16
+	Get R1; I32WrapI64; Get V3; V128Store $0, $32
+	Get R1; I32WrapI64; Get V1; V128Store $0, $48
 	Get R2; I64Const $32; I64Add; Set R2
 	Get R3; I64Const $32; I64Add; Set R3
 	Get R1; I64Const $64; I64Add; Set R1
@@ -5688,8 +5688,8 @@ TEXT ·wasmDeviation64(SB), NOSPLIT, $0-8
 	F64Load 56(R0); F64x2Splat; Set V2
 	Get V0; Get V2; F64x2Sub; Set V0
 	Get V1; Get V2; F64x2Sub; Set V1
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V1; V128Store $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $16
 	Get R2; I64Const $32; I64Add; Set R2
 	Get R3; I64Const $32; I64Add; Set R3
 	Get R1; I64Const $32; I64Add; Set R1
@@ -5724,10 +5724,10 @@ TEXT ·wasmSquaredDeviation32(SB), NOSPLIT, $0-8
 	Get V0; Get V0; F64x2Mul; Set V0
 	Get V3; Get V3; F64x2Mul; Set V3
 	Get V1; Get V1; F64x2Mul; Set V1
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V2; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V0; V128Store $0
-	Get R1; I32WrapI64; I32Const $32; I32Add; Get V3; V128Store $0
-	Get R1; I32WrapI64; I32Const $48; I32Add; Get V1; V128Store $0
+	Get R1; I32WrapI64; Get V2; V128Store $0, $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $16
+	Get R1; I32WrapI64; Get V3; V128Store $0, $32
+	Get R1; I32WrapI64; Get V1; V128Store $0, $48
 	Get R2; I64Const $32; I64Add; Set R2
 	Get R3; I64Const $32; I64Add; Set R3
 	Get R1; I64Const $64; I64Add; Set R1
@@ -5750,8 +5750,8 @@ TEXT ·wasmSquaredDeviation64(SB), NOSPLIT, $0-8
 	Get V1; Get V2; F64x2Sub; Set V1
 	Get V0; Get V0; F64x2Mul; Set V0
 	Get V1; Get V1; F64x2Mul; Set V1
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V1; V128Store $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $16
 	Get R2; I64Const $32; I64Add; Set R2
 	Get R3; I64Const $32; I64Add; Set R3
 	Get R1; I64Const $32; I64Add; Set R1
@@ -5797,14 +5797,14 @@ TEXT ·wasmPlain32(SB), NOSPLIT, $0-8
 	Get R2; I64Const $64; I64Add; Set R2
 	Get R10; I64Const $-16; I64Add; Set R10
 	Get R10; I64Const $0; I64GtS; BrIf $0; End
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V1; V128Store $0
-	Get R1; I32WrapI64; I32Const $32; I32Add; Get V2; V128Store $0
-	Get R1; I32WrapI64; I32Const $48; I32Add; Get V3; V128Store $0
-	Get R1; I32WrapI64; I32Const $64; I32Add; Get V4; V128Store $0
-	Get R1; I32WrapI64; I32Const $80; I32Add; Get V5; V128Store $0
-	Get R1; I32WrapI64; I32Const $96; I32Add; Get V6; V128Store $0
-	Get R1; I32WrapI64; I32Const $112; I32Add; Get V7; V128Store $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $16
+	Get R1; I32WrapI64; Get V2; V128Store $0, $32
+	Get R1; I32WrapI64; Get V3; V128Store $0, $48
+	Get R1; I32WrapI64; Get V4; V128Store $0, $64
+	Get R1; I32WrapI64; Get V5; V128Store $0, $80
+	Get R1; I32WrapI64; Get V6; V128Store $0, $96
+	Get R1; I32WrapI64; Get V7; V128Store $0, $112
 	RET
 
 // 16 elements a pass.
@@ -5841,14 +5841,14 @@ TEXT ·wasmPlain64(SB), NOSPLIT, $0-8
 	Get R2; I64Const $128; I64Add; Set R2
 	Get R10; I64Const $-16; I64Add; Set R10
 	Get R10; I64Const $0; I64GtS; BrIf $0; End
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V1; V128Store $0
-	Get R1; I32WrapI64; I32Const $32; I32Add; Get V2; V128Store $0
-	Get R1; I32WrapI64; I32Const $48; I32Add; Get V3; V128Store $0
-	Get R1; I32WrapI64; I32Const $64; I32Add; Get V4; V128Store $0
-	Get R1; I32WrapI64; I32Const $80; I32Add; Get V5; V128Store $0
-	Get R1; I32WrapI64; I32Const $96; I32Add; Get V6; V128Store $0
-	Get R1; I32WrapI64; I32Const $112; I32Add; Get V7; V128Store $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $16
+	Get R1; I32WrapI64; Get V2; V128Store $0, $32
+	Get R1; I32WrapI64; Get V3; V128Store $0, $48
+	Get R1; I32WrapI64; Get V4; V128Store $0, $64
+	Get R1; I32WrapI64; Get V5; V128Store $0, $80
+	Get R1; I32WrapI64; Get V6; V128Store $0, $96
+	Get R1; I32WrapI64; Get V7; V128Store $0, $112
 	RET
 
 // 16 elements a pass.
@@ -5905,14 +5905,14 @@ TEXT ·wasmNonNegative32(SB), NOSPLIT, $0-8
 	Get R2; I64Const $64; I64Add; Set R2
 	Get R10; I64Const $-16; I64Add; Set R10
 	Get R10; I64Const $0; I64GtS; BrIf $0; End
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V1; V128Store $0
-	Get R1; I32WrapI64; I32Const $32; I32Add; Get V2; V128Store $0
-	Get R1; I32WrapI64; I32Const $48; I32Add; Get V3; V128Store $0
-	Get R1; I32WrapI64; I32Const $64; I32Add; Get V4; V128Store $0
-	Get R1; I32WrapI64; I32Const $80; I32Add; Get V5; V128Store $0
-	Get R1; I32WrapI64; I32Const $96; I32Add; Get V6; V128Store $0
-	Get R1; I32WrapI64; I32Const $112; I32Add; Get V7; V128Store $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $16
+	Get R1; I32WrapI64; Get V2; V128Store $0, $32
+	Get R1; I32WrapI64; Get V3; V128Store $0, $48
+	Get R1; I32WrapI64; Get V4; V128Store $0, $64
+	Get R1; I32WrapI64; Get V5; V128Store $0, $80
+	Get R1; I32WrapI64; Get V6; V128Store $0, $96
+	Get R1; I32WrapI64; Get V7; V128Store $0, $112
 	RET
 
 // 16 elements a pass.
@@ -5981,14 +5981,14 @@ TEXT ·wasmNonNegative64(SB), NOSPLIT, $0-8
 	Get R2; I64Const $128; I64Add; Set R2
 	Get R10; I64Const $-16; I64Add; Set R10
 	Get R10; I64Const $0; I64GtS; BrIf $0; End
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V1; V128Store $0
-	Get R1; I32WrapI64; I32Const $32; I32Add; Get V2; V128Store $0
-	Get R1; I32WrapI64; I32Const $48; I32Add; Get V3; V128Store $0
-	Get R1; I32WrapI64; I32Const $64; I32Add; Get V4; V128Store $0
-	Get R1; I32WrapI64; I32Const $80; I32Add; Get V5; V128Store $0
-	Get R1; I32WrapI64; I32Const $96; I32Add; Get V6; V128Store $0
-	Get R1; I32WrapI64; I32Const $112; I32Add; Get V7; V128Store $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $16
+	Get R1; I32WrapI64; Get V2; V128Store $0, $32
+	Get R1; I32WrapI64; Get V3; V128Store $0, $48
+	Get R1; I32WrapI64; Get V4; V128Store $0, $64
+	Get R1; I32WrapI64; Get V5; V128Store $0, $80
+	Get R1; I32WrapI64; Get V6; V128Store $0, $96
+	Get R1; I32WrapI64; Get V7; V128Store $0, $112
 	RET
 
 // 16 elements a pass.
@@ -6071,14 +6071,14 @@ TEXT ·wasmWeighted32(SB), NOSPLIT, $0-8
 	Get R3; I64Const $64; I64Add; Set R3
 	Get R10; I64Const $-16; I64Add; Set R10
 	Get R10; I64Const $0; I64GtS; BrIf $0; End
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V1; V128Store $0
-	Get R1; I32WrapI64; I32Const $32; I32Add; Get V2; V128Store $0
-	Get R1; I32WrapI64; I32Const $48; I32Add; Get V3; V128Store $0
-	Get R1; I32WrapI64; I32Const $64; I32Add; Get V4; V128Store $0
-	Get R1; I32WrapI64; I32Const $80; I32Add; Get V5; V128Store $0
-	Get R1; I32WrapI64; I32Const $96; I32Add; Get V6; V128Store $0
-	Get R1; I32WrapI64; I32Const $112; I32Add; Get V7; V128Store $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $16
+	Get R1; I32WrapI64; Get V2; V128Store $0, $32
+	Get R1; I32WrapI64; Get V3; V128Store $0, $48
+	Get R1; I32WrapI64; Get V4; V128Store $0, $64
+	Get R1; I32WrapI64; Get V5; V128Store $0, $80
+	Get R1; I32WrapI64; Get V6; V128Store $0, $96
+	Get R1; I32WrapI64; Get V7; V128Store $0, $112
 	RET
 
 // 16 elements a pass.
@@ -6165,14 +6165,14 @@ TEXT ·wasmWeighted64(SB), NOSPLIT, $0-8
 	Get R3; I64Const $128; I64Add; Set R3
 	Get R10; I64Const $-16; I64Add; Set R10
 	Get R10; I64Const $0; I64GtS; BrIf $0; End
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V1; V128Store $0
-	Get R1; I32WrapI64; I32Const $32; I32Add; Get V2; V128Store $0
-	Get R1; I32WrapI64; I32Const $48; I32Add; Get V3; V128Store $0
-	Get R1; I32WrapI64; I32Const $64; I32Add; Get V4; V128Store $0
-	Get R1; I32WrapI64; I32Const $80; I32Add; Get V5; V128Store $0
-	Get R1; I32WrapI64; I32Const $96; I32Add; Get V6; V128Store $0
-	Get R1; I32WrapI64; I32Const $112; I32Add; Get V7; V128Store $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $16
+	Get R1; I32WrapI64; Get V2; V128Store $0, $32
+	Get R1; I32WrapI64; Get V3; V128Store $0, $48
+	Get R1; I32WrapI64; Get V4; V128Store $0, $64
+	Get R1; I32WrapI64; Get V5; V128Store $0, $80
+	Get R1; I32WrapI64; Get V6; V128Store $0, $96
+	Get R1; I32WrapI64; Get V7; V128Store $0, $112
 	RET
 
 // 4 elements a pass.
@@ -6328,8 +6328,8 @@ TEXT ·wasmWithinBounds64(SB), NOSPLIT, $0-8
 	V128Const $9221120237041090560, $9221120237041090560; Set V2
 	Get V0; Get V2; Get V7; V128Bitselect; Set V0
 	Get V1; Get V2; Get V6; V128Bitselect; Set V1
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
-	Get R1; I32WrapI64; I32Const $16; I32Add; Get V1; V128Store $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $16
 	Get R2; I64Const $32; I64Add; Set R2
 	Get R3; I64Const $32; I64Add; Set R3
 	Get R4; I64Const $32; I64Add; Set R4
@@ -6981,7 +6981,7 @@ TEXT ·wasmNormalAFT64(SB), NOSPLIT, $0-8
 	Get V0; Get V1; F64x2Pmin; Set V0
 	V128Const $9221120237041090560, $9221120237041090560; Set V1
 	Get V0; Get V1; Get V3; V128Bitselect; Set V0
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
 	Get R2; I64Const $16; I64Add; Set R2
 	Get R3; I64Const $16; I64Add; Set R3
 	Get R4; I64Const $16; I64Add; Set R4
@@ -7495,7 +7495,7 @@ TEXT ·wasmLogisticAFT64(SB), NOSPLIT, $0-8
 	Get V0; Get V1; F64x2Pmin; Set V0
 	V128Const $9221120237041090560, $9221120237041090560; Set V1
 	Get V0; Get V1; Get V3; V128Bitselect; Set V0
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
 	Get R2; I64Const $16; I64Add; Set R2
 	Get R3; I64Const $16; I64Add; Set R3
 	Get R4; I64Const $16; I64Add; Set R4
@@ -8004,7 +8004,7 @@ TEXT ·wasmExtremeAFT64(SB), NOSPLIT, $0-8
 	Get V0; Get V1; F64x2Pmin; Set V0
 	V128Const $9221120237041090560, $9221120237041090560; Set V1
 	Get V0; Get V1; Get V3; V128Bitselect; Set V0
-	Get R1; I32WrapI64; I32Const $0; I32Add; Get V0; V128Store $0
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
 	Get R2; I64Const $16; I64Add; Set R2
 	Get R3; I64Const $16; I64Add; Set R3
 	Get R4; I64Const $16; I64Add; Set R4
