@@ -17,6 +17,14 @@ import (
 // forestRows is more than two blocks of the CPU back end, and not a whole number of them.
 const forestRows = 1100
 
+func compareForests(b predict.Backend, report reporter) {
+	for _, shape := range randomforest.Shapes() {
+		if !report(shape.Name, checkForest(b, shape)) {
+			return
+		}
+	}
+}
+
 // checkForest compares a back end with a plain walk of one random forest.
 func checkForest(b predict.Backend, shape randomforest.Shape) error {
 	f := randomforest.New(shape, 1)
@@ -53,7 +61,9 @@ func newTrial(f *randomforest.Forest, p *predict.Predictor, missing float64) tri
 	return trial{f, p, values, f.Margins(values, 0, f.Trees())}
 }
 
-func (t trial) rows(first, count int) []float32 { return t.values[first*t.Features:][:count*t.Features] }
+func (t trial) rows(first, count int) []float32 {
+	return t.values[first*t.Features:][:count*t.Features]
+}
 
 func (t trial) margins(first, count int) error {
 	got, err := t.p.Margins(predict.Dense(t.rows(first, count), t.Features))

@@ -14,6 +14,21 @@ import (
 	"github.com/xgeval/xgeval/predict"
 )
 
+// replayModels checks each file of each stored model.
+func replayModels(b predict.Backend, report reporter) {
+	models, err := storedModels()
+	if err != nil {
+		report("models.zip", err)
+	}
+	for _, s := range models {
+		for _, file := range s.Files {
+			if !report(path.Join(s.Name, file), s.checkFile(b, file)) {
+				return
+			}
+		}
+	}
+}
+
 // checkFile replays everything that is stored about a model, from one of its encodings.
 func (s *storedModel) checkFile(b predict.Backend, file string) error {
 	content, err := fs.ReadFile(s.archive, path.Join(s.Name, file))
@@ -187,11 +202,13 @@ func (r replay) metric(stored storedMetric) error {
 		return err
 	}
 	truth := r.truth(stored.Weighted)
-	if err := e.Add(context.Background(), r.x, truth); err != nil {
+	want, defined := stored.Expected.(float64)
+	if err := e.Add(context.Background(), r.x, truth); err != nil && !defined {
+		return wantError(err, metric.ErrInput)
+	} else if err != nil {
 		return err
 	}
 	got, err := e.Results()
-	want, defined := stored.Expected.(float64)
 	switch m := e.Metrics()[0]; {
 	case !defined:
 		return wantError(err, metric.ErrUndefined)

@@ -7,4 +7,6 @@ var suites = []suite{
 	{"exact arithmetic", replayFile("accuracy.json")},
 	{"same bits", compareBits},
 	{"same errors", compareErrors},
+	{"XGBoost's models", replayModels},
+	{"random forests", compareForests},
 }

@@ -144,5 +144,14 @@ func (r *spyResident) Batch(t model.Transform) (metric.Batch[float32], error) {
 	}
 	d := r.truth
 	d.Predictions = r.margins
-	return metric.Host(r.spy, d), nil
+	return spyBatch{r.spy, d}, nil
 }
+
+type spyBatch struct {
+	spy  *spy
+	data truth
+}
+
+func (b spyBatch) Shape() metric.Shape               { return must(b.data.Shape()) }
+func (b spyBatch) Reduce(r *metric.Reduction) error  { return b.spy.Reduce32(r, b.data) }
+func (b spyBatch) Fetch(from, to int) (truth, error) { return b.data.Slice(from, to), nil }

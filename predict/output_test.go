@@ -42,7 +42,7 @@ func TestExtremeMargins(t *testing.T) {
 	p, x := echo("multi:softprob", 3, -3e38, 3e38, 0, 1000, 1000, -1000)
 	assert.Equal(t, []float32{0, 1, 0, 0.5, 0.5, 0}, must(p.Predict(x)))
 	p, x = echo("binary:logistic", 1, 1000, -1000)
-	assert.InEpsilonSlice(t, []float64{1, math.Exp(-float64(float32(88.7)))}, must(p.Predict(x)), 1e-6)
+	assert.InEpsilonSlice(t, []float32{1, float32(math.Exp(-float64(float32(88.7))))}, must(p.Predict(x)), 1e-6)
 	p, x = echo("count:poisson", 1, 1000, -1000, 0)
 	assert.Equal(t, []float32{inf, 0, 1}, must(p.Predict(x)))
 }

@@ -105,6 +105,8 @@ def our_answer(case: Case) -> tuple[Any, str] | None:
     name, objective = case.stored["metric"], case.record["objective"]
     if case.stored["expected"] == "nan":
         return None, "A class is absent, which is an error and not NaN."
+    if name == "cox-nloglik" and case.stored["weighted"]:
+        return None, "XGBoost ignores the weights, which is an error."
     if name == "aft-nloglik":
         return aft(case), "The metric inherits the stored scale, which XGBoost drops."
     if name == "mphe":
