@@ -224,16 +224,7 @@ func (r replay) metric(stored storedMetric) error {
 }
 
 func (r replay) inTwoPasses(m *metric.Metric, d metric.Data[float32], want []float64) (err error) {
-	if r.p.Model().Objective().Name == "binary:logitraw" && m.Info().Probabilities {
-		var both []float32
-		both, err = r.p.Probabilities(r.x)
-		for pair := range slices.Chunk(both, 2) {
-			d.Predictions = append(d.Predictions, pair[1])
-		}
-	} else {
-		d.Predictions, err = r.p.Compute(context.Background(), nil, predict.MetricInput, r.x)
-	}
-	if err != nil {
+	if d.Predictions, err = r.p.Compute(context.Background(), nil, r.p.InputOf(m), r.x); err != nil {
 		return err
 	}
 	if len(d.Labels) > 0 {

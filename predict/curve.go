@@ -94,7 +94,7 @@ func (e *Evaluator) heldCurve(ctx context.Context) (curve [][]float64, err error
 		}
 	}
 	for _, stop := range e.stops[len(e.panels):] {
-		panel := e.predictor.newPanel(e.metrics)
+		panel := newPanel(e.predictor, e.metrics)
 		for i := range works {
 			if err := panel.add(ctx, &works[i], span{e.stops[0], stop}); err != nil {
 				return nil, err

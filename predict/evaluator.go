@@ -55,7 +55,7 @@ func (p *Predictor) NewEvaluator(o EvalOptions) (*Evaluator, error) {
 		live = 1 // a score for each row and round would dwarf the rows
 	}
 	for range live {
-		e.panels = append(e.panels, p.newPanel(e.metrics))
+		e.panels = append(e.panels, newPanel(p, e.metrics))
 	}
 	return e, nil
 }

@@ -1,6 +1,7 @@
 package predict_test
 
 import (
+	"iter"
 	"math"
 	"slices"
 	"testing"
@@ -32,16 +33,16 @@ func everyForm(values []float32, names []string) map[string]predict.Features {
 		"float64":         predict.Dense(wide, columns),
 		"named":           predict.Dense(values, columns).WithNames(names...),
 		"shuffled":        predict.Dense(shuffled, columns+1).WithNames(shuffledNames...),
-		"sparse":          sparse(values, columns),
-		"sparse shuffled": sparse(shuffled, columns+1).WithNames(shuffledNames...),
+		"sparse":          sparse(values, columns, slices.All),
+		"sparse shuffled": sparse(shuffled, columns+1, slices.Backward).WithNames(shuffledNames...),
 	}
 }
 
-// sparse leaves out the missing values, and lists each row's entries backwards.
-func sparse(values []float32, columns int) predict.Features {
+// sparse leaves out the missing values, and lists each row's entries in the given order.
+func sparse(values []float32, columns int, order func([]float32) iter.Seq2[int, float32]) predict.Features {
 	offsets, indices, present := []int64{0}, []int32{}, []float32{}
 	for row := range slices.Chunk(values, columns) {
-		for column, v := range slices.Backward(row) {
+		for column, v := range order(row) {
 			if !math.IsNaN(float64(v)) {
 				indices, present = append(indices, int32(column)), append(present, v)
 			}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/xgeval/xgeval/metric"
 	"github.com/xgeval/xgeval/model"
 )
 
@@ -24,6 +25,9 @@ const (
 	// MetricInput is what metrics receive: the prediction, except that multi:softmax gives
 	// probabilities and survival:aft the margin.
 	MetricInput
+	// LikelihoodInput is what logloss and brier receive: MetricInput, except that binary:logitraw gives the
+	// sigmoid of its margins.
+	LikelihoodInput
 
 	outputKinds
 )
@@ -40,6 +44,10 @@ func recipesOf(m *model.Model) (r [outputKinds]recipe) {
 	r[Margin] = recipe{model.Identity, nil, outputs}
 	r[Prediction] = recipe{objective.Transform, nil, outputs}
 	r[MetricInput] = recipe{objective.MetricTransform, nil, outputs}
+	r[LikelihoodInput] = r[MetricInput]
+	if objective.Task == model.Binary && objective.MetricTransform == model.Identity {
+		r[LikelihoodInput].transform = model.Sigmoid
+	}
 	switch {
 	case objective.Transform == model.ArgMax:
 		r[Probability] = recipe{model.Softmax, nil, outputs}
@@ -49,7 +57,7 @@ func recipesOf(m *model.Model) (r [outputKinds]recipe) {
 		r[Probability] = r[Prediction]
 		r[Class] = recipe{model.Softmax, argMax, 1}
 	case objective.Task == model.Binary || objective.Transform == model.Sigmoid:
-		t := probabilityTransform(objective)
+		t := r[LikelihoodInput].transform
 		r[Class] = recipe{t, aboveHalf, outputs}
 		r[Probability] = recipe{t, nil, outputs}
 		if outputs == 1 {
@@ -59,13 +67,12 @@ func recipesOf(m *model.Model) (r [outputKinds]recipe) {
 	return r
 }
 
-// probabilityTransform is the transform for whatever needs probabilities. It differs from the one
-// for other metrics in binary:logitraw alone, whose predictions are margins.
-func probabilityTransform(o model.Objective) model.Transform {
-	if o.Task == model.Binary && o.MetricTransform == model.Identity {
-		return model.Sigmoid
+// InputOf returns the output that a metric is computed from, for those who predict and score in separate steps.
+func (p *Predictor) InputOf(m *metric.Metric) Output {
+	if m.Info().Probabilities && p.recipes[LikelihoodInput].transform != p.recipes[MetricInput].transform {
+		return LikelihoodInput
 	}
-	return o.MetricTransform
+	return MetricInput
 }
 
 // into stores in dst the output for the size margins that fill writes.

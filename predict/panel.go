@@ -17,14 +17,11 @@ type panel struct {
 	size         int
 }
 
-func (e *engine) newPanel(metrics []*metric.Metric) *panel {
+func newPanel(predictor *Predictor, metrics []*metric.Metric) *panel {
 	p := &panel{size: len(metrics)}
 	var sharing [][]*metric.Metric
 	for place, m := range metrics {
-		t := e.model.Objective().MetricTransform
-		if m.Info().Probabilities {
-			t = probabilityTransform(e.model.Objective())
-		}
+		t := predictor.recipes[predictor.InputOf(m)].transform
 		i := slices.Index(p.transforms, t)
 		if i < 0 {
 			i = len(p.transforms)
@@ -33,7 +30,7 @@ func (e *engine) newPanel(metrics []*metric.Metric) *panel {
 		p.members[i], sharing[i] = append(p.members[i], place), append(sharing[i], m)
 	}
 	for _, metrics := range sharing {
-		p.accumulators = append(p.accumulators, metric.NewAccumulator[float32](e.backend, metrics...))
+		p.accumulators = append(p.accumulators, metric.NewAccumulator[float32](predictor.backend, metrics...))
 	}
 	return p
 }
