@@ -99,3 +99,14 @@ func TestCancelDoesNotWaitForAPipe(t *testing.T) {
 	_, err = Open(ctx, []Source{Stream("pipe", silent)}, Options{})
 	require.ErrorIs(t, err, context.Canceled)
 }
+
+func TestOneFileIsReadAsPartOfItsTable(t *testing.T) {
+	first, err := Open(t.Context(), inMemory("x,y\n1,2\n"), Options{})
+	require.NoError(t, err)
+	defer first.Close()
+	options := Options{First: first.Columns()}
+
+	assert.Equal(t, "[4 3]", outcome("Y;X\n3;4\n", options, required("x", "y")))
+	assert.Equal(t, "[]", outcome("", options, required("x")), "an empty shard has no rows")
+	assert.Contains(t, outcome("x\n1\n", options, required("y")), `no column "y"`)
+}
