@@ -9,7 +9,7 @@ var survivalMetrics = []*definition{
 		mean: &mean{domain: survivalDomain, nonNegative: true, terms: func(m *Metric, round rounding) []Term {
 			losses := []formula.Loss{formula.LossNormalAFT, formula.LossLogisticAFT, formula.LossExtremeAFT}
 			scale := round(m.number(aftScale))
-			return []Term{{Loss: losses[int(m.number(aftDistribution))], Settings: formula.Settings{scale, formula.Log(scale)}}}
+			return []Term{{Loss: losses[int(m.number(aftDistribution))], Settings: formula.Settings{1 / scale, formula.Log(scale)}}}
 		}},
 	},
 	{

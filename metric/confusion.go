@@ -15,11 +15,12 @@ type confusionTally[F Float] struct {
 	now, staged []counter
 }
 
-// The counters are the rows that are wrong and right, then four for each class or column of labels.
+// The counters are the rows of several labels that are wrong and right, then four for each class or column of
+// labels.
 const (
 	wrongRows, rightRows, rowCounters = 0, 1, 2
 
-	falsePositive, falseNegative, truePositive, outcomes = 1, 2, 3, 4
+	trueNegative, falsePositive, falseNegative, truePositive, outcomes = 0, 1, 2, 3, 4
 )
 
 // counter is an exact sum of weights, with a short cut for the commonest one.
@@ -70,6 +71,9 @@ func (t *confusionTally[F]) stage(ctx context.Context, in *input[F]) error {
 
 func (t *confusionTally[F]) countPiece(piece Data[F], firstRow int64) error {
 	targets, perRow := t.layout.targets, t.layout.perRow
+	if perRow == 1 && len(piece.Weights) == 0 && t.countUnweighted(piece.Predictions, piece.Labels) {
+		return nil
+	}
 	for row := range len(piece.Labels) / targets {
 		weight := 1.0
 		if len(piece.Weights) > 0 {
@@ -100,6 +104,25 @@ func bit(set bool) int {
 	return 0
 }
 
+// countUnweighted is the commonest case, without branches. It counts nothing if any row is bad.
+func (t *confusionTally[F]) countUnweighted(predictions, labels []F) bool {
+	threshold := F(t.metrics[0].argument)
+	var actual, predicted, both, good int
+	for row, p := range predictions[:len(labels)] {
+		y := labels[row]
+		positive, above := bit(y == 1), bit(p > threshold)
+		actual, predicted, both = actual+positive, predicted+above, both+positive&above
+		good += (positive | bit(y == 0)) & (above | bit(p <= threshold))
+	}
+	if good != len(labels) {
+		return false
+	}
+	for outcome, rows := range [outcomes]int{good - actual - predicted + both, predicted - both, actual - both, both} {
+		t.staged[rowCounters+outcome].ones += int64(rows)
+	}
+	return true
+}
+
 // countLabels counts a row of binary labels. As in scikit-learn, the row is right only if all of them are.
 func (t *confusionTally[F]) countLabels(predictions, labels []F, weight float64) bool {
 	threshold, right := F(t.metrics[0].argument), 1
@@ -111,7 +134,9 @@ func (t *confusionTally[F]) countLabels(predictions, labels []F, weight float64)
 		t.staged[rowCounters+outcomes*column+2*actual+predicted].add(weight)
 		right &= bit(actual == predicted)
 	}
-	t.staged[right].add(weight)
+	if len(labels) > 1 {
+		t.staged[right].add(weight)
+	}
 	return true
 }
 
@@ -127,7 +152,6 @@ func (t *confusionTally[F]) countClass(scores []F, label F, weight float64) bool
 		actual[falseNegative].add(weight)
 		predicted[falsePositive].add(weight)
 	}
-	t.staged[bit(first == label)].add(weight)
 	return true
 }
 
@@ -155,9 +179,24 @@ func (t *confusionTally[F]) merge(other tally[F]) {
 	addCounters(t.now, from.now)
 }
 
+// rowWeights returns the weight of the rows that are wrong and right.
+func (t *confusionTally[F]) rowWeights() (wrong, right float64) {
+	cells := t.now[rowCounters:]
+	switch {
+	case t.layout.targets > 1:
+		return t.now[wrongRows].float64(), t.now[rightRows].float64()
+	case t.layout.perRow == 1:
+		wrong, right = cells[falsePositive].float64(), cells[trueNegative].float64()
+	}
+	for ; len(cells) > 0; cells = cells[outcomes:] {
+		wrong, right = wrong+cells[falseNegative].float64(), right+cells[truePositive].float64()
+	}
+	return wrong, right
+}
+
 func (t *confusionTally[F]) result(_ context.Context, i int) (float64, error) {
 	m := t.metrics[i]
-	wrong, right := t.now[wrongRows].float64(), t.now[rightRows].float64()
+	wrong, right := t.rowWeights()
 	switch {
 	case wrong+right == 0:
 		return 0, errNoWeight(m)

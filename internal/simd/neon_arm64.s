@@ -11072,7 +11072,7 @@ pass:
 	BGT pass
 	RET
 
-// 2 elements a pass.
+// 4 elements a pass.
 TEXT ·neonNormalAFT64(SB), NOSPLIT, $0-8
 	MOVD c+0(FP), R0
 	MOVD 0(R0), R1
@@ -11083,891 +11083,1283 @@ TEXT ·neonNormalAFT64(SB), NOSPLIT, $0-8
 	MOVD 24(R0), R4
 pass:
 	FMOVQ 0(R2), F0
-	FMOVQ 0(R3), F1
-	FMOVQ 0(R4), F2
+	FMOVQ 16(R2), F1
+	FMOVQ 0(R3), F2
+	FMOVQ 16(R3), F3
+	FMOVQ 0(R4), F4
+	FMOVQ 16(R4), F5
 	ADD $104, R6, R7
-	VLD1R (R7), [V3.D2]
-	VAND V3.B16, V0.B16, V3.B16
-	ADD $104, R6, R7
-	VLD1R (R7), [V4.D2]
-	VAND V4.B16, V1.B16, V4.B16
-	WORD $0x4e64d463 // fadd v3, v3, v4
-	ADD $376, R6, R7
-	VLD1R (R7), [V4.D2]
-	WORD $0x6e63e483 // fcmge v3, v4, v3
-	WORD $0x6e61e444 // fcmge v4, v2, v1
-	VAND V4.B16, V3.B16, V3.B16
-	ADD $360, R6, R7
-	VLD1R (R7), [V4.D2]
-	WORD $0x6e64e444 // fcmge v4, v2, v4
-	VAND V4.B16, V3.B16, V3.B16
-	ADD $0, R6, R7
-	VLD1R (R7), [V4.D2]
-	WORD $0x6e61e484 // fcmge v4, v4, v1
-	ADD $360, R6, R7
-	VLD1R (R7), [V5.D2]
-	WORD $0x6e65e425 // fcmge v5, v1, v5
-	VORR V5.B16, V4.B16, V4.B16
-	VAND V4.B16, V3.B16, V3.B16
-	ADD $0, R6, R7
-	VLD1R (R7), [V4.D2]
-	WORD $0x6e61e484 // fcmge v4, v4, v1
-	VBSL V1.B16, V2.B16, V4.B16
-	ADD $376, R6, R7
-	VLD1R (R7), [V5.D2]
-	WORD $0x6ee4e4bf // fcmgt v31, v5, v4
-	VBIF V31.B16, V5.B16, V4.B16
-	ADD $376, R6, R7
-	VLD1R (R7), [V5.D2]
-	WORD $0x6ee5e445 // fcmgt v5, v2, v5
-	VBSL V2.B16, V4.B16, V5.B16
-	ADD $96, R6, R7
 	VLD1R (R7), [V6.D2]
-	VSUB V6.D2, V4.D2, V6.D2
-	ADD $120, R6, R7
-	VLD1R (R7), [V7.D2]
-	VADD V7.D2, V6.D2, V6.D2
-	ADD $128, R6, R7
-	VLD1R (R7), [V7.D2]
-	VAND V7.B16, V6.B16, V7.B16
-	ADD $96, R6, R7
+	VAND V6.B16, V0.B16, V7.B16
+	VAND V6.B16, V1.B16, V6.B16
+	ADD $104, R6, R7
 	VLD1R (R7), [V8.D2]
-	VADD V7.D2, V8.D2, V7.D2
-	VUSHR $52, V6.D2, V6.D2
-	ADD $136, R6, R7
-	VLD1R (R7), [V8.D2]
-	VEOR V8.B16, V6.B16, V6.B16
-	ADD $136, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x4ee8d4c6 // fsub v6, v6, v8
-	WORD $0x4ee7d488 // fsub v8, v4, v7
-	WORD $0x4e67d487 // fadd v7, v4, v7
-	WORD $0x6e67fd07 // fdiv v7, v8, v7
-	WORD $0x6e67dce8 // fmul v8, v7, v7
-	ADD $144, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x6e68dd29 // fmul v9, v9, v8
-	ADD $152, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	WORD $0x6e68dd29 // fmul v9, v9, v8
-	ADD $160, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	WORD $0x6e68dd29 // fmul v9, v9, v8
-	ADD $168, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	WORD $0x6e68dd29 // fmul v9, v9, v8
-	ADD $176, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	WORD $0x6e68dd29 // fmul v9, v9, v8
-	ADD $184, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	WORD $0x6e68dd29 // fmul v9, v9, v8
-	ADD $192, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	WORD $0x6e68dd29 // fmul v9, v9, v8
-	ADD $200, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	WORD $0x6e69dd08 // fmul v8, v8, v9
-	ADD $208, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x6e69dcc6 // fmul v6, v6, v9
-	WORD $0x4e67d4e9 // fadd v9, v7, v7
-	WORD $0x6e68dce7 // fmul v7, v7, v8
-	WORD $0x4e67d527 // fadd v7, v9, v7
-	WORD $0x4e67d4c6 // fadd v6, v6, v7
-	WORD $0x4ee0d4c0 // fsub v0, v6, v0
-	ADD $56, R0, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x6e67fc00 // fdiv v0, v0, v7
-	WORD $0x4ee4d4a7 // fsub v7, v5, v4
-	VSUB V4.D2, V5.D2, V8.D2
-	ADD $120, R6, R7
-	VLD1R (R7), [V9.D2]
-	VADD V9.D2, V8.D2, V8.D2
-	ADD $128, R6, R7
-	VLD1R (R7), [V9.D2]
-	VAND V9.B16, V8.B16, V9.B16
-	VADD V9.D2, V4.D2, V4.D2
-	VUSHR $52, V8.D2, V8.D2
-	ADD $136, R6, R7
-	VLD1R (R7), [V9.D2]
-	VEOR V9.B16, V8.B16, V8.B16
-	ADD $136, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4ee9d508 // fsub v8, v8, v9
-	ADD $0, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69e509 // fcmeq v9, v8, v9
-	WORD $0x6e205929 // mvn v9, v9
-	WORD $0x4ee4d4aa // fsub v10, v5, v4
-	VBIT V9.B16, V10.B16, V7.B16
-	WORD $0x4e64d4a4 // fadd v4, v5, v4
-	WORD $0x6e64fce4 // fdiv v4, v7, v4
-	WORD $0x6e64dc85 // fmul v5, v4, v4
-	ADD $144, R6, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x6e65dce7 // fmul v7, v7, v5
-	ADD $152, R6, R7
-	VLD1R (R7), [V9.D2]
+	VAND V8.B16, V2.B16, V9.B16
+	VAND V8.B16, V3.B16, V8.B16
 	WORD $0x4e69d4e7 // fadd v7, v7, v9
-	WORD $0x6e65dce7 // fmul v7, v7, v5
-	ADD $160, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d4e7 // fadd v7, v7, v9
-	WORD $0x6e65dce7 // fmul v7, v7, v5
-	ADD $168, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d4e7 // fadd v7, v7, v9
-	WORD $0x6e65dce7 // fmul v7, v7, v5
-	ADD $176, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d4e7 // fadd v7, v7, v9
-	WORD $0x6e65dce7 // fmul v7, v7, v5
-	ADD $184, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d4e7 // fadd v7, v7, v9
-	WORD $0x6e65dce7 // fmul v7, v7, v5
-	ADD $192, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d4e7 // fadd v7, v7, v9
-	WORD $0x6e65dce7 // fmul v7, v7, v5
-	ADD $200, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d4e7 // fadd v7, v7, v9
-	WORD $0x6e67dca5 // fmul v5, v5, v7
-	ADD $208, R6, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x6e67dd07 // fmul v7, v8, v7
-	WORD $0x4e64d488 // fadd v8, v4, v4
-	WORD $0x6e65dc84 // fmul v4, v4, v5
-	WORD $0x4e64d504 // fadd v4, v8, v4
-	WORD $0x4e64d4e4 // fadd v4, v7, v4
-	ADD $56, R0, R7
-	VLD1R (R7), [V5.D2]
-	WORD $0x6e65fc84 // fdiv v4, v4, v5
-	WORD $0x4e64d405 // fadd v5, v0, v4
-	ADD $0, R6, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x6e61e4e7 // fcmge v7, v7, v1
-	ADD $1328, R6, R7
-	VLD1R (R7), [V8.D2]
-	VBIT V7.B16, V8.B16, V0.B16
-	ADD $1336, R6, R7
-	VLD1R (R7), [V8.D2]
-	VBIT V7.B16, V8.B16, V4.B16
+	WORD $0x4e68d4c6 // fadd v6, v6, v8
 	ADD $376, R6, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x6ee7e447 // fcmgt v7, v2, v7
-	ADD $1336, R6, R7
 	VLD1R (R7), [V8.D2]
-	VBIT V7.B16, V8.B16, V5.B16
-	ADD $1336, R6, R7
+	WORD $0x6e67e507 // fcmge v7, v8, v7
+	WORD $0x6e66e506 // fcmge v6, v8, v6
+	WORD $0x6e62e488 // fcmge v8, v4, v2
+	WORD $0x6e63e4a9 // fcmge v9, v5, v3
+	VAND V8.B16, V7.B16, V7.B16
+	VAND V9.B16, V6.B16, V6.B16
+	ADD $360, R6, R7
 	VLD1R (R7), [V8.D2]
-	VBIT V7.B16, V8.B16, V4.B16
-	WORD $0x6e60dc07 // fmul v7, v0, v0
+	WORD $0x6e68e489 // fcmge v9, v4, v8
+	WORD $0x6e68e4a8 // fcmge v8, v5, v8
+	VAND V9.B16, V7.B16, V7.B16
+	VAND V8.B16, V6.B16, V6.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V8.D2]
+	WORD $0x6e62e509 // fcmge v9, v8, v2
+	WORD $0x6e63e508 // fcmge v8, v8, v3
+	ADD $360, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e6ae44b // fcmge v11, v2, v10
+	WORD $0x6e6ae46a // fcmge v10, v3, v10
+	VORR V11.B16, V9.B16, V9.B16
+	VORR V10.B16, V8.B16, V8.B16
+	VAND V9.B16, V7.B16, V7.B16
+	VAND V8.B16, V6.B16, V6.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V8.D2]
+	WORD $0x6e62e509 // fcmge v9, v8, v2
+	WORD $0x6e63e508 // fcmge v8, v8, v3
+	VBSL V2.B16, V4.B16, V9.B16
+	VBSL V3.B16, V5.B16, V8.B16
+	ADD $376, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6ee9e55f // fcmgt v31, v10, v9
+	VBIF V31.B16, V10.B16, V9.B16
+	WORD $0x6ee8e55f // fcmgt v31, v10, v8
+	VBIF V31.B16, V10.B16, V8.B16
+	ADD $376, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6eeae48b // fcmgt v11, v4, v10
+	WORD $0x6eeae4aa // fcmgt v10, v5, v10
+	VBSL V4.B16, V9.B16, V11.B16
+	VBSL V5.B16, V8.B16, V10.B16
+	ADD $96, R6, R7
+	VLD1R (R7), [V12.D2]
+	VSUB V12.D2, V9.D2, V13.D2
+	VSUB V12.D2, V8.D2, V12.D2
+	ADD $120, R6, R7
+	VLD1R (R7), [V14.D2]
+	VADD V14.D2, V13.D2, V13.D2
+	VADD V14.D2, V12.D2, V12.D2
+	ADD $128, R6, R7
+	VLD1R (R7), [V14.D2]
+	VAND V14.B16, V13.B16, V15.B16
+	VAND V14.B16, V12.B16, V14.B16
+	ADD $96, R6, R7
+	VLD1R (R7), [V16.D2]
+	VADD V15.D2, V16.D2, V15.D2
+	VADD V14.D2, V16.D2, V14.D2
+	VUSHR $52, V13.D2, V13.D2
+	VUSHR $52, V12.D2, V12.D2
+	ADD $136, R6, R7
+	VLD1R (R7), [V16.D2]
+	VEOR V16.B16, V13.B16, V13.B16
+	VEOR V16.B16, V12.B16, V12.B16
+	ADD $136, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x4ef0d5ad // fsub v13, v13, v16
+	WORD $0x4ef0d58c // fsub v12, v12, v16
+	WORD $0x4eefd530 // fsub v16, v9, v15
+	WORD $0x4eeed511 // fsub v17, v8, v14
+	WORD $0x4e6fd52f // fadd v15, v9, v15
+	WORD $0x4e6ed50e // fadd v14, v8, v14
+	WORD $0x6e6ffe0f // fdiv v15, v16, v15
+	WORD $0x6e6efe2e // fdiv v14, v17, v14
+	WORD $0x6e6fddf0 // fmul v16, v15, v15
+	WORD $0x6e6eddd1 // fmul v17, v14, v14
+	ADD $144, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x6e70de53 // fmul v19, v18, v16
+	WORD $0x6e71de52 // fmul v18, v18, v17
+	ADD $152, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x6e70de73 // fmul v19, v19, v16
+	WORD $0x6e71de52 // fmul v18, v18, v17
+	ADD $160, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x6e70de73 // fmul v19, v19, v16
+	WORD $0x6e71de52 // fmul v18, v18, v17
+	ADD $168, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x6e70de73 // fmul v19, v19, v16
+	WORD $0x6e71de52 // fmul v18, v18, v17
+	ADD $176, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x6e70de73 // fmul v19, v19, v16
+	WORD $0x6e71de52 // fmul v18, v18, v17
+	ADD $184, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x6e70de73 // fmul v19, v19, v16
+	WORD $0x6e71de52 // fmul v18, v18, v17
+	ADD $192, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x6e70de73 // fmul v19, v19, v16
+	WORD $0x6e71de52 // fmul v18, v18, v17
+	ADD $200, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x6e73de10 // fmul v16, v16, v19
+	WORD $0x6e72de31 // fmul v17, v17, v18
+	ADD $208, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x6e72ddad // fmul v13, v13, v18
+	WORD $0x6e72dd8c // fmul v12, v12, v18
+	WORD $0x4e6fd5f2 // fadd v18, v15, v15
+	WORD $0x4e6ed5d3 // fadd v19, v14, v14
+	WORD $0x6e70ddef // fmul v15, v15, v16
+	WORD $0x6e71ddce // fmul v14, v14, v17
+	WORD $0x4e6fd64f // fadd v15, v18, v15
+	WORD $0x4e6ed66e // fadd v14, v19, v14
+	WORD $0x4e6fd5ad // fadd v13, v13, v15
+	WORD $0x4e6ed58c // fadd v12, v12, v14
+	WORD $0x4ee0d5a0 // fsub v0, v13, v0
+	WORD $0x4ee1d581 // fsub v1, v12, v1
+	ADD $56, R0, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x6e6edc00 // fmul v0, v0, v14
+	WORD $0x6e6edc21 // fmul v1, v1, v14
+	WORD $0x4ee9d56e // fsub v14, v11, v9
+	WORD $0x4ee8d54f // fsub v15, v10, v8
+	VSUB V9.D2, V11.D2, V16.D2
+	VSUB V8.D2, V10.D2, V17.D2
+	ADD $120, R6, R7
+	VLD1R (R7), [V18.D2]
+	VADD V18.D2, V16.D2, V16.D2
+	VADD V18.D2, V17.D2, V17.D2
+	ADD $128, R6, R7
+	VLD1R (R7), [V18.D2]
+	VAND V18.B16, V16.B16, V19.B16
+	VAND V18.B16, V17.B16, V18.B16
+	VADD V19.D2, V9.D2, V9.D2
+	VADD V18.D2, V8.D2, V8.D2
+	VUSHR $52, V16.D2, V16.D2
+	VUSHR $52, V17.D2, V17.D2
+	ADD $136, R6, R7
+	VLD1R (R7), [V18.D2]
+	VEOR V18.B16, V16.B16, V16.B16
+	VEOR V18.B16, V17.B16, V17.B16
+	ADD $136, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4ef2d610 // fsub v16, v16, v18
+	WORD $0x4ef2d631 // fsub v17, v17, v18
+	ADD $0, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72e613 // fcmeq v19, v16, v18
+	WORD $0x6e205a73 // mvn v19, v19
+	WORD $0x4e72e632 // fcmeq v18, v17, v18
+	WORD $0x6e205a52 // mvn v18, v18
+	WORD $0x4ee9d574 // fsub v20, v11, v9
+	WORD $0x4ee8d555 // fsub v21, v10, v8
+	VBIT V19.B16, V20.B16, V14.B16
+	VBIT V18.B16, V21.B16, V15.B16
+	WORD $0x4e69d569 // fadd v9, v11, v9
+	WORD $0x4e68d548 // fadd v8, v10, v8
+	WORD $0x6e69fdc9 // fdiv v9, v14, v9
+	WORD $0x6e68fde8 // fdiv v8, v15, v8
+	WORD $0x6e69dd2a // fmul v10, v9, v9
+	WORD $0x6e68dd0b // fmul v11, v8, v8
+	ADD $144, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x6e6addcf // fmul v15, v14, v10
+	WORD $0x6e6bddce // fmul v14, v14, v11
+	ADD $152, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d5ef // fadd v15, v15, v18
+	WORD $0x4e72d5ce // fadd v14, v14, v18
+	WORD $0x6e6addef // fmul v15, v15, v10
+	WORD $0x6e6bddce // fmul v14, v14, v11
+	ADD $160, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d5ef // fadd v15, v15, v18
+	WORD $0x4e72d5ce // fadd v14, v14, v18
+	WORD $0x6e6addef // fmul v15, v15, v10
+	WORD $0x6e6bddce // fmul v14, v14, v11
+	ADD $168, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d5ef // fadd v15, v15, v18
+	WORD $0x4e72d5ce // fadd v14, v14, v18
+	WORD $0x6e6addef // fmul v15, v15, v10
+	WORD $0x6e6bddce // fmul v14, v14, v11
+	ADD $176, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d5ef // fadd v15, v15, v18
+	WORD $0x4e72d5ce // fadd v14, v14, v18
+	WORD $0x6e6addef // fmul v15, v15, v10
+	WORD $0x6e6bddce // fmul v14, v14, v11
+	ADD $184, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d5ef // fadd v15, v15, v18
+	WORD $0x4e72d5ce // fadd v14, v14, v18
+	WORD $0x6e6addef // fmul v15, v15, v10
+	WORD $0x6e6bddce // fmul v14, v14, v11
+	ADD $192, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d5ef // fadd v15, v15, v18
+	WORD $0x4e72d5ce // fadd v14, v14, v18
+	WORD $0x6e6addef // fmul v15, v15, v10
+	WORD $0x6e6bddce // fmul v14, v14, v11
+	ADD $200, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d5ef // fadd v15, v15, v18
+	WORD $0x4e72d5ce // fadd v14, v14, v18
+	WORD $0x6e6fdd4a // fmul v10, v10, v15
+	WORD $0x6e6edd6b // fmul v11, v11, v14
+	ADD $208, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x6e6ede0f // fmul v15, v16, v14
+	WORD $0x6e6ede2e // fmul v14, v17, v14
+	WORD $0x4e69d530 // fadd v16, v9, v9
+	WORD $0x4e68d511 // fadd v17, v8, v8
+	WORD $0x6e6add29 // fmul v9, v9, v10
+	WORD $0x6e6bdd08 // fmul v8, v8, v11
+	WORD $0x4e69d609 // fadd v9, v16, v9
+	WORD $0x4e68d628 // fadd v8, v17, v8
+	WORD $0x4e69d5e9 // fadd v9, v15, v9
+	WORD $0x4e68d5c8 // fadd v8, v14, v8
+	ADD $56, R0, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e6add29 // fmul v9, v9, v10
+	WORD $0x6e6add08 // fmul v8, v8, v10
+	WORD $0x4e69d40a // fadd v10, v0, v9
+	WORD $0x4e68d42b // fadd v11, v1, v8
+	ADD $0, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x6e62e5cf // fcmge v15, v14, v2
+	WORD $0x6e63e5ce // fcmge v14, v14, v3
+	ADD $1328, R6, R7
+	VLD1R (R7), [V16.D2]
+	VBIT V15.B16, V16.B16, V0.B16
+	VBIT V14.B16, V16.B16, V1.B16
+	ADD $1336, R6, R7
+	VLD1R (R7), [V16.D2]
+	VBIT V15.B16, V16.B16, V9.B16
+	VBIT V14.B16, V16.B16, V8.B16
+	ADD $376, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x6eeee48f // fcmgt v15, v4, v14
+	WORD $0x6eeee4ae // fcmgt v14, v5, v14
+	ADD $1336, R6, R7
+	VLD1R (R7), [V16.D2]
+	VBIT V15.B16, V16.B16, V10.B16
+	VBIT V14.B16, V16.B16, V11.B16
+	ADD $1336, R6, R7
+	VLD1R (R7), [V16.D2]
+	VBIT V15.B16, V16.B16, V9.B16
+	VBIT V14.B16, V16.B16, V8.B16
+	WORD $0x6e60dc0e // fmul v14, v0, v0
+	WORD $0x6e61dc2f // fmul v15, v1, v1
 	ADD $312, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x6e68dce7 // fmul v7, v7, v8
+	VLD1R (R7), [V16.D2]
+	WORD $0x6e70ddce // fmul v14, v14, v16
+	WORD $0x6e70ddef // fmul v15, v15, v16
 	ADD $1344, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x4e68d4e7 // fadd v7, v7, v8
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d5ce // fadd v14, v14, v16
+	WORD $0x4e70d5ef // fadd v15, v15, v16
 	ADD $64, R0, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x4e68d4e7 // fadd v7, v7, v8
-	WORD $0x4e66d4e6 // fadd v6, v7, v6
-	WORD $0x4e62e421 // fcmeq v1, v1, v2
-	WORD $0x6e205821 // mvn v1, v1
-	VMOV V1.D[0], R7
-	VMOV V1.D[1], R8
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d5ce // fadd v14, v14, v16
+	WORD $0x4e70d5ef // fadd v15, v15, v16
+	WORD $0x4e6dd5cd // fadd v13, v14, v13
+	WORD $0x4e6cd5ec // fadd v12, v15, v12
+	WORD $0x4e64e442 // fcmeq v2, v2, v4
+	WORD $0x6e205842 // mvn v2, v2
+	WORD $0x4e65e463 // fcmeq v3, v3, v5
+	WORD $0x6e205863 // mvn v3, v3
+	VORR V3.B16, V2.B16, V4.B16
+	VMOV V4.D[0], R7
+	VMOV V4.D[1], R8
 	ORR R8, R7
 	CBZ R7, label22
 	ADD $312, R6, R7
-	VLD1R (R7), [V2.D2]
-	WORD $0x6e62dc82 // fmul v2, v4, v2
-	WORD $0x4e62d402 // fadd v2, v0, v2
+	VLD1R (R7), [V4.D2]
+	WORD $0x6e64dd25 // fmul v5, v9, v4
+	WORD $0x6e64dd04 // fmul v4, v8, v4
+	WORD $0x4e65d405 // fadd v5, v0, v5
+	WORD $0x4e64d424 // fadd v4, v1, v4
 	ADD $104, R6, R7
-	VLD1R (R7), [V7.D2]
-	VAND V7.B16, V2.B16, V7.B16
+	VLD1R (R7), [V14.D2]
+	VAND V14.B16, V5.B16, V15.B16
+	VAND V14.B16, V4.B16, V14.B16
 	ADD $96, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x6ee8e4ff // fcmgt v31, v7, v8
-	VBIF V31.B16, V8.B16, V7.B16
-	WORD $0x6e67dc87 // fmul v7, v4, v7
+	VLD1R (R7), [V16.D2]
+	WORD $0x6ef0e5ff // fcmgt v31, v15, v16
+	VBIF V31.B16, V16.B16, V15.B16
+	WORD $0x6ef0e5df // fcmgt v31, v14, v16
+	VBIF V31.B16, V16.B16, V14.B16
+	WORD $0x6e6fdd2f // fmul v15, v9, v15
+	WORD $0x6e6edd0e // fmul v14, v8, v14
 	ADD $1352, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x6ee7e507 // fcmgt v7, v8, v7
-	VMOV V7.D[0], R7
-	VMOV V7.D[1], R8
+	VLD1R (R7), [V16.D2]
+	WORD $0x6eefe60f // fcmgt v15, v16, v15
+	WORD $0x6eeee60e // fcmgt v14, v16, v14
+	VORR V14.B16, V15.B16, V16.B16
+	VMOV V16.D[0], R7
+	VMOV V16.D[1], R8
 	ORR R8, R7
 	CBZ R7, label23
-	WORD $0x6e62dc42 // fmul v2, v2, v2
-	WORD $0x6e64dc88 // fmul v8, v4, v4
+	WORD $0x6e65dca5 // fmul v5, v5, v5
+	WORD $0x6e64dc84 // fmul v4, v4, v4
+	WORD $0x6e69dd30 // fmul v16, v9, v9
+	WORD $0x6e68dd11 // fmul v17, v8, v8
 	ADD $296, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x6e69dd08 // fmul v8, v8, v9
+	VLD1R (R7), [V18.D2]
+	WORD $0x6e72de10 // fmul v16, v16, v18
+	WORD $0x6e72de31 // fmul v17, v17, v18
 	ADD $96, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4ee9d449 // fsub v9, v2, v9
+	VLD1R (R7), [V18.D2]
+	WORD $0x4ef2d4b3 // fsub v19, v5, v18
+	WORD $0x4ef2d492 // fsub v18, v4, v18
 	ADD $1360, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x6e6afd29 // fdiv v9, v9, v10
+	VLD1R (R7), [V20.D2]
+	WORD $0x6e74fe73 // fdiv v19, v19, v20
+	WORD $0x6e74fe52 // fdiv v18, v18, v20
 	ADD $1360, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4eead44a // fsub v10, v2, v10
-	WORD $0x6e6adc4a // fmul v10, v2, v10
+	VLD1R (R7), [V20.D2]
+	WORD $0x4ef4d4b5 // fsub v21, v5, v20
+	WORD $0x4ef4d494 // fsub v20, v4, v20
+	WORD $0x6e75dcb5 // fmul v21, v5, v21
+	WORD $0x6e74dc94 // fmul v20, v4, v20
 	ADD $1368, R6, R7
-	VLD1R (R7), [V11.D2]
-	WORD $0x4e6bd54a // fadd v10, v10, v11
-	WORD $0x6e6add0a // fmul v10, v8, v10
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	WORD $0x6e75de15 // fmul v21, v16, v21
+	WORD $0x6e74de34 // fmul v20, v17, v20
 	ADD $1376, R6, R7
-	VLD1R (R7), [V11.D2]
-	WORD $0x6e6bfd4a // fdiv v10, v10, v11
-	WORD $0x4e6ad529 // fadd v9, v9, v10
+	VLD1R (R7), [V22.D2]
+	WORD $0x6e76feb5 // fdiv v21, v21, v22
+	WORD $0x6e76fe94 // fdiv v20, v20, v22
+	WORD $0x4e75d673 // fadd v19, v19, v21
+	WORD $0x4e74d652 // fadd v18, v18, v20
 	ADD $1384, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x6e6adc42 // fmul v2, v2, v10
-	ADD $576, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x6ee2e55f // fcmgt v31, v10, v2
-	VBIT V31.B16, V10.B16, V2.B16
-	ADD $584, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x6eeae45f // fcmgt v31, v2, v10
-	VBIT V31.B16, V10.B16, V2.B16
-	ADD $592, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x6e6adc4a // fmul v10, v2, v10
-	ADD $232, R6, R7
-	VLD1R (R7), [V11.D2]
-	WORD $0x4e6bd54a // fadd v10, v10, v11
-	ADD $232, R6, R7
-	VLD1R (R7), [V11.D2]
-	WORD $0x4eebd54a // fsub v10, v10, v11
-	ADD $600, R6, R7
-	VLD1R (R7), [V11.D2]
-	WORD $0x6e6bdd4b // fmul v11, v10, v11
-	WORD $0x4eebd442 // fsub v2, v2, v11
-	ADD $608, R6, R7
-	VLD1R (R7), [V11.D2]
-	WORD $0x6e6bdd4b // fmul v11, v10, v11
-	WORD $0x4eebd442 // fsub v2, v2, v11
-	WORD $0x6e62dc4b // fmul v11, v2, v2
-	ADD $616, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x6e62dd8c // fmul v12, v12, v2
-	ADD $624, R6, R7
-	VLD1R (R7), [V13.D2]
-	WORD $0x4e6dd58c // fadd v12, v12, v13
-	WORD $0x6e62dd8c // fmul v12, v12, v2
-	ADD $632, R6, R7
-	VLD1R (R7), [V13.D2]
-	WORD $0x4e6dd58c // fadd v12, v12, v13
-	WORD $0x6e62dd8c // fmul v12, v12, v2
-	ADD $640, R6, R7
-	VLD1R (R7), [V13.D2]
-	WORD $0x4e6dd58c // fadd v12, v12, v13
-	WORD $0x6e62dd8c // fmul v12, v12, v2
-	ADD $648, R6, R7
-	VLD1R (R7), [V13.D2]
-	WORD $0x4e6dd58c // fadd v12, v12, v13
-	WORD $0x6e62dd8c // fmul v12, v12, v2
-	ADD $656, R6, R7
-	VLD1R (R7), [V13.D2]
-	WORD $0x4e6dd58c // fadd v12, v12, v13
-	WORD $0x6e62dd8c // fmul v12, v12, v2
-	ADD $664, R6, R7
-	VLD1R (R7), [V13.D2]
-	WORD $0x4e6dd58c // fadd v12, v12, v13
-	WORD $0x6e62dd8c // fmul v12, v12, v2
-	ADD $672, R6, R7
-	VLD1R (R7), [V13.D2]
-	WORD $0x4e6dd58c // fadd v12, v12, v13
-	WORD $0x6e62dd8c // fmul v12, v12, v2
-	ADD $680, R6, R7
-	VLD1R (R7), [V13.D2]
-	WORD $0x4e6dd58c // fadd v12, v12, v13
-	WORD $0x6e62dd8c // fmul v12, v12, v2
-	ADD $688, R6, R7
-	VLD1R (R7), [V13.D2]
-	WORD $0x4e6dd58c // fadd v12, v12, v13
-	WORD $0x6e62dd8c // fmul v12, v12, v2
-	ADD $312, R6, R7
-	VLD1R (R7), [V13.D2]
-	WORD $0x4e6dd58c // fadd v12, v12, v13
-	WORD $0x6e6cdd6b // fmul v11, v11, v12
-	WORD $0x4e6bd442 // fadd v2, v2, v11
-	ADD $96, R6, R7
-	VLD1R (R7), [V11.D2]
-	WORD $0x4e62d562 // fadd v2, v11, v2
-	ADD $312, R6, R7
-	VLD1R (R7), [V11.D2]
-	WORD $0x6e6bdd4b // fmul v11, v10, v11
-	ADD $232, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	ADD $232, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4eecd56b // fsub v11, v11, v12
-	ADD $696, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56c // fadd v12, v11, v12
-	VSHL $52, V12.D2, V12.D2
-	WORD $0x6e6cdc42 // fmul v2, v2, v12
-	WORD $0x4eebd54a // fsub v10, v10, v11
-	ADD $696, R6, R7
-	VLD1R (R7), [V11.D2]
-	WORD $0x4e6bd54a // fadd v10, v10, v11
-	VSHL $52, V10.D2, V10.D2
-	WORD $0x6e6adc42 // fmul v2, v2, v10
+	VLD1R (R7), [V20.D2]
+	WORD $0x6e74dca5 // fmul v5, v5, v20
+	WORD $0x6e74dc84 // fmul v4, v4, v20
 	ADD $1392, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x6e6afc42 // fdiv v2, v2, v10
-	WORD $0x6e64dc42 // fmul v2, v2, v4
-	WORD $0x6e69dd04 // fmul v4, v8, v9
+	VLD1R (R7), [V20.D2]
+	WORD $0x6ee5e69f // fcmgt v31, v20, v5
+	VMOV V31.B16, V21.B16
+	VBSL V5.B16, V20.B16, V21.B16
+	WORD $0x6ee4e69f // fcmgt v31, v20, v4
+	VBIF V31.B16, V4.B16, V20.B16
+	ADD $1400, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x6ef6e6bf // fcmgt v31, v21, v22
+	VBIT V31.B16, V22.B16, V21.B16
+	WORD $0x6ef6e69f // fcmgt v31, v20, v22
+	VBIT V31.B16, V22.B16, V20.B16
+	ADD $592, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x6e76deb7 // fmul v23, v21, v22
+	WORD $0x6e76de96 // fmul v22, v20, v22
+	ADD $232, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	ADD $232, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x4ef8d6f7 // fsub v23, v23, v24
+	WORD $0x4ef8d6d6 // fsub v22, v22, v24
+	ADD $600, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x6e78def9 // fmul v25, v23, v24
+	WORD $0x6e78ded8 // fmul v24, v22, v24
+	WORD $0x4ef9d6b5 // fsub v21, v21, v25
+	WORD $0x4ef8d694 // fsub v20, v20, v24
+	ADD $608, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x6e78def9 // fmul v25, v23, v24
+	WORD $0x6e78ded8 // fmul v24, v22, v24
+	WORD $0x4ef9d6b5 // fsub v21, v21, v25
+	WORD $0x4ef8d694 // fsub v20, v20, v24
+	WORD $0x6e75deb8 // fmul v24, v21, v21
+	WORD $0x6e74de99 // fmul v25, v20, v20
+	ADD $616, R6, R7
+	VLD1R (R7), [V26.D2]
+	WORD $0x6e75df5b // fmul v27, v26, v21
+	WORD $0x6e74df5a // fmul v26, v26, v20
+	ADD $624, R6, R7
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x6e75df7b // fmul v27, v27, v21
+	WORD $0x6e74df5a // fmul v26, v26, v20
+	ADD $632, R6, R7
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x6e75df7b // fmul v27, v27, v21
+	WORD $0x6e74df5a // fmul v26, v26, v20
+	ADD $640, R6, R7
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x6e75df7b // fmul v27, v27, v21
+	WORD $0x6e74df5a // fmul v26, v26, v20
+	ADD $648, R6, R7
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x6e75df7b // fmul v27, v27, v21
+	WORD $0x6e74df5a // fmul v26, v26, v20
+	ADD $656, R6, R7
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x6e75df7b // fmul v27, v27, v21
+	WORD $0x6e74df5a // fmul v26, v26, v20
+	ADD $664, R6, R7
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x6e75df7b // fmul v27, v27, v21
+	WORD $0x6e74df5a // fmul v26, v26, v20
+	ADD $672, R6, R7
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x6e75df7b // fmul v27, v27, v21
+	WORD $0x6e74df5a // fmul v26, v26, v20
+	ADD $680, R6, R7
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x6e75df7b // fmul v27, v27, v21
+	WORD $0x6e74df5a // fmul v26, v26, v20
+	ADD $688, R6, R7
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x6e75df7b // fmul v27, v27, v21
+	WORD $0x6e74df5a // fmul v26, v26, v20
+	ADD $312, R6, R7
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x6e7bdf18 // fmul v24, v24, v27
+	WORD $0x6e7adf39 // fmul v25, v25, v26
+	WORD $0x4e78d6b5 // fadd v21, v21, v24
+	WORD $0x4e79d694 // fadd v20, v20, v25
+	ADD $1392, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x6ee5e705 // fcmgt v5, v24, v5
+	WORD $0x6ee4e704 // fcmgt v4, v24, v4
+	ADD $96, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e75d715 // fadd v21, v24, v21
+	WORD $0x4e74d714 // fadd v20, v24, v20
+	ADD $696, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	VSHL $52, V23.D2, V23.D2
+	VSHL $52, V22.D2, V22.D2
+	WORD $0x6e77deb5 // fmul v21, v21, v23
+	WORD $0x6e76de94 // fmul v20, v20, v22
+	ADD $0, R6, R7
+	VLD1R (R7), [V22.D2]
+	VBSL V21.B16, V22.B16, V5.B16
+	VBSL V20.B16, V22.B16, V4.B16
+	ADD $1408, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x6e74fca5 // fdiv v5, v5, v20
+	WORD $0x6e74fc84 // fdiv v4, v4, v20
+	WORD $0x6e69dca5 // fmul v5, v5, v9
+	WORD $0x6e68dc84 // fmul v4, v4, v8
+	WORD $0x6e73de08 // fmul v8, v16, v19
+	WORD $0x6e72de29 // fmul v9, v17, v18
+	ADD $96, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e68d608 // fadd v8, v16, v8
+	WORD $0x4e69d609 // fadd v9, v16, v9
+	WORD $0x6e68dca5 // fmul v5, v5, v8
+	WORD $0x6e69dc84 // fmul v4, v4, v9
 	ADD $96, R6, R7
 	VLD1R (R7), [V8.D2]
-	WORD $0x4e64d504 // fadd v4, v8, v4
-	WORD $0x6e64dc42 // fmul v2, v2, v4
-	ADD $96, R6, R7
-	VLD1R (R7), [V4.D2]
-	WORD $0x4ee2d484 // fsub v4, v4, v2
+	WORD $0x4ee5d509 // fsub v9, v8, v5
+	WORD $0x4ee4d508 // fsub v8, v8, v4
 label23:
-	WORD $0x6e2058e8 // mvn v8, v7
-	VMOV V8.D[0], R7
-	VMOV V8.D[1], R8
+	WORD $0x6e2059f0 // mvn v16, v15
+	WORD $0x6e2059d1 // mvn v17, v14
+	VORR V17.B16, V16.B16, V16.B16
+	VMOV V16.D[0], R7
+	VMOV V16.D[1], R8
 	ORR R8, R7
 	CBZ R7, label24
 	ADD $0, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x6ee0e508 // fcmgt v8, v8, v0
+	VLD1R (R7), [V16.D2]
+	WORD $0x6ee0e611 // fcmgt v17, v16, v0
+	WORD $0x6ee1e610 // fcmgt v16, v16, v1
 	ADD $0, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x6ee9e4a9 // fcmgt v9, v5, v9
-	VAND V9.B16, V8.B16, V8.B16
+	VLD1R (R7), [V18.D2]
+	WORD $0x6ef2e553 // fcmgt v19, v10, v18
+	WORD $0x6ef2e572 // fcmgt v18, v11, v18
+	VAND V19.B16, V17.B16, V17.B16
+	VAND V18.B16, V16.B16, V16.B16
 	ADD $104, R6, R7
-	VLD1R (R7), [V9.D2]
-	VAND V9.B16, V0.B16, V0.B16
-	ADD $1400, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x6ee0e53f // fcmgt v31, v9, v0
-	VBIF V31.B16, V9.B16, V0.B16
-	ADD $1408, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d409 // fadd v9, v0, v9
-	ADD $96, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x6e69fd49 // fdiv v9, v10, v9
-	ADD $1408, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4eead40a // fsub v10, v0, v10
-	WORD $0x6e69dd4a // fmul v10, v10, v9
+	VLD1R (R7), [V18.D2]
+	VAND V18.B16, V0.B16, V0.B16
+	VAND V18.B16, V1.B16, V1.B16
 	ADD $1416, R6, R7
-	VLD1R (R7), [V11.D2]
-	WORD $0x6e6add6b // fmul v11, v11, v10
+	VLD1R (R7), [V18.D2]
+	WORD $0x6ee0e65f // fcmgt v31, v18, v0
+	VBIF V31.B16, V18.B16, V0.B16
+	WORD $0x6ee1e65f // fcmgt v31, v18, v1
+	VBIF V31.B16, V18.B16, V1.B16
 	ADD $1424, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
-	ADD $1432, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
-	ADD $1440, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
-	ADD $1448, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
-	ADD $1456, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
-	ADD $1464, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
-	ADD $1472, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
-	ADD $1480, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
-	ADD $1488, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
-	ADD $1496, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
-	ADD $1504, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
-	ADD $1512, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
-	ADD $1520, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
-	ADD $1528, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
-	ADD $1536, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
-	ADD $1544, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
-	ADD $1552, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
-	ADD $1560, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
-	ADD $1568, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
-	ADD $1576, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6a // fmul v10, v11, v10
-	ADD $1584, R6, R7
-	VLD1R (R7), [V11.D2]
-	WORD $0x4e6bd54a // fadd v10, v10, v11
-	WORD $0x6e6add29 // fmul v9, v9, v10
-	WORD $0x6e60dc00 // fmul v0, v0, v0
-	ADD $1384, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x6e6adc00 // fmul v0, v0, v10
-	ADD $576, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x6ee0e55f // fcmgt v31, v10, v0
-	VBIT V31.B16, V10.B16, V0.B16
-	ADD $584, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x6eeae41f // fcmgt v31, v0, v10
-	VBIT V31.B16, V10.B16, V0.B16
-	ADD $592, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x6e6adc0a // fmul v10, v0, v10
-	ADD $232, R6, R7
-	VLD1R (R7), [V11.D2]
-	WORD $0x4e6bd54a // fadd v10, v10, v11
-	ADD $232, R6, R7
-	VLD1R (R7), [V11.D2]
-	WORD $0x4eebd54a // fsub v10, v10, v11
-	ADD $600, R6, R7
-	VLD1R (R7), [V11.D2]
-	WORD $0x6e6bdd4b // fmul v11, v10, v11
-	WORD $0x4eebd400 // fsub v0, v0, v11
-	ADD $608, R6, R7
-	VLD1R (R7), [V11.D2]
-	WORD $0x6e6bdd4b // fmul v11, v10, v11
-	WORD $0x4eebd400 // fsub v0, v0, v11
-	WORD $0x6e60dc0b // fmul v11, v0, v0
-	ADD $616, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x6e60dd8c // fmul v12, v12, v0
-	ADD $624, R6, R7
-	VLD1R (R7), [V13.D2]
-	WORD $0x4e6dd58c // fadd v12, v12, v13
-	WORD $0x6e60dd8c // fmul v12, v12, v0
-	ADD $632, R6, R7
-	VLD1R (R7), [V13.D2]
-	WORD $0x4e6dd58c // fadd v12, v12, v13
-	WORD $0x6e60dd8c // fmul v12, v12, v0
-	ADD $640, R6, R7
-	VLD1R (R7), [V13.D2]
-	WORD $0x4e6dd58c // fadd v12, v12, v13
-	WORD $0x6e60dd8c // fmul v12, v12, v0
-	ADD $648, R6, R7
-	VLD1R (R7), [V13.D2]
-	WORD $0x4e6dd58c // fadd v12, v12, v13
-	WORD $0x6e60dd8c // fmul v12, v12, v0
-	ADD $656, R6, R7
-	VLD1R (R7), [V13.D2]
-	WORD $0x4e6dd58c // fadd v12, v12, v13
-	WORD $0x6e60dd8c // fmul v12, v12, v0
-	ADD $664, R6, R7
-	VLD1R (R7), [V13.D2]
-	WORD $0x4e6dd58c // fadd v12, v12, v13
-	WORD $0x6e60dd8c // fmul v12, v12, v0
-	ADD $672, R6, R7
-	VLD1R (R7), [V13.D2]
-	WORD $0x4e6dd58c // fadd v12, v12, v13
-	WORD $0x6e60dd8c // fmul v12, v12, v0
-	ADD $680, R6, R7
-	VLD1R (R7), [V13.D2]
-	WORD $0x4e6dd58c // fadd v12, v12, v13
-	WORD $0x6e60dd8c // fmul v12, v12, v0
-	ADD $688, R6, R7
-	VLD1R (R7), [V13.D2]
-	WORD $0x4e6dd58c // fadd v12, v12, v13
-	WORD $0x6e60dd8c // fmul v12, v12, v0
-	ADD $312, R6, R7
-	VLD1R (R7), [V13.D2]
-	WORD $0x4e6dd58c // fadd v12, v12, v13
-	WORD $0x6e6cdd6b // fmul v11, v11, v12
-	WORD $0x4e6bd400 // fadd v0, v0, v11
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d413 // fadd v19, v0, v18
+	WORD $0x4e72d432 // fadd v18, v1, v18
 	ADD $96, R6, R7
-	VLD1R (R7), [V11.D2]
-	WORD $0x4e60d560 // fadd v0, v11, v0
-	ADD $312, R6, R7
-	VLD1R (R7), [V11.D2]
-	WORD $0x6e6bdd4b // fmul v11, v10, v11
-	ADD $232, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	ADD $232, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4eecd56b // fsub v11, v11, v12
-	ADD $696, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56c // fadd v12, v11, v12
-	VSHL $52, V12.D2, V12.D2
-	WORD $0x6e6cdc00 // fmul v0, v0, v12
-	WORD $0x4eebd54a // fsub v10, v10, v11
-	ADD $696, R6, R7
-	VLD1R (R7), [V11.D2]
-	WORD $0x4e6bd54a // fadd v10, v10, v11
-	VSHL $52, V10.D2, V10.D2
-	WORD $0x6e6adc00 // fmul v0, v0, v10
-	WORD $0x6e60dd20 // fmul v0, v9, v0
-	ADD $104, R6, R7
-	VLD1R (R7), [V9.D2]
-	VAND V9.B16, V5.B16, V5.B16
-	ADD $1400, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x6ee5e53f // fcmgt v31, v9, v5
-	VBIF V31.B16, V9.B16, V5.B16
-	ADD $1408, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d4a9 // fadd v9, v5, v9
-	ADD $96, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x6e69fd49 // fdiv v9, v10, v9
-	ADD $1408, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4eead4aa // fsub v10, v5, v10
-	WORD $0x6e69dd4a // fmul v10, v10, v9
-	ADD $1416, R6, R7
-	VLD1R (R7), [V11.D2]
-	WORD $0x6e6add6b // fmul v11, v11, v10
+	VLD1R (R7), [V20.D2]
+	WORD $0x6e73fe93 // fdiv v19, v20, v19
+	WORD $0x6e72fe92 // fdiv v18, v20, v18
 	ADD $1424, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
+	VLD1R (R7), [V20.D2]
+	WORD $0x4ef4d415 // fsub v21, v0, v20
+	WORD $0x4ef4d434 // fsub v20, v1, v20
+	WORD $0x6e73deb5 // fmul v21, v21, v19
+	WORD $0x6e72de94 // fmul v20, v20, v18
 	ADD $1432, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
+	VLD1R (R7), [V22.D2]
+	WORD $0x6e75ded7 // fmul v23, v22, v21
+	WORD $0x6e74ded6 // fmul v22, v22, v20
 	ADD $1440, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e75def7 // fmul v23, v23, v21
+	WORD $0x6e74ded6 // fmul v22, v22, v20
 	ADD $1448, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e75def7 // fmul v23, v23, v21
+	WORD $0x6e74ded6 // fmul v22, v22, v20
 	ADD $1456, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e75def7 // fmul v23, v23, v21
+	WORD $0x6e74ded6 // fmul v22, v22, v20
 	ADD $1464, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e75def7 // fmul v23, v23, v21
+	WORD $0x6e74ded6 // fmul v22, v22, v20
 	ADD $1472, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e75def7 // fmul v23, v23, v21
+	WORD $0x6e74ded6 // fmul v22, v22, v20
 	ADD $1480, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e75def7 // fmul v23, v23, v21
+	WORD $0x6e74ded6 // fmul v22, v22, v20
 	ADD $1488, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e75def7 // fmul v23, v23, v21
+	WORD $0x6e74ded6 // fmul v22, v22, v20
 	ADD $1496, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e75def7 // fmul v23, v23, v21
+	WORD $0x6e74ded6 // fmul v22, v22, v20
 	ADD $1504, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e75def7 // fmul v23, v23, v21
+	WORD $0x6e74ded6 // fmul v22, v22, v20
 	ADD $1512, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e75def7 // fmul v23, v23, v21
+	WORD $0x6e74ded6 // fmul v22, v22, v20
 	ADD $1520, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e75def7 // fmul v23, v23, v21
+	WORD $0x6e74ded6 // fmul v22, v22, v20
 	ADD $1528, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e75def7 // fmul v23, v23, v21
+	WORD $0x6e74ded6 // fmul v22, v22, v20
 	ADD $1536, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e75def7 // fmul v23, v23, v21
+	WORD $0x6e74ded6 // fmul v22, v22, v20
 	ADD $1544, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e75def7 // fmul v23, v23, v21
+	WORD $0x6e74ded6 // fmul v22, v22, v20
 	ADD $1552, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e75def7 // fmul v23, v23, v21
+	WORD $0x6e74ded6 // fmul v22, v22, v20
 	ADD $1560, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e75def7 // fmul v23, v23, v21
+	WORD $0x6e74ded6 // fmul v22, v22, v20
 	ADD $1568, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6b // fmul v11, v11, v10
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e75def7 // fmul v23, v23, v21
+	WORD $0x6e74ded6 // fmul v22, v22, v20
 	ADD $1576, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x6e6add6a // fmul v10, v11, v10
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e75def7 // fmul v23, v23, v21
+	WORD $0x6e74ded6 // fmul v22, v22, v20
 	ADD $1584, R6, R7
-	VLD1R (R7), [V11.D2]
-	WORD $0x4e6bd54a // fadd v10, v10, v11
-	WORD $0x6e6add29 // fmul v9, v9, v10
-	WORD $0x6e65dca5 // fmul v5, v5, v5
-	ADD $1384, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x6e6adca5 // fmul v5, v5, v10
-	ADD $576, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x6ee5e55f // fcmgt v31, v10, v5
-	VBIT V31.B16, V10.B16, V5.B16
-	ADD $584, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x6eeae4bf // fcmgt v31, v5, v10
-	VBIT V31.B16, V10.B16, V5.B16
-	ADD $592, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x6e6adcaa // fmul v10, v5, v10
-	ADD $232, R6, R7
-	VLD1R (R7), [V11.D2]
-	WORD $0x4e6bd54a // fadd v10, v10, v11
-	ADD $232, R6, R7
-	VLD1R (R7), [V11.D2]
-	WORD $0x4eebd54a // fsub v10, v10, v11
-	ADD $600, R6, R7
-	VLD1R (R7), [V11.D2]
-	WORD $0x6e6bdd4b // fmul v11, v10, v11
-	WORD $0x4eebd4a5 // fsub v5, v5, v11
-	ADD $608, R6, R7
-	VLD1R (R7), [V11.D2]
-	WORD $0x6e6bdd4b // fmul v11, v10, v11
-	WORD $0x4eebd4a5 // fsub v5, v5, v11
-	WORD $0x6e65dcab // fmul v11, v5, v5
-	ADD $616, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x6e65dd8c // fmul v12, v12, v5
-	ADD $624, R6, R7
-	VLD1R (R7), [V13.D2]
-	WORD $0x4e6dd58c // fadd v12, v12, v13
-	WORD $0x6e65dd8c // fmul v12, v12, v5
-	ADD $632, R6, R7
-	VLD1R (R7), [V13.D2]
-	WORD $0x4e6dd58c // fadd v12, v12, v13
-	WORD $0x6e65dd8c // fmul v12, v12, v5
-	ADD $640, R6, R7
-	VLD1R (R7), [V13.D2]
-	WORD $0x4e6dd58c // fadd v12, v12, v13
-	WORD $0x6e65dd8c // fmul v12, v12, v5
-	ADD $648, R6, R7
-	VLD1R (R7), [V13.D2]
-	WORD $0x4e6dd58c // fadd v12, v12, v13
-	WORD $0x6e65dd8c // fmul v12, v12, v5
-	ADD $656, R6, R7
-	VLD1R (R7), [V13.D2]
-	WORD $0x4e6dd58c // fadd v12, v12, v13
-	WORD $0x6e65dd8c // fmul v12, v12, v5
-	ADD $664, R6, R7
-	VLD1R (R7), [V13.D2]
-	WORD $0x4e6dd58c // fadd v12, v12, v13
-	WORD $0x6e65dd8c // fmul v12, v12, v5
-	ADD $672, R6, R7
-	VLD1R (R7), [V13.D2]
-	WORD $0x4e6dd58c // fadd v12, v12, v13
-	WORD $0x6e65dd8c // fmul v12, v12, v5
-	ADD $680, R6, R7
-	VLD1R (R7), [V13.D2]
-	WORD $0x4e6dd58c // fadd v12, v12, v13
-	WORD $0x6e65dd8c // fmul v12, v12, v5
-	ADD $688, R6, R7
-	VLD1R (R7), [V13.D2]
-	WORD $0x4e6dd58c // fadd v12, v12, v13
-	WORD $0x6e65dd8c // fmul v12, v12, v5
-	ADD $312, R6, R7
-	VLD1R (R7), [V13.D2]
-	WORD $0x4e6dd58c // fadd v12, v12, v13
-	WORD $0x6e6cdd6b // fmul v11, v11, v12
-	WORD $0x4e6bd4a5 // fadd v5, v5, v11
-	ADD $96, R6, R7
-	VLD1R (R7), [V11.D2]
-	WORD $0x4e65d565 // fadd v5, v11, v5
-	ADD $312, R6, R7
-	VLD1R (R7), [V11.D2]
-	WORD $0x6e6bdd4b // fmul v11, v10, v11
-	ADD $232, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	ADD $232, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4eecd56b // fsub v11, v11, v12
-	ADD $696, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56c // fadd v12, v11, v12
-	VSHL $52, V12.D2, V12.D2
-	WORD $0x6e6cdca5 // fmul v5, v5, v12
-	WORD $0x4eebd54a // fsub v10, v10, v11
-	ADD $696, R6, R7
-	VLD1R (R7), [V11.D2]
-	WORD $0x4e6bd54a // fadd v10, v10, v11
-	VSHL $52, V10.D2, V10.D2
-	WORD $0x6e6adca5 // fmul v5, v5, v10
-	WORD $0x6e65dd25 // fmul v5, v9, v5
-	ADD $96, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4ee0d529 // fsub v9, v9, v0
-	WORD $0x4ee5d529 // fsub v9, v9, v5
-	WORD $0x4e65d40a // fadd v10, v0, v5
-	WORD $0x4ee5d40b // fsub v11, v0, v5
-	ADD $104, R6, R7
-	VLD1R (R7), [V12.D2]
-	VAND V12.B16, V11.B16, V11.B16
-	WORD $0x4ee5d400 // fsub v0, v0, v5
-	ADD $104, R6, R7
-	VLD1R (R7), [V5.D2]
-	VAND V5.B16, V0.B16, V0.B16
-	ADD $96, R6, R7
-	VLD1R (R7), [V5.D2]
-	WORD $0x4ee0d4a0 // fsub v0, v5, v0
-	VMOV V8.B16, V5.B16
-	VBSL V11.B16, V9.B16, V5.B16
-	VBIT V8.B16, V10.B16, V0.B16
-label24:
-	VBIF V7.B16, V5.B16, V2.B16
-	VBIT V7.B16, V4.B16, V0.B16
-	ADD $112, R6, R7
-	VLD1R (R7), [V4.D2]
-	WORD $0x6ee4e45f // fcmgt v31, v2, v4
-	VBIF V31.B16, V4.B16, V2.B16
-	ADD $96, R6, R7
-	VLD1R (R7), [V4.D2]
-	VSUB V2.D2, V4.D2, V4.D2
-	ADD $120, R6, R7
-	VLD1R (R7), [V5.D2]
-	VADD V5.D2, V4.D2, V4.D2
-	ADD $128, R6, R7
-	VLD1R (R7), [V5.D2]
-	VAND V5.B16, V4.B16, V5.B16
-	VADD V5.D2, V2.D2, V2.D2
-	VUSHR $52, V4.D2, V4.D2
-	ADD $136, R6, R7
-	VLD1R (R7), [V5.D2]
-	VEOR V5.B16, V4.B16, V4.B16
-	ADD $136, R6, R7
-	VLD1R (R7), [V5.D2]
-	WORD $0x4ee5d484 // fsub v4, v4, v5
-	ADD $0, R6, R7
-	VLD1R (R7), [V5.D2]
-	WORD $0x4e65e485 // fcmeq v5, v4, v5
-	WORD $0x6e2058a5 // mvn v5, v5
-	ADD $96, R6, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x4ee2d4e7 // fsub v7, v7, v2
-	VBIT V5.B16, V7.B16, V0.B16
-	ADD $96, R6, R7
-	VLD1R (R7), [V5.D2]
-	WORD $0x4e62d4a2 // fadd v2, v5, v2
-	WORD $0x6e62fc00 // fdiv v0, v0, v2
-	WORD $0x6e60dc02 // fmul v2, v0, v0
-	ADD $144, R6, R7
-	VLD1R (R7), [V5.D2]
-	WORD $0x6e62dca5 // fmul v5, v5, v2
-	ADD $152, R6, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x4e67d4a5 // fadd v5, v5, v7
-	WORD $0x6e62dca5 // fmul v5, v5, v2
-	ADD $160, R6, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x4e67d4a5 // fadd v5, v5, v7
-	WORD $0x6e62dca5 // fmul v5, v5, v2
-	ADD $168, R6, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x4e67d4a5 // fadd v5, v5, v7
-	WORD $0x6e62dca5 // fmul v5, v5, v2
-	ADD $176, R6, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x4e67d4a5 // fadd v5, v5, v7
-	WORD $0x6e62dca5 // fmul v5, v5, v2
-	ADD $184, R6, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x4e67d4a5 // fadd v5, v5, v7
-	WORD $0x6e62dca5 // fmul v5, v5, v2
-	ADD $192, R6, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x4e67d4a5 // fadd v5, v5, v7
-	WORD $0x6e62dca5 // fmul v5, v5, v2
-	ADD $200, R6, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x4e67d4a5 // fadd v5, v5, v7
-	WORD $0x6e65dc42 // fmul v2, v2, v5
-	ADD $208, R6, R7
-	VLD1R (R7), [V5.D2]
-	WORD $0x6e65dc84 // fmul v4, v4, v5
-	WORD $0x4e60d405 // fadd v5, v0, v0
-	WORD $0x6e62dc00 // fmul v0, v0, v2
-	WORD $0x4e60d4a0 // fadd v0, v5, v0
-	WORD $0x4e60d480 // fadd v0, v4, v0
-label22:
-	VBIF V1.B16, V6.B16, V0.B16
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e75def7 // fmul v23, v23, v21
+	WORD $0x6e74ded6 // fmul v22, v22, v20
 	ADD $1592, R6, R7
-	VLD1R (R7), [V1.D2]
-	WORD $0x6ee1e41f // fcmgt v31, v0, v1
-	VBIT V31.B16, V1.B16, V0.B16
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e75def5 // fmul v21, v23, v21
+	WORD $0x6e74ded4 // fmul v20, v22, v20
+	ADD $1600, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	WORD $0x6e75de73 // fmul v19, v19, v21
+	WORD $0x6e74de52 // fmul v18, v18, v20
+	WORD $0x6e60dc00 // fmul v0, v0, v0
+	WORD $0x6e61dc21 // fmul v1, v1, v1
+	ADD $1384, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x6e74dc00 // fmul v0, v0, v20
+	WORD $0x6e74dc21 // fmul v1, v1, v20
+	ADD $1392, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x6ee0e69f // fcmgt v31, v20, v0
+	VMOV V31.B16, V21.B16
+	VBSL V0.B16, V20.B16, V21.B16
+	WORD $0x6ee1e69f // fcmgt v31, v20, v1
+	VBIF V31.B16, V1.B16, V20.B16
+	ADD $1400, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x6ef6e6bf // fcmgt v31, v21, v22
+	VBIT V31.B16, V22.B16, V21.B16
+	WORD $0x6ef6e69f // fcmgt v31, v20, v22
+	VBIT V31.B16, V22.B16, V20.B16
+	ADD $592, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x6e76deb7 // fmul v23, v21, v22
+	WORD $0x6e76de96 // fmul v22, v20, v22
+	ADD $232, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	ADD $232, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x4ef8d6f7 // fsub v23, v23, v24
+	WORD $0x4ef8d6d6 // fsub v22, v22, v24
+	ADD $600, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x6e78def9 // fmul v25, v23, v24
+	WORD $0x6e78ded8 // fmul v24, v22, v24
+	WORD $0x4ef9d6b5 // fsub v21, v21, v25
+	WORD $0x4ef8d694 // fsub v20, v20, v24
+	ADD $608, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x6e78def9 // fmul v25, v23, v24
+	WORD $0x6e78ded8 // fmul v24, v22, v24
+	WORD $0x4ef9d6b5 // fsub v21, v21, v25
+	WORD $0x4ef8d694 // fsub v20, v20, v24
+	WORD $0x6e75deb8 // fmul v24, v21, v21
+	WORD $0x6e74de99 // fmul v25, v20, v20
+	ADD $616, R6, R7
+	VLD1R (R7), [V26.D2]
+	WORD $0x6e75df5b // fmul v27, v26, v21
+	WORD $0x6e74df5a // fmul v26, v26, v20
+	ADD $624, R6, R7
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x6e75df7b // fmul v27, v27, v21
+	WORD $0x6e74df5a // fmul v26, v26, v20
+	ADD $632, R6, R7
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x6e75df7b // fmul v27, v27, v21
+	WORD $0x6e74df5a // fmul v26, v26, v20
+	ADD $640, R6, R7
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x6e75df7b // fmul v27, v27, v21
+	WORD $0x6e74df5a // fmul v26, v26, v20
+	ADD $648, R6, R7
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x6e75df7b // fmul v27, v27, v21
+	WORD $0x6e74df5a // fmul v26, v26, v20
+	ADD $656, R6, R7
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x6e75df7b // fmul v27, v27, v21
+	WORD $0x6e74df5a // fmul v26, v26, v20
+	ADD $664, R6, R7
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x6e75df7b // fmul v27, v27, v21
+	WORD $0x6e74df5a // fmul v26, v26, v20
+	ADD $672, R6, R7
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x6e75df7b // fmul v27, v27, v21
+	WORD $0x6e74df5a // fmul v26, v26, v20
+	ADD $680, R6, R7
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x6e75df7b // fmul v27, v27, v21
+	WORD $0x6e74df5a // fmul v26, v26, v20
+	ADD $688, R6, R7
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x6e75df7b // fmul v27, v27, v21
+	WORD $0x6e74df5a // fmul v26, v26, v20
+	ADD $312, R6, R7
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x6e7bdf18 // fmul v24, v24, v27
+	WORD $0x6e7adf39 // fmul v25, v25, v26
+	WORD $0x4e78d6b5 // fadd v21, v21, v24
+	WORD $0x4e79d694 // fadd v20, v20, v25
+	ADD $1392, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x6ee0e700 // fcmgt v0, v24, v0
+	WORD $0x6ee1e701 // fcmgt v1, v24, v1
+	ADD $96, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e75d715 // fadd v21, v24, v21
+	WORD $0x4e74d714 // fadd v20, v24, v20
+	ADD $696, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	VSHL $52, V23.D2, V23.D2
+	VSHL $52, V22.D2, V22.D2
+	WORD $0x6e77deb5 // fmul v21, v21, v23
+	WORD $0x6e76de94 // fmul v20, v20, v22
+	ADD $0, R6, R7
+	VLD1R (R7), [V22.D2]
+	VBSL V21.B16, V22.B16, V0.B16
+	VBSL V20.B16, V22.B16, V1.B16
+	WORD $0x6e60de60 // fmul v0, v19, v0
+	WORD $0x6e61de41 // fmul v1, v18, v1
+	ADD $104, R6, R7
+	VLD1R (R7), [V18.D2]
+	VAND V18.B16, V10.B16, V10.B16
+	VAND V18.B16, V11.B16, V11.B16
+	ADD $1416, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x6eeae65f // fcmgt v31, v18, v10
+	VBIF V31.B16, V18.B16, V10.B16
+	WORD $0x6eebe65f // fcmgt v31, v18, v11
+	VBIF V31.B16, V18.B16, V11.B16
+	ADD $1424, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d553 // fadd v19, v10, v18
+	WORD $0x4e72d572 // fadd v18, v11, v18
+	ADD $96, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x6e73fe93 // fdiv v19, v20, v19
+	WORD $0x6e72fe92 // fdiv v18, v20, v18
+	ADD $1424, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4ef4d555 // fsub v21, v10, v20
+	WORD $0x4ef4d574 // fsub v20, v11, v20
+	WORD $0x6e73deb5 // fmul v21, v21, v19
+	WORD $0x6e72de94 // fmul v20, v20, v18
+	ADD $1432, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x6e75ded7 // fmul v23, v22, v21
+	WORD $0x6e74ded6 // fmul v22, v22, v20
+	ADD $1440, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e75def7 // fmul v23, v23, v21
+	WORD $0x6e74ded6 // fmul v22, v22, v20
+	ADD $1448, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e75def7 // fmul v23, v23, v21
+	WORD $0x6e74ded6 // fmul v22, v22, v20
+	ADD $1456, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e75def7 // fmul v23, v23, v21
+	WORD $0x6e74ded6 // fmul v22, v22, v20
+	ADD $1464, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e75def7 // fmul v23, v23, v21
+	WORD $0x6e74ded6 // fmul v22, v22, v20
+	ADD $1472, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e75def7 // fmul v23, v23, v21
+	WORD $0x6e74ded6 // fmul v22, v22, v20
+	ADD $1480, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e75def7 // fmul v23, v23, v21
+	WORD $0x6e74ded6 // fmul v22, v22, v20
+	ADD $1488, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e75def7 // fmul v23, v23, v21
+	WORD $0x6e74ded6 // fmul v22, v22, v20
+	ADD $1496, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e75def7 // fmul v23, v23, v21
+	WORD $0x6e74ded6 // fmul v22, v22, v20
+	ADD $1504, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e75def7 // fmul v23, v23, v21
+	WORD $0x6e74ded6 // fmul v22, v22, v20
+	ADD $1512, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e75def7 // fmul v23, v23, v21
+	WORD $0x6e74ded6 // fmul v22, v22, v20
+	ADD $1520, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e75def7 // fmul v23, v23, v21
+	WORD $0x6e74ded6 // fmul v22, v22, v20
+	ADD $1528, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e75def7 // fmul v23, v23, v21
+	WORD $0x6e74ded6 // fmul v22, v22, v20
+	ADD $1536, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e75def7 // fmul v23, v23, v21
+	WORD $0x6e74ded6 // fmul v22, v22, v20
+	ADD $1544, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e75def7 // fmul v23, v23, v21
+	WORD $0x6e74ded6 // fmul v22, v22, v20
+	ADD $1552, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e75def7 // fmul v23, v23, v21
+	WORD $0x6e74ded6 // fmul v22, v22, v20
+	ADD $1560, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e75def7 // fmul v23, v23, v21
+	WORD $0x6e74ded6 // fmul v22, v22, v20
+	ADD $1568, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e75def7 // fmul v23, v23, v21
+	WORD $0x6e74ded6 // fmul v22, v22, v20
+	ADD $1576, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e75def7 // fmul v23, v23, v21
+	WORD $0x6e74ded6 // fmul v22, v22, v20
+	ADD $1584, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e75def7 // fmul v23, v23, v21
+	WORD $0x6e74ded6 // fmul v22, v22, v20
+	ADD $1592, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e75def5 // fmul v21, v23, v21
+	WORD $0x6e74ded4 // fmul v20, v22, v20
+	ADD $1600, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	WORD $0x6e75de73 // fmul v19, v19, v21
+	WORD $0x6e74de52 // fmul v18, v18, v20
+	WORD $0x6e6add4a // fmul v10, v10, v10
+	WORD $0x6e6bdd6b // fmul v11, v11, v11
+	ADD $1384, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x6e74dd4a // fmul v10, v10, v20
+	WORD $0x6e74dd6b // fmul v11, v11, v20
+	ADD $1392, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x6eeae69f // fcmgt v31, v20, v10
+	VMOV V31.B16, V21.B16
+	VBSL V10.B16, V20.B16, V21.B16
+	WORD $0x6eebe69f // fcmgt v31, v20, v11
+	VBIF V31.B16, V11.B16, V20.B16
+	ADD $1400, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x6ef6e6bf // fcmgt v31, v21, v22
+	VBIT V31.B16, V22.B16, V21.B16
+	WORD $0x6ef6e69f // fcmgt v31, v20, v22
+	VBIT V31.B16, V22.B16, V20.B16
+	ADD $592, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x6e76deb7 // fmul v23, v21, v22
+	WORD $0x6e76de96 // fmul v22, v20, v22
+	ADD $232, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	ADD $232, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x4ef8d6f7 // fsub v23, v23, v24
+	WORD $0x4ef8d6d6 // fsub v22, v22, v24
+	ADD $600, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x6e78def9 // fmul v25, v23, v24
+	WORD $0x6e78ded8 // fmul v24, v22, v24
+	WORD $0x4ef9d6b5 // fsub v21, v21, v25
+	WORD $0x4ef8d694 // fsub v20, v20, v24
+	ADD $608, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x6e78def9 // fmul v25, v23, v24
+	WORD $0x6e78ded8 // fmul v24, v22, v24
+	WORD $0x4ef9d6b5 // fsub v21, v21, v25
+	WORD $0x4ef8d694 // fsub v20, v20, v24
+	WORD $0x6e75deb8 // fmul v24, v21, v21
+	WORD $0x6e74de99 // fmul v25, v20, v20
+	ADD $616, R6, R7
+	VLD1R (R7), [V26.D2]
+	WORD $0x6e75df5b // fmul v27, v26, v21
+	WORD $0x6e74df5a // fmul v26, v26, v20
+	ADD $624, R6, R7
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x6e75df7b // fmul v27, v27, v21
+	WORD $0x6e74df5a // fmul v26, v26, v20
+	ADD $632, R6, R7
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x6e75df7b // fmul v27, v27, v21
+	WORD $0x6e74df5a // fmul v26, v26, v20
+	ADD $640, R6, R7
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x6e75df7b // fmul v27, v27, v21
+	WORD $0x6e74df5a // fmul v26, v26, v20
+	ADD $648, R6, R7
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x6e75df7b // fmul v27, v27, v21
+	WORD $0x6e74df5a // fmul v26, v26, v20
+	ADD $656, R6, R7
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x6e75df7b // fmul v27, v27, v21
+	WORD $0x6e74df5a // fmul v26, v26, v20
+	ADD $664, R6, R7
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x6e75df7b // fmul v27, v27, v21
+	WORD $0x6e74df5a // fmul v26, v26, v20
+	ADD $672, R6, R7
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x6e75df7b // fmul v27, v27, v21
+	WORD $0x6e74df5a // fmul v26, v26, v20
+	ADD $680, R6, R7
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x6e75df7b // fmul v27, v27, v21
+	WORD $0x6e74df5a // fmul v26, v26, v20
+	ADD $688, R6, R7
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x6e75df7b // fmul v27, v27, v21
+	WORD $0x6e74df5a // fmul v26, v26, v20
+	ADD $312, R6, R7
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x6e7bdf18 // fmul v24, v24, v27
+	WORD $0x6e7adf39 // fmul v25, v25, v26
+	WORD $0x4e78d6b5 // fadd v21, v21, v24
+	WORD $0x4e79d694 // fadd v20, v20, v25
+	ADD $1392, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x6eeae70a // fcmgt v10, v24, v10
+	WORD $0x6eebe70b // fcmgt v11, v24, v11
+	ADD $96, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e75d715 // fadd v21, v24, v21
+	WORD $0x4e74d714 // fadd v20, v24, v20
+	ADD $696, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	VSHL $52, V23.D2, V23.D2
+	VSHL $52, V22.D2, V22.D2
+	WORD $0x6e77deb5 // fmul v21, v21, v23
+	WORD $0x6e76de94 // fmul v20, v20, v22
+	ADD $0, R6, R7
+	VLD1R (R7), [V22.D2]
+	VBSL V21.B16, V22.B16, V10.B16
+	VBSL V20.B16, V22.B16, V11.B16
+	WORD $0x6e6ade6a // fmul v10, v19, v10
+	WORD $0x6e6bde4b // fmul v11, v18, v11
+	ADD $96, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4ee0d653 // fsub v19, v18, v0
+	WORD $0x4ee1d652 // fsub v18, v18, v1
+	WORD $0x4eead673 // fsub v19, v19, v10
+	WORD $0x4eebd652 // fsub v18, v18, v11
+	WORD $0x4e6ad414 // fadd v20, v0, v10
+	WORD $0x4e6bd435 // fadd v21, v1, v11
+	WORD $0x4eead416 // fsub v22, v0, v10
+	WORD $0x4eebd437 // fsub v23, v1, v11
+	ADD $104, R6, R7
+	VLD1R (R7), [V24.D2]
+	VAND V24.B16, V22.B16, V22.B16
+	VAND V24.B16, V23.B16, V23.B16
+	WORD $0x4eead400 // fsub v0, v0, v10
+	WORD $0x4eebd421 // fsub v1, v1, v11
+	ADD $104, R6, R7
+	VLD1R (R7), [V10.D2]
+	VAND V10.B16, V0.B16, V0.B16
+	VAND V10.B16, V1.B16, V1.B16
+	ADD $96, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x4ee0d540 // fsub v0, v10, v0
+	WORD $0x4ee1d541 // fsub v1, v10, v1
+	VMOV V17.B16, V10.B16
+	VBSL V22.B16, V19.B16, V10.B16
+	VMOV V16.B16, V11.B16
+	VBSL V23.B16, V18.B16, V11.B16
+	VBIT V17.B16, V20.B16, V0.B16
+	VBIT V16.B16, V21.B16, V1.B16
+label24:
+	VBIF V15.B16, V10.B16, V5.B16
+	VBIF V14.B16, V11.B16, V4.B16
+	VBIT V15.B16, V9.B16, V0.B16
+	VBIT V14.B16, V8.B16, V1.B16
+	ADD $112, R6, R7
+	VLD1R (R7), [V8.D2]
+	WORD $0x6ee8e4bf // fcmgt v31, v5, v8
+	VBIF V31.B16, V8.B16, V5.B16
+	WORD $0x6ee8e49f // fcmgt v31, v4, v8
+	VBIF V31.B16, V8.B16, V4.B16
+	ADD $96, R6, R7
+	VLD1R (R7), [V8.D2]
+	VSUB V5.D2, V8.D2, V9.D2
+	VSUB V4.D2, V8.D2, V8.D2
+	ADD $120, R6, R7
+	VLD1R (R7), [V10.D2]
+	VADD V10.D2, V9.D2, V9.D2
+	VADD V10.D2, V8.D2, V8.D2
+	ADD $128, R6, R7
+	VLD1R (R7), [V10.D2]
+	VAND V10.B16, V9.B16, V11.B16
+	VAND V10.B16, V8.B16, V10.B16
+	VADD V11.D2, V5.D2, V5.D2
+	VADD V10.D2, V4.D2, V4.D2
+	VUSHR $52, V9.D2, V9.D2
+	VUSHR $52, V8.D2, V8.D2
+	ADD $136, R6, R7
+	VLD1R (R7), [V10.D2]
+	VEOR V10.B16, V9.B16, V9.B16
+	VEOR V10.B16, V8.B16, V8.B16
+	ADD $136, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x4eead529 // fsub v9, v9, v10
+	WORD $0x4eead508 // fsub v8, v8, v10
+	ADD $0, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x4e6ae52b // fcmeq v11, v9, v10
+	WORD $0x6e20596b // mvn v11, v11
+	WORD $0x4e6ae50a // fcmeq v10, v8, v10
+	WORD $0x6e20594a // mvn v10, v10
+	ADD $96, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4ee5d5cf // fsub v15, v14, v5
+	WORD $0x4ee4d5ce // fsub v14, v14, v4
+	VBIT V11.B16, V15.B16, V0.B16
+	VBIT V10.B16, V14.B16, V1.B16
+	ADD $96, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x4e65d545 // fadd v5, v10, v5
+	WORD $0x4e64d544 // fadd v4, v10, v4
+	WORD $0x6e65fc00 // fdiv v0, v0, v5
+	WORD $0x6e64fc21 // fdiv v1, v1, v4
+	WORD $0x6e60dc04 // fmul v4, v0, v0
+	WORD $0x6e61dc25 // fmul v5, v1, v1
+	ADD $144, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e64dd4b // fmul v11, v10, v4
+	WORD $0x6e65dd4a // fmul v10, v10, v5
+	ADD $152, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed56b // fadd v11, v11, v14
+	WORD $0x4e6ed54a // fadd v10, v10, v14
+	WORD $0x6e64dd6b // fmul v11, v11, v4
+	WORD $0x6e65dd4a // fmul v10, v10, v5
+	ADD $160, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed56b // fadd v11, v11, v14
+	WORD $0x4e6ed54a // fadd v10, v10, v14
+	WORD $0x6e64dd6b // fmul v11, v11, v4
+	WORD $0x6e65dd4a // fmul v10, v10, v5
+	ADD $168, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed56b // fadd v11, v11, v14
+	WORD $0x4e6ed54a // fadd v10, v10, v14
+	WORD $0x6e64dd6b // fmul v11, v11, v4
+	WORD $0x6e65dd4a // fmul v10, v10, v5
+	ADD $176, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed56b // fadd v11, v11, v14
+	WORD $0x4e6ed54a // fadd v10, v10, v14
+	WORD $0x6e64dd6b // fmul v11, v11, v4
+	WORD $0x6e65dd4a // fmul v10, v10, v5
+	ADD $184, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed56b // fadd v11, v11, v14
+	WORD $0x4e6ed54a // fadd v10, v10, v14
+	WORD $0x6e64dd6b // fmul v11, v11, v4
+	WORD $0x6e65dd4a // fmul v10, v10, v5
+	ADD $192, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed56b // fadd v11, v11, v14
+	WORD $0x4e6ed54a // fadd v10, v10, v14
+	WORD $0x6e64dd6b // fmul v11, v11, v4
+	WORD $0x6e65dd4a // fmul v10, v10, v5
+	ADD $200, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed56b // fadd v11, v11, v14
+	WORD $0x4e6ed54a // fadd v10, v10, v14
+	WORD $0x6e6bdc84 // fmul v4, v4, v11
+	WORD $0x6e6adca5 // fmul v5, v5, v10
+	ADD $208, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e6add29 // fmul v9, v9, v10
+	WORD $0x6e6add08 // fmul v8, v8, v10
+	WORD $0x4e60d40a // fadd v10, v0, v0
+	WORD $0x4e61d42b // fadd v11, v1, v1
+	WORD $0x6e64dc00 // fmul v0, v0, v4
+	WORD $0x6e65dc21 // fmul v1, v1, v5
+	WORD $0x4e60d540 // fadd v0, v10, v0
+	WORD $0x4e61d561 // fadd v1, v11, v1
+	WORD $0x4e60d520 // fadd v0, v9, v0
+	WORD $0x4e61d501 // fadd v1, v8, v1
+label22:
+	VBIF V2.B16, V13.B16, V0.B16
+	VBIF V3.B16, V12.B16, V1.B16
+	ADD $1608, R6, R7
+	VLD1R (R7), [V2.D2]
+	WORD $0x6ee2e41f // fcmgt v31, v0, v2
+	VBIT V31.B16, V2.B16, V0.B16
+	WORD $0x6ee2e43f // fcmgt v31, v1, v2
+	VBIT V31.B16, V2.B16, V1.B16
 	ADD $216, R6, R7
-	VLD1R (R7), [V1.D2]
-	VBIF V3.B16, V1.B16, V0.B16
+	VLD1R (R7), [V2.D2]
+	VBIF V7.B16, V2.B16, V0.B16
+	VBIF V6.B16, V2.B16, V1.B16
 	FMOVQ F0, 0(R1)
-	ADD $16, R2
-	ADD $16, R3
-	ADD $16, R4
-	ADD $16, R1
-	SUBS $2, R13
+	FMOVQ F1, 16(R1)
+	ADD $32, R2
+	ADD $32, R3
+	ADD $32, R4
+	ADD $32, R1
+	SUBS $4, R13
 	BGT pass
 	RET
 
-// 2 elements a pass.
+// 4 elements a pass.
 TEXT ·neonLogisticAFT64(SB), NOSPLIT, $0-8
 	MOVD c+0(FP), R0
 	MOVD 0(R0), R1
@@ -11978,699 +12370,870 @@ TEXT ·neonLogisticAFT64(SB), NOSPLIT, $0-8
 	MOVD 24(R0), R4
 pass:
 	FMOVQ 0(R2), F0
-	FMOVQ 0(R3), F1
-	FMOVQ 0(R4), F2
+	FMOVQ 16(R2), F1
+	FMOVQ 0(R3), F2
+	FMOVQ 16(R3), F3
+	FMOVQ 0(R4), F4
+	FMOVQ 16(R4), F5
 	ADD $104, R6, R7
-	VLD1R (R7), [V3.D2]
-	VAND V3.B16, V0.B16, V3.B16
+	VLD1R (R7), [V6.D2]
+	VAND V6.B16, V0.B16, V7.B16
+	VAND V6.B16, V1.B16, V6.B16
 	ADD $104, R6, R7
-	VLD1R (R7), [V4.D2]
-	VAND V4.B16, V1.B16, V4.B16
-	WORD $0x4e64d463 // fadd v3, v3, v4
-	ADD $376, R6, R7
-	VLD1R (R7), [V4.D2]
-	WORD $0x6e63e483 // fcmge v3, v4, v3
-	WORD $0x6e61e444 // fcmge v4, v2, v1
-	VAND V4.B16, V3.B16, V3.B16
-	ADD $360, R6, R7
-	VLD1R (R7), [V4.D2]
-	WORD $0x6e64e444 // fcmge v4, v2, v4
-	VAND V4.B16, V3.B16, V3.B16
-	ADD $0, R6, R7
-	VLD1R (R7), [V4.D2]
-	WORD $0x6e61e484 // fcmge v4, v4, v1
-	ADD $360, R6, R7
-	VLD1R (R7), [V5.D2]
-	WORD $0x6e65e425 // fcmge v5, v1, v5
-	VORR V5.B16, V4.B16, V4.B16
-	VAND V4.B16, V3.B16, V3.B16
-	ADD $0, R6, R7
-	VLD1R (R7), [V4.D2]
-	WORD $0x6e61e484 // fcmge v4, v4, v1
-	VBSL V1.B16, V2.B16, V4.B16
-	ADD $376, R6, R7
-	VLD1R (R7), [V5.D2]
-	WORD $0x6ee4e4bf // fcmgt v31, v5, v4
-	VBIF V31.B16, V5.B16, V4.B16
-	ADD $376, R6, R7
-	VLD1R (R7), [V5.D2]
-	WORD $0x6ee5e445 // fcmgt v5, v2, v5
-	VBSL V2.B16, V4.B16, V5.B16
-	ADD $96, R6, R7
-	VLD1R (R7), [V6.D2]
-	VSUB V6.D2, V4.D2, V6.D2
-	ADD $120, R6, R7
-	VLD1R (R7), [V7.D2]
-	VADD V7.D2, V6.D2, V6.D2
-	ADD $128, R6, R7
-	VLD1R (R7), [V7.D2]
-	VAND V7.B16, V6.B16, V7.B16
-	ADD $96, R6, R7
 	VLD1R (R7), [V8.D2]
-	VADD V7.D2, V8.D2, V7.D2
-	VUSHR $52, V6.D2, V6.D2
-	ADD $136, R6, R7
-	VLD1R (R7), [V8.D2]
-	VEOR V8.B16, V6.B16, V6.B16
-	ADD $136, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x4ee8d4c6 // fsub v6, v6, v8
-	WORD $0x4ee7d488 // fsub v8, v4, v7
-	WORD $0x4e67d487 // fadd v7, v4, v7
-	WORD $0x6e67fd07 // fdiv v7, v8, v7
-	WORD $0x6e67dce8 // fmul v8, v7, v7
-	ADD $144, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x6e68dd29 // fmul v9, v9, v8
-	ADD $152, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	WORD $0x6e68dd29 // fmul v9, v9, v8
-	ADD $160, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	WORD $0x6e68dd29 // fmul v9, v9, v8
-	ADD $168, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	WORD $0x6e68dd29 // fmul v9, v9, v8
-	ADD $176, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	WORD $0x6e68dd29 // fmul v9, v9, v8
-	ADD $184, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	WORD $0x6e68dd29 // fmul v9, v9, v8
-	ADD $192, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	WORD $0x6e68dd29 // fmul v9, v9, v8
-	ADD $200, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	WORD $0x6e69dd08 // fmul v8, v8, v9
-	ADD $208, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x6e69dcc6 // fmul v6, v6, v9
-	WORD $0x4e67d4e9 // fadd v9, v7, v7
-	WORD $0x6e68dce7 // fmul v7, v7, v8
-	WORD $0x4e67d527 // fadd v7, v9, v7
-	WORD $0x4e67d4c6 // fadd v6, v6, v7
-	WORD $0x4ee0d4c0 // fsub v0, v6, v0
-	ADD $56, R0, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x6e67fc00 // fdiv v0, v0, v7
-	WORD $0x4ee4d4a7 // fsub v7, v5, v4
-	VSUB V4.D2, V5.D2, V8.D2
-	ADD $120, R6, R7
-	VLD1R (R7), [V9.D2]
-	VADD V9.D2, V8.D2, V8.D2
-	ADD $128, R6, R7
-	VLD1R (R7), [V9.D2]
-	VAND V9.B16, V8.B16, V9.B16
-	VADD V9.D2, V4.D2, V4.D2
-	VUSHR $52, V8.D2, V8.D2
-	ADD $136, R6, R7
-	VLD1R (R7), [V9.D2]
-	VEOR V9.B16, V8.B16, V8.B16
-	ADD $136, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4ee9d508 // fsub v8, v8, v9
-	ADD $0, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69e509 // fcmeq v9, v8, v9
-	WORD $0x6e205929 // mvn v9, v9
-	WORD $0x4ee4d4aa // fsub v10, v5, v4
-	VBIT V9.B16, V10.B16, V7.B16
-	WORD $0x4e64d4a4 // fadd v4, v5, v4
-	WORD $0x6e64fce4 // fdiv v4, v7, v4
-	WORD $0x6e64dc85 // fmul v5, v4, v4
-	ADD $144, R6, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x6e65dce7 // fmul v7, v7, v5
-	ADD $152, R6, R7
-	VLD1R (R7), [V9.D2]
+	VAND V8.B16, V2.B16, V9.B16
+	VAND V8.B16, V3.B16, V8.B16
 	WORD $0x4e69d4e7 // fadd v7, v7, v9
-	WORD $0x6e65dce7 // fmul v7, v7, v5
-	ADD $160, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d4e7 // fadd v7, v7, v9
-	WORD $0x6e65dce7 // fmul v7, v7, v5
-	ADD $168, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d4e7 // fadd v7, v7, v9
-	WORD $0x6e65dce7 // fmul v7, v7, v5
-	ADD $176, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d4e7 // fadd v7, v7, v9
-	WORD $0x6e65dce7 // fmul v7, v7, v5
-	ADD $184, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d4e7 // fadd v7, v7, v9
-	WORD $0x6e65dce7 // fmul v7, v7, v5
-	ADD $192, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d4e7 // fadd v7, v7, v9
-	WORD $0x6e65dce7 // fmul v7, v7, v5
-	ADD $200, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d4e7 // fadd v7, v7, v9
-	WORD $0x6e67dca5 // fmul v5, v5, v7
-	ADD $208, R6, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x6e67dd07 // fmul v7, v8, v7
-	WORD $0x4e64d488 // fadd v8, v4, v4
-	WORD $0x6e65dc84 // fmul v4, v4, v5
-	WORD $0x4e64d504 // fadd v4, v8, v4
-	WORD $0x4e64d4e4 // fadd v4, v7, v4
-	ADD $56, R0, R7
-	VLD1R (R7), [V5.D2]
-	WORD $0x6e65fc84 // fdiv v4, v4, v5
-	WORD $0x4e64d405 // fadd v5, v0, v4
-	ADD $0, R6, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x6e61e4e7 // fcmge v7, v7, v1
-	ADD $1328, R6, R7
-	VLD1R (R7), [V8.D2]
-	VBIT V7.B16, V8.B16, V0.B16
-	ADD $1336, R6, R7
-	VLD1R (R7), [V8.D2]
-	VBIT V7.B16, V8.B16, V4.B16
-	ADD $376, R6, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x6ee7e447 // fcmgt v7, v2, v7
-	ADD $1336, R6, R7
-	VLD1R (R7), [V8.D2]
-	VBIT V7.B16, V8.B16, V5.B16
-	ADD $1336, R6, R7
-	VLD1R (R7), [V8.D2]
-	VBIT V7.B16, V8.B16, V4.B16
-	ADD $576, R6, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x6ee0e4ff // fcmgt v31, v7, v0
-	VBIT V31.B16, V7.B16, V0.B16
-	ADD $584, R6, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x6ee7e41f // fcmgt v31, v0, v7
-	VBIT V31.B16, V7.B16, V0.B16
-	ADD $592, R6, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x6e67dc07 // fmul v7, v0, v7
-	ADD $232, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x4e68d4e7 // fadd v7, v7, v8
-	ADD $232, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x4ee8d4e7 // fsub v7, v7, v8
-	ADD $600, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x6e68dce8 // fmul v8, v7, v8
-	WORD $0x4ee8d400 // fsub v0, v0, v8
-	ADD $608, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x6e68dce8 // fmul v8, v7, v8
-	WORD $0x4ee8d400 // fsub v0, v0, v8
-	WORD $0x6e60dc08 // fmul v8, v0, v0
-	ADD $616, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x6e60dd29 // fmul v9, v9, v0
-	ADD $624, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	WORD $0x6e60dd29 // fmul v9, v9, v0
-	ADD $632, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	WORD $0x6e60dd29 // fmul v9, v9, v0
-	ADD $640, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	WORD $0x6e60dd29 // fmul v9, v9, v0
-	ADD $648, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	WORD $0x6e60dd29 // fmul v9, v9, v0
-	ADD $656, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	WORD $0x6e60dd29 // fmul v9, v9, v0
-	ADD $664, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	WORD $0x6e60dd29 // fmul v9, v9, v0
-	ADD $672, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	WORD $0x6e60dd29 // fmul v9, v9, v0
-	ADD $680, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	WORD $0x6e60dd29 // fmul v9, v9, v0
-	ADD $688, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	WORD $0x6e60dd29 // fmul v9, v9, v0
-	ADD $312, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	WORD $0x6e69dd08 // fmul v8, v8, v9
-	WORD $0x4e68d400 // fadd v0, v0, v8
-	ADD $96, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x4e60d500 // fadd v0, v8, v0
-	ADD $312, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x6e68dce8 // fmul v8, v7, v8
-	ADD $232, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d508 // fadd v8, v8, v9
-	ADD $232, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4ee9d508 // fsub v8, v8, v9
-	ADD $696, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d509 // fadd v9, v8, v9
-	VSHL $52, V9.D2, V9.D2
-	WORD $0x6e69dc00 // fmul v0, v0, v9
-	WORD $0x4ee8d4e7 // fsub v7, v7, v8
-	ADD $696, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x4e68d4e7 // fadd v7, v7, v8
-	VSHL $52, V7.D2, V7.D2
-	WORD $0x6e67dc00 // fmul v0, v0, v7
-	ADD $264, R6, R7
-	VLD1R (R7), [V7.D2]
-	VEOR V7.B16, V5.B16, V5.B16
-	ADD $576, R6, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x6ee5e4ff // fcmgt v31, v7, v5
-	VBIT V31.B16, V7.B16, V5.B16
-	ADD $584, R6, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x6ee7e4bf // fcmgt v31, v5, v7
-	VBIT V31.B16, V7.B16, V5.B16
-	ADD $592, R6, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x6e67dca7 // fmul v7, v5, v7
-	ADD $232, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x4e68d4e7 // fadd v7, v7, v8
-	ADD $232, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x4ee8d4e7 // fsub v7, v7, v8
-	ADD $600, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x6e68dce8 // fmul v8, v7, v8
-	WORD $0x4ee8d4a5 // fsub v5, v5, v8
-	ADD $608, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x6e68dce8 // fmul v8, v7, v8
-	WORD $0x4ee8d4a5 // fsub v5, v5, v8
-	WORD $0x6e65dca8 // fmul v8, v5, v5
-	ADD $616, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x6e65dd29 // fmul v9, v9, v5
-	ADD $624, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	WORD $0x6e65dd29 // fmul v9, v9, v5
-	ADD $632, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	WORD $0x6e65dd29 // fmul v9, v9, v5
-	ADD $640, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	WORD $0x6e65dd29 // fmul v9, v9, v5
-	ADD $648, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	WORD $0x6e65dd29 // fmul v9, v9, v5
-	ADD $656, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	WORD $0x6e65dd29 // fmul v9, v9, v5
-	ADD $664, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	WORD $0x6e65dd29 // fmul v9, v9, v5
-	ADD $672, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	WORD $0x6e65dd29 // fmul v9, v9, v5
-	ADD $680, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	WORD $0x6e65dd29 // fmul v9, v9, v5
-	ADD $688, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	WORD $0x6e65dd29 // fmul v9, v9, v5
-	ADD $312, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	WORD $0x6e69dd08 // fmul v8, v8, v9
-	WORD $0x4e68d4a5 // fadd v5, v5, v8
-	ADD $96, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x4e65d505 // fadd v5, v8, v5
-	ADD $312, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x6e68dce8 // fmul v8, v7, v8
-	ADD $232, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d508 // fadd v8, v8, v9
-	ADD $232, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4ee9d508 // fsub v8, v8, v9
-	ADD $696, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d509 // fadd v9, v8, v9
-	VSHL $52, V9.D2, V9.D2
-	WORD $0x6e69dca5 // fmul v5, v5, v9
-	WORD $0x4ee8d4e7 // fsub v7, v7, v8
-	ADD $696, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x4e68d4e7 // fadd v7, v7, v8
-	VSHL $52, V7.D2, V7.D2
-	WORD $0x6e67dca5 // fmul v5, v5, v7
-	WORD $0x4e65d400 // fadd v0, v0, v5
-	WORD $0x4e62e421 // fcmeq v1, v1, v2
-	ADD $96, R6, R7
-	VLD1R (R7), [V2.D2]
-	WORD $0x4e62d402 // fadd v2, v0, v2
-	ADD $64, R0, R7
-	VLD1R (R7), [V5.D2]
-	WORD $0x4e66d4a5 // fadd v5, v5, v6
-	WORD $0x6e205826 // mvn v6, v1
-	VMOV V6.D[0], R7
-	VMOV V6.D[1], R8
-	ORR R8, R7
-	CBZ R7, label25
-	ADD $264, R6, R7
-	VLD1R (R7), [V6.D2]
-	VEOR V6.B16, V4.B16, V6.B16
-	ADD $576, R6, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x6ee6e4ff // fcmgt v31, v7, v6
-	VBIT V31.B16, V7.B16, V6.B16
-	ADD $584, R6, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x6ee7e4df // fcmgt v31, v6, v7
-	VBIT V31.B16, V7.B16, V6.B16
-	ADD $592, R6, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x6e67dcc7 // fmul v7, v6, v7
-	ADD $232, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x4e68d4e7 // fadd v7, v7, v8
-	ADD $232, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x4ee8d4e7 // fsub v7, v7, v8
-	ADD $600, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x6e68dce8 // fmul v8, v7, v8
-	WORD $0x4ee8d4c6 // fsub v6, v6, v8
-	ADD $608, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x6e68dce8 // fmul v8, v7, v8
-	WORD $0x4ee8d4c6 // fsub v6, v6, v8
-	WORD $0x6e66dcc8 // fmul v8, v6, v6
-	ADD $616, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x6e66dd29 // fmul v9, v9, v6
-	ADD $624, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	WORD $0x6e66dd29 // fmul v9, v9, v6
-	ADD $632, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	WORD $0x6e66dd29 // fmul v9, v9, v6
-	ADD $640, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	WORD $0x6e66dd29 // fmul v9, v9, v6
-	ADD $648, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	WORD $0x6e66dd29 // fmul v9, v9, v6
-	ADD $656, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	WORD $0x6e66dd29 // fmul v9, v9, v6
-	ADD $664, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	WORD $0x6e66dd29 // fmul v9, v9, v6
-	ADD $672, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	WORD $0x6e66dd29 // fmul v9, v9, v6
-	ADD $680, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	WORD $0x6e66dd29 // fmul v9, v9, v6
-	ADD $688, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	WORD $0x6e66dd29 // fmul v9, v9, v6
-	ADD $312, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	WORD $0x6e69dd08 // fmul v8, v8, v9
 	WORD $0x4e68d4c6 // fadd v6, v6, v8
-	ADD $96, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x4e66d506 // fadd v6, v8, v6
-	ADD $312, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x6e68dce8 // fmul v8, v7, v8
-	ADD $232, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d508 // fadd v8, v8, v9
-	ADD $232, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4ee9d508 // fsub v8, v8, v9
-	ADD $696, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d509 // fadd v9, v8, v9
-	VSHL $52, V9.D2, V9.D2
-	WORD $0x6e69dcc6 // fmul v6, v6, v9
-	WORD $0x4ee8d4e7 // fsub v7, v7, v8
-	ADD $696, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x4e68d4e7 // fadd v7, v7, v8
-	VSHL $52, V7.D2, V7.D2
-	WORD $0x6e67dcc6 // fmul v6, v6, v7
-	ADD $480, R6, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x6e66dce6 // fmul v6, v7, v6
-	WORD $0x4e66d400 // fadd v0, v0, v6
-	ADD $264, R6, R7
-	VLD1R (R7), [V6.D2]
-	VEOR V6.B16, V4.B16, V4.B16
-	ADD $576, R6, R7
-	VLD1R (R7), [V6.D2]
-	WORD $0x6ee4e4df // fcmgt v31, v6, v4
-	VBIT V31.B16, V6.B16, V4.B16
-	ADD $584, R6, R7
-	VLD1R (R7), [V6.D2]
-	WORD $0x6ee6e49f // fcmgt v31, v4, v6
-	VBIT V31.B16, V6.B16, V4.B16
-	ADD $592, R6, R7
-	VLD1R (R7), [V6.D2]
-	WORD $0x6e66dc86 // fmul v6, v4, v6
-	ADD $232, R6, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x4e67d4c6 // fadd v6, v6, v7
-	ADD $232, R6, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x4ee7d4c6 // fsub v6, v6, v7
-	ADD $600, R6, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x6e67dcc7 // fmul v7, v6, v7
-	WORD $0x4ee7d484 // fsub v4, v4, v7
-	ADD $608, R6, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x6e67dcc7 // fmul v7, v6, v7
-	WORD $0x4ee7d484 // fsub v4, v4, v7
-	WORD $0x6e64dc87 // fmul v7, v4, v4
-	ADD $616, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x6e64dd08 // fmul v8, v8, v4
-	ADD $624, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d508 // fadd v8, v8, v9
-	WORD $0x6e64dd08 // fmul v8, v8, v4
-	ADD $632, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d508 // fadd v8, v8, v9
-	WORD $0x6e64dd08 // fmul v8, v8, v4
-	ADD $640, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d508 // fadd v8, v8, v9
-	WORD $0x6e64dd08 // fmul v8, v8, v4
-	ADD $648, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d508 // fadd v8, v8, v9
-	WORD $0x6e64dd08 // fmul v8, v8, v4
-	ADD $656, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d508 // fadd v8, v8, v9
-	WORD $0x6e64dd08 // fmul v8, v8, v4
-	ADD $664, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d508 // fadd v8, v8, v9
-	WORD $0x6e64dd08 // fmul v8, v8, v4
-	ADD $672, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d508 // fadd v8, v8, v9
-	WORD $0x6e64dd08 // fmul v8, v8, v4
-	ADD $680, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d508 // fadd v8, v8, v9
-	WORD $0x6e64dd08 // fmul v8, v8, v4
-	ADD $688, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d508 // fadd v8, v8, v9
-	WORD $0x6e64dd08 // fmul v8, v8, v4
-	ADD $312, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d508 // fadd v8, v8, v9
-	WORD $0x6e68dce7 // fmul v7, v7, v8
-	WORD $0x4e67d484 // fadd v4, v4, v7
-	ADD $0, R6, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x4e67e4c7 // fcmeq v7, v6, v7
-	ADD $96, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x4e64d508 // fadd v8, v8, v4
-	ADD $312, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x6e69dcc9 // fmul v9, v6, v9
-	ADD $232, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	ADD $232, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4eead529 // fsub v9, v9, v10
-	ADD $696, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad52a // fadd v10, v9, v10
-	VSHL $52, V10.D2, V10.D2
-	WORD $0x6e6add08 // fmul v8, v8, v10
-	WORD $0x4ee9d4c6 // fsub v6, v6, v9
-	ADD $696, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d4c6 // fadd v6, v6, v9
-	VSHL $52, V6.D2, V6.D2
-	WORD $0x6e66dd06 // fmul v6, v8, v6
-	ADD $96, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x4ee8d4c6 // fsub v6, v6, v8
-	VBIF V7.B16, V6.B16, V4.B16
-	ADD $264, R6, R7
-	VLD1R (R7), [V6.D2]
-	VEOR V6.B16, V4.B16, V4.B16
-	WORD $0x6e64fc00 // fdiv v0, v0, v4
-label25:
-	ADD $0, R6, R7
-	VLD1R (R7), [V4.D2]
-	VBIT V1.B16, V5.B16, V4.B16
-	VBIT V1.B16, V2.B16, V0.B16
 	ADD $376, R6, R7
-	VLD1R (R7), [V1.D2]
-	WORD $0x6ee0e43f // fcmgt v31, v1, v0
-	VBIT V31.B16, V0.B16, V1.B16
-	ADD $96, R6, R7
-	VLD1R (R7), [V2.D2]
-	WORD $0x4e61d441 // fadd v1, v2, v1
-	ADD $96, R6, R7
-	VLD1R (R7), [V2.D2]
-	VSUB V2.D2, V1.D2, V2.D2
-	ADD $120, R6, R7
-	VLD1R (R7), [V5.D2]
-	VADD V5.D2, V2.D2, V2.D2
-	ADD $128, R6, R7
-	VLD1R (R7), [V5.D2]
-	VAND V5.B16, V2.B16, V5.B16
-	ADD $96, R6, R7
-	VLD1R (R7), [V6.D2]
-	VADD V5.D2, V6.D2, V5.D2
-	VUSHR $52, V2.D2, V2.D2
-	ADD $136, R6, R7
-	VLD1R (R7), [V6.D2]
-	VEOR V6.B16, V2.B16, V2.B16
-	ADD $136, R6, R7
-	VLD1R (R7), [V6.D2]
-	WORD $0x4ee6d442 // fsub v2, v2, v6
+	VLD1R (R7), [V8.D2]
+	WORD $0x6e67e507 // fcmge v7, v8, v7
+	WORD $0x6e66e506 // fcmge v6, v8, v6
+	WORD $0x6e62e488 // fcmge v8, v4, v2
+	WORD $0x6e63e4a9 // fcmge v9, v5, v3
+	VAND V8.B16, V7.B16, V7.B16
+	VAND V9.B16, V6.B16, V6.B16
+	ADD $360, R6, R7
+	VLD1R (R7), [V8.D2]
+	WORD $0x6e68e489 // fcmge v9, v4, v8
+	WORD $0x6e68e4a8 // fcmge v8, v5, v8
+	VAND V9.B16, V7.B16, V7.B16
+	VAND V8.B16, V6.B16, V6.B16
 	ADD $0, R6, R7
-	VLD1R (R7), [V6.D2]
-	WORD $0x4e66e446 // fcmeq v6, v2, v6
-	WORD $0x6e2058c6 // mvn v6, v6
-	WORD $0x4ee5d427 // fsub v7, v1, v5
-	VBIT V6.B16, V7.B16, V0.B16
-	WORD $0x4e65d421 // fadd v1, v1, v5
-	WORD $0x6e61fc00 // fdiv v0, v0, v1
-	WORD $0x6e60dc01 // fmul v1, v0, v0
+	VLD1R (R7), [V8.D2]
+	WORD $0x6e62e509 // fcmge v9, v8, v2
+	WORD $0x6e63e508 // fcmge v8, v8, v3
+	ADD $360, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e6ae44b // fcmge v11, v2, v10
+	WORD $0x6e6ae46a // fcmge v10, v3, v10
+	VORR V11.B16, V9.B16, V9.B16
+	VORR V10.B16, V8.B16, V8.B16
+	VAND V9.B16, V7.B16, V7.B16
+	VAND V8.B16, V6.B16, V6.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V8.D2]
+	WORD $0x6e62e509 // fcmge v9, v8, v2
+	WORD $0x6e63e508 // fcmge v8, v8, v3
+	VBSL V2.B16, V4.B16, V9.B16
+	VBSL V3.B16, V5.B16, V8.B16
+	ADD $376, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6ee9e55f // fcmgt v31, v10, v9
+	VBIF V31.B16, V10.B16, V9.B16
+	WORD $0x6ee8e55f // fcmgt v31, v10, v8
+	VBIF V31.B16, V10.B16, V8.B16
+	ADD $376, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6eeae48b // fcmgt v11, v4, v10
+	WORD $0x6eeae4aa // fcmgt v10, v5, v10
+	VBSL V4.B16, V9.B16, V11.B16
+	VBSL V5.B16, V8.B16, V10.B16
+	ADD $96, R6, R7
+	VLD1R (R7), [V12.D2]
+	VSUB V12.D2, V9.D2, V13.D2
+	VSUB V12.D2, V8.D2, V12.D2
+	ADD $120, R6, R7
+	VLD1R (R7), [V14.D2]
+	VADD V14.D2, V13.D2, V13.D2
+	VADD V14.D2, V12.D2, V12.D2
+	ADD $128, R6, R7
+	VLD1R (R7), [V14.D2]
+	VAND V14.B16, V13.B16, V15.B16
+	VAND V14.B16, V12.B16, V14.B16
+	ADD $96, R6, R7
+	VLD1R (R7), [V16.D2]
+	VADD V15.D2, V16.D2, V15.D2
+	VADD V14.D2, V16.D2, V14.D2
+	VUSHR $52, V13.D2, V13.D2
+	VUSHR $52, V12.D2, V12.D2
+	ADD $136, R6, R7
+	VLD1R (R7), [V16.D2]
+	VEOR V16.B16, V13.B16, V13.B16
+	VEOR V16.B16, V12.B16, V12.B16
+	ADD $136, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x4ef0d5ad // fsub v13, v13, v16
+	WORD $0x4ef0d58c // fsub v12, v12, v16
+	WORD $0x4eefd530 // fsub v16, v9, v15
+	WORD $0x4eeed511 // fsub v17, v8, v14
+	WORD $0x4e6fd52f // fadd v15, v9, v15
+	WORD $0x4e6ed50e // fadd v14, v8, v14
+	WORD $0x6e6ffe0f // fdiv v15, v16, v15
+	WORD $0x6e6efe2e // fdiv v14, v17, v14
+	WORD $0x6e6fddf0 // fmul v16, v15, v15
+	WORD $0x6e6eddd1 // fmul v17, v14, v14
 	ADD $144, R6, R7
-	VLD1R (R7), [V5.D2]
-	WORD $0x6e61dca5 // fmul v5, v5, v1
+	VLD1R (R7), [V18.D2]
+	WORD $0x6e70de53 // fmul v19, v18, v16
+	WORD $0x6e71de52 // fmul v18, v18, v17
 	ADD $152, R6, R7
-	VLD1R (R7), [V6.D2]
-	WORD $0x4e66d4a5 // fadd v5, v5, v6
-	WORD $0x6e61dca5 // fmul v5, v5, v1
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x6e70de73 // fmul v19, v19, v16
+	WORD $0x6e71de52 // fmul v18, v18, v17
 	ADD $160, R6, R7
-	VLD1R (R7), [V6.D2]
-	WORD $0x4e66d4a5 // fadd v5, v5, v6
-	WORD $0x6e61dca5 // fmul v5, v5, v1
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x6e70de73 // fmul v19, v19, v16
+	WORD $0x6e71de52 // fmul v18, v18, v17
 	ADD $168, R6, R7
-	VLD1R (R7), [V6.D2]
-	WORD $0x4e66d4a5 // fadd v5, v5, v6
-	WORD $0x6e61dca5 // fmul v5, v5, v1
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x6e70de73 // fmul v19, v19, v16
+	WORD $0x6e71de52 // fmul v18, v18, v17
 	ADD $176, R6, R7
-	VLD1R (R7), [V6.D2]
-	WORD $0x4e66d4a5 // fadd v5, v5, v6
-	WORD $0x6e61dca5 // fmul v5, v5, v1
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x6e70de73 // fmul v19, v19, v16
+	WORD $0x6e71de52 // fmul v18, v18, v17
 	ADD $184, R6, R7
-	VLD1R (R7), [V6.D2]
-	WORD $0x4e66d4a5 // fadd v5, v5, v6
-	WORD $0x6e61dca5 // fmul v5, v5, v1
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x6e70de73 // fmul v19, v19, v16
+	WORD $0x6e71de52 // fmul v18, v18, v17
 	ADD $192, R6, R7
-	VLD1R (R7), [V6.D2]
-	WORD $0x4e66d4a5 // fadd v5, v5, v6
-	WORD $0x6e61dca5 // fmul v5, v5, v1
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x6e70de73 // fmul v19, v19, v16
+	WORD $0x6e71de52 // fmul v18, v18, v17
 	ADD $200, R6, R7
-	VLD1R (R7), [V6.D2]
-	WORD $0x4e66d4a5 // fadd v5, v5, v6
-	WORD $0x6e65dc21 // fmul v1, v1, v5
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x6e73de10 // fmul v16, v16, v19
+	WORD $0x6e72de31 // fmul v17, v17, v18
 	ADD $208, R6, R7
-	VLD1R (R7), [V5.D2]
-	WORD $0x6e65dc42 // fmul v2, v2, v5
-	WORD $0x4e60d405 // fadd v5, v0, v0
-	WORD $0x6e61dc00 // fmul v0, v0, v1
+	VLD1R (R7), [V18.D2]
+	WORD $0x6e72ddad // fmul v13, v13, v18
+	WORD $0x6e72dd8c // fmul v12, v12, v18
+	WORD $0x4e6fd5f2 // fadd v18, v15, v15
+	WORD $0x4e6ed5d3 // fadd v19, v14, v14
+	WORD $0x6e70ddef // fmul v15, v15, v16
+	WORD $0x6e71ddce // fmul v14, v14, v17
+	WORD $0x4e6fd64f // fadd v15, v18, v15
+	WORD $0x4e6ed66e // fadd v14, v19, v14
+	WORD $0x4e6fd5ad // fadd v13, v13, v15
+	WORD $0x4e6ed58c // fadd v12, v12, v14
+	WORD $0x4ee0d5a0 // fsub v0, v13, v0
+	WORD $0x4ee1d581 // fsub v1, v12, v1
+	ADD $56, R0, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x6e6edc00 // fmul v0, v0, v14
+	WORD $0x6e6edc21 // fmul v1, v1, v14
+	WORD $0x4ee9d56e // fsub v14, v11, v9
+	WORD $0x4ee8d54f // fsub v15, v10, v8
+	VSUB V9.D2, V11.D2, V16.D2
+	VSUB V8.D2, V10.D2, V17.D2
+	ADD $120, R6, R7
+	VLD1R (R7), [V18.D2]
+	VADD V18.D2, V16.D2, V16.D2
+	VADD V18.D2, V17.D2, V17.D2
+	ADD $128, R6, R7
+	VLD1R (R7), [V18.D2]
+	VAND V18.B16, V16.B16, V19.B16
+	VAND V18.B16, V17.B16, V18.B16
+	VADD V19.D2, V9.D2, V9.D2
+	VADD V18.D2, V8.D2, V8.D2
+	VUSHR $52, V16.D2, V16.D2
+	VUSHR $52, V17.D2, V17.D2
+	ADD $136, R6, R7
+	VLD1R (R7), [V18.D2]
+	VEOR V18.B16, V16.B16, V16.B16
+	VEOR V18.B16, V17.B16, V17.B16
+	ADD $136, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4ef2d610 // fsub v16, v16, v18
+	WORD $0x4ef2d631 // fsub v17, v17, v18
+	ADD $0, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72e613 // fcmeq v19, v16, v18
+	WORD $0x6e205a73 // mvn v19, v19
+	WORD $0x4e72e632 // fcmeq v18, v17, v18
+	WORD $0x6e205a52 // mvn v18, v18
+	WORD $0x4ee9d574 // fsub v20, v11, v9
+	WORD $0x4ee8d555 // fsub v21, v10, v8
+	VBIT V19.B16, V20.B16, V14.B16
+	VBIT V18.B16, V21.B16, V15.B16
+	WORD $0x4e69d569 // fadd v9, v11, v9
+	WORD $0x4e68d548 // fadd v8, v10, v8
+	WORD $0x6e69fdc9 // fdiv v9, v14, v9
+	WORD $0x6e68fde8 // fdiv v8, v15, v8
+	WORD $0x6e69dd2a // fmul v10, v9, v9
+	WORD $0x6e68dd0b // fmul v11, v8, v8
+	ADD $144, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x6e6addcf // fmul v15, v14, v10
+	WORD $0x6e6bddce // fmul v14, v14, v11
+	ADD $152, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d5ef // fadd v15, v15, v18
+	WORD $0x4e72d5ce // fadd v14, v14, v18
+	WORD $0x6e6addef // fmul v15, v15, v10
+	WORD $0x6e6bddce // fmul v14, v14, v11
+	ADD $160, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d5ef // fadd v15, v15, v18
+	WORD $0x4e72d5ce // fadd v14, v14, v18
+	WORD $0x6e6addef // fmul v15, v15, v10
+	WORD $0x6e6bddce // fmul v14, v14, v11
+	ADD $168, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d5ef // fadd v15, v15, v18
+	WORD $0x4e72d5ce // fadd v14, v14, v18
+	WORD $0x6e6addef // fmul v15, v15, v10
+	WORD $0x6e6bddce // fmul v14, v14, v11
+	ADD $176, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d5ef // fadd v15, v15, v18
+	WORD $0x4e72d5ce // fadd v14, v14, v18
+	WORD $0x6e6addef // fmul v15, v15, v10
+	WORD $0x6e6bddce // fmul v14, v14, v11
+	ADD $184, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d5ef // fadd v15, v15, v18
+	WORD $0x4e72d5ce // fadd v14, v14, v18
+	WORD $0x6e6addef // fmul v15, v15, v10
+	WORD $0x6e6bddce // fmul v14, v14, v11
+	ADD $192, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d5ef // fadd v15, v15, v18
+	WORD $0x4e72d5ce // fadd v14, v14, v18
+	WORD $0x6e6addef // fmul v15, v15, v10
+	WORD $0x6e6bddce // fmul v14, v14, v11
+	ADD $200, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d5ef // fadd v15, v15, v18
+	WORD $0x4e72d5ce // fadd v14, v14, v18
+	WORD $0x6e6fdd4a // fmul v10, v10, v15
+	WORD $0x6e6edd6b // fmul v11, v11, v14
+	ADD $208, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x6e6ede0f // fmul v15, v16, v14
+	WORD $0x6e6ede2e // fmul v14, v17, v14
+	WORD $0x4e69d530 // fadd v16, v9, v9
+	WORD $0x4e68d511 // fadd v17, v8, v8
+	WORD $0x6e6add29 // fmul v9, v9, v10
+	WORD $0x6e6bdd08 // fmul v8, v8, v11
+	WORD $0x4e69d609 // fadd v9, v16, v9
+	WORD $0x4e68d628 // fadd v8, v17, v8
+	WORD $0x4e69d5e9 // fadd v9, v15, v9
+	WORD $0x4e68d5c8 // fadd v8, v14, v8
+	ADD $56, R0, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e6add29 // fmul v9, v9, v10
+	WORD $0x6e6add08 // fmul v8, v8, v10
+	WORD $0x4e69d40a // fadd v10, v0, v9
+	WORD $0x4e68d42b // fadd v11, v1, v8
+	ADD $0, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x6e62e5cf // fcmge v15, v14, v2
+	WORD $0x6e63e5ce // fcmge v14, v14, v3
+	ADD $1328, R6, R7
+	VLD1R (R7), [V16.D2]
+	VBIT V15.B16, V16.B16, V0.B16
+	VBIT V14.B16, V16.B16, V1.B16
+	ADD $1336, R6, R7
+	VLD1R (R7), [V16.D2]
+	VBIT V15.B16, V16.B16, V9.B16
+	VBIT V14.B16, V16.B16, V8.B16
+	ADD $376, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x6eeee48f // fcmgt v15, v4, v14
+	WORD $0x6eeee4ae // fcmgt v14, v5, v14
+	ADD $1336, R6, R7
+	VLD1R (R7), [V16.D2]
+	VBIT V15.B16, V16.B16, V10.B16
+	VBIT V14.B16, V16.B16, V11.B16
+	ADD $1336, R6, R7
+	VLD1R (R7), [V16.D2]
+	VBIT V15.B16, V16.B16, V9.B16
+	VBIT V14.B16, V16.B16, V8.B16
+	ADD $1392, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x6ee0e5df // fcmgt v31, v14, v0
+	VMOV V31.B16, V15.B16
+	VBSL V0.B16, V14.B16, V15.B16
+	WORD $0x6ee1e5df // fcmgt v31, v14, v1
+	VBIF V31.B16, V1.B16, V14.B16
+	ADD $1400, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x6ef0e5ff // fcmgt v31, v15, v16
+	VBIT V31.B16, V16.B16, V15.B16
+	WORD $0x6ef0e5df // fcmgt v31, v14, v16
+	VBIT V31.B16, V16.B16, V14.B16
+	ADD $592, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x6e70ddf1 // fmul v17, v15, v16
+	WORD $0x6e70ddd0 // fmul v16, v14, v16
+	ADD $232, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	ADD $232, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4ef2d631 // fsub v17, v17, v18
+	WORD $0x4ef2d610 // fsub v16, v16, v18
+	ADD $600, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x6e72de33 // fmul v19, v17, v18
+	WORD $0x6e72de12 // fmul v18, v16, v18
+	WORD $0x4ef3d5ef // fsub v15, v15, v19
+	WORD $0x4ef2d5ce // fsub v14, v14, v18
+	ADD $608, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x6e72de33 // fmul v19, v17, v18
+	WORD $0x6e72de12 // fmul v18, v16, v18
+	WORD $0x4ef3d5ef // fsub v15, v15, v19
+	WORD $0x4ef2d5ce // fsub v14, v14, v18
+	WORD $0x6e6fddf2 // fmul v18, v15, v15
+	WORD $0x6e6eddd3 // fmul v19, v14, v14
+	ADD $616, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x6e6fde95 // fmul v21, v20, v15
+	WORD $0x6e6ede94 // fmul v20, v20, v14
+	ADD $624, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	WORD $0x6e6fdeb5 // fmul v21, v21, v15
+	WORD $0x6e6ede94 // fmul v20, v20, v14
+	ADD $632, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	WORD $0x6e6fdeb5 // fmul v21, v21, v15
+	WORD $0x6e6ede94 // fmul v20, v20, v14
+	ADD $640, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	WORD $0x6e6fdeb5 // fmul v21, v21, v15
+	WORD $0x6e6ede94 // fmul v20, v20, v14
+	ADD $648, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	WORD $0x6e6fdeb5 // fmul v21, v21, v15
+	WORD $0x6e6ede94 // fmul v20, v20, v14
+	ADD $656, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	WORD $0x6e6fdeb5 // fmul v21, v21, v15
+	WORD $0x6e6ede94 // fmul v20, v20, v14
+	ADD $664, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	WORD $0x6e6fdeb5 // fmul v21, v21, v15
+	WORD $0x6e6ede94 // fmul v20, v20, v14
+	ADD $672, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	WORD $0x6e6fdeb5 // fmul v21, v21, v15
+	WORD $0x6e6ede94 // fmul v20, v20, v14
+	ADD $680, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	WORD $0x6e6fdeb5 // fmul v21, v21, v15
+	WORD $0x6e6ede94 // fmul v20, v20, v14
+	ADD $688, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	WORD $0x6e6fdeb5 // fmul v21, v21, v15
+	WORD $0x6e6ede94 // fmul v20, v20, v14
+	ADD $312, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	WORD $0x6e75de52 // fmul v18, v18, v21
+	WORD $0x6e74de73 // fmul v19, v19, v20
+	WORD $0x4e72d5ef // fadd v15, v15, v18
+	WORD $0x4e73d5ce // fadd v14, v14, v19
+	ADD $1392, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x6ee0e640 // fcmgt v0, v18, v0
+	WORD $0x6ee1e641 // fcmgt v1, v18, v1
+	ADD $96, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e6fd64f // fadd v15, v18, v15
+	WORD $0x4e6ed64e // fadd v14, v18, v14
+	ADD $696, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	VSHL $52, V17.D2, V17.D2
+	VSHL $52, V16.D2, V16.D2
+	WORD $0x6e71ddef // fmul v15, v15, v17
+	WORD $0x6e70ddce // fmul v14, v14, v16
+	ADD $0, R6, R7
+	VLD1R (R7), [V16.D2]
+	VBSL V15.B16, V16.B16, V0.B16
+	VBSL V14.B16, V16.B16, V1.B16
+	ADD $264, R6, R7
+	VLD1R (R7), [V14.D2]
+	VEOR V14.B16, V10.B16, V10.B16
+	VEOR V14.B16, V11.B16, V11.B16
+	ADD $1392, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x6eeae5df // fcmgt v31, v14, v10
+	VMOV V31.B16, V15.B16
+	VBSL V10.B16, V14.B16, V15.B16
+	WORD $0x6eebe5df // fcmgt v31, v14, v11
+	VBIF V31.B16, V11.B16, V14.B16
+	ADD $1400, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x6ef0e5ff // fcmgt v31, v15, v16
+	VBIT V31.B16, V16.B16, V15.B16
+	WORD $0x6ef0e5df // fcmgt v31, v14, v16
+	VBIT V31.B16, V16.B16, V14.B16
+	ADD $592, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x6e70ddf1 // fmul v17, v15, v16
+	WORD $0x6e70ddd0 // fmul v16, v14, v16
+	ADD $232, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	ADD $232, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4ef2d631 // fsub v17, v17, v18
+	WORD $0x4ef2d610 // fsub v16, v16, v18
+	ADD $600, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x6e72de33 // fmul v19, v17, v18
+	WORD $0x6e72de12 // fmul v18, v16, v18
+	WORD $0x4ef3d5ef // fsub v15, v15, v19
+	WORD $0x4ef2d5ce // fsub v14, v14, v18
+	ADD $608, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x6e72de33 // fmul v19, v17, v18
+	WORD $0x6e72de12 // fmul v18, v16, v18
+	WORD $0x4ef3d5ef // fsub v15, v15, v19
+	WORD $0x4ef2d5ce // fsub v14, v14, v18
+	WORD $0x6e6fddf2 // fmul v18, v15, v15
+	WORD $0x6e6eddd3 // fmul v19, v14, v14
+	ADD $616, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x6e6fde95 // fmul v21, v20, v15
+	WORD $0x6e6ede94 // fmul v20, v20, v14
+	ADD $624, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	WORD $0x6e6fdeb5 // fmul v21, v21, v15
+	WORD $0x6e6ede94 // fmul v20, v20, v14
+	ADD $632, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	WORD $0x6e6fdeb5 // fmul v21, v21, v15
+	WORD $0x6e6ede94 // fmul v20, v20, v14
+	ADD $640, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	WORD $0x6e6fdeb5 // fmul v21, v21, v15
+	WORD $0x6e6ede94 // fmul v20, v20, v14
+	ADD $648, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	WORD $0x6e6fdeb5 // fmul v21, v21, v15
+	WORD $0x6e6ede94 // fmul v20, v20, v14
+	ADD $656, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	WORD $0x6e6fdeb5 // fmul v21, v21, v15
+	WORD $0x6e6ede94 // fmul v20, v20, v14
+	ADD $664, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	WORD $0x6e6fdeb5 // fmul v21, v21, v15
+	WORD $0x6e6ede94 // fmul v20, v20, v14
+	ADD $672, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	WORD $0x6e6fdeb5 // fmul v21, v21, v15
+	WORD $0x6e6ede94 // fmul v20, v20, v14
+	ADD $680, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	WORD $0x6e6fdeb5 // fmul v21, v21, v15
+	WORD $0x6e6ede94 // fmul v20, v20, v14
+	ADD $688, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	WORD $0x6e6fdeb5 // fmul v21, v21, v15
+	WORD $0x6e6ede94 // fmul v20, v20, v14
+	ADD $312, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	WORD $0x6e75de52 // fmul v18, v18, v21
+	WORD $0x6e74de73 // fmul v19, v19, v20
+	WORD $0x4e72d5ef // fadd v15, v15, v18
+	WORD $0x4e73d5ce // fadd v14, v14, v19
+	ADD $1392, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x6eeae64a // fcmgt v10, v18, v10
+	WORD $0x6eebe64b // fcmgt v11, v18, v11
+	ADD $96, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e6fd64f // fadd v15, v18, v15
+	WORD $0x4e6ed64e // fadd v14, v18, v14
+	ADD $696, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	VSHL $52, V17.D2, V17.D2
+	VSHL $52, V16.D2, V16.D2
+	WORD $0x6e71ddef // fmul v15, v15, v17
+	WORD $0x6e70ddce // fmul v14, v14, v16
+	ADD $0, R6, R7
+	VLD1R (R7), [V16.D2]
+	VBSL V15.B16, V16.B16, V10.B16
+	VBSL V14.B16, V16.B16, V11.B16
+	WORD $0x4e6ad40e // fadd v14, v0, v10
+	WORD $0x4e6bd42f // fadd v15, v1, v11
+	WORD $0x4e64e442 // fcmeq v2, v2, v4
+	WORD $0x4e65e463 // fcmeq v3, v3, v5
+	ADD $96, R6, R7
+	VLD1R (R7), [V4.D2]
+	WORD $0x4e64d5c5 // fadd v5, v14, v4
+	WORD $0x4e64d5e4 // fadd v4, v15, v4
+	ADD $64, R0, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e6dd60d // fadd v13, v16, v13
+	WORD $0x4e6cd60c // fadd v12, v16, v12
+	ADD $480, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x6e60de00 // fmul v0, v16, v0
+	WORD $0x6e61de01 // fmul v1, v16, v1
+	WORD $0x6e6adc00 // fmul v0, v0, v10
+	WORD $0x6e6bdc21 // fmul v1, v1, v11
+	WORD $0x4e60d5c0 // fadd v0, v14, v0
+	WORD $0x4e61d5e1 // fadd v1, v15, v1
+	ADD $1616, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6ee9e55f // fcmgt v31, v10, v9
+	VBIF V31.B16, V10.B16, V9.B16
+	WORD $0x6ee8e55f // fcmgt v31, v10, v8
+	VBIF V31.B16, V10.B16, V8.B16
+	ADD $264, R6, R7
+	VLD1R (R7), [V10.D2]
+	VEOR V10.B16, V9.B16, V9.B16
+	VEOR V10.B16, V8.B16, V8.B16
+	ADD $576, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6ee9e55f // fcmgt v31, v10, v9
+	VBIT V31.B16, V10.B16, V9.B16
+	WORD $0x6ee8e55f // fcmgt v31, v10, v8
+	VBIT V31.B16, V10.B16, V8.B16
+	ADD $584, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6eeae53f // fcmgt v31, v9, v10
+	VBIT V31.B16, V10.B16, V9.B16
+	WORD $0x6eeae51f // fcmgt v31, v8, v10
+	VBIT V31.B16, V10.B16, V8.B16
+	ADD $592, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e6add2b // fmul v11, v9, v10
+	WORD $0x6e6add0a // fmul v10, v8, v10
+	ADD $232, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed56b // fadd v11, v11, v14
+	WORD $0x4e6ed54a // fadd v10, v10, v14
+	ADD $232, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4eeed56b // fsub v11, v11, v14
+	WORD $0x4eeed54a // fsub v10, v10, v14
+	ADD $600, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x6e6edd6f // fmul v15, v11, v14
+	WORD $0x6e6edd4e // fmul v14, v10, v14
+	WORD $0x4eefd529 // fsub v9, v9, v15
+	WORD $0x4eeed508 // fsub v8, v8, v14
+	ADD $608, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x6e6edd6f // fmul v15, v11, v14
+	WORD $0x6e6edd4e // fmul v14, v10, v14
+	WORD $0x4eefd529 // fsub v9, v9, v15
+	WORD $0x4eeed508 // fsub v8, v8, v14
+	WORD $0x6e69dd2e // fmul v14, v9, v9
+	WORD $0x6e68dd0f // fmul v15, v8, v8
+	ADD $616, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x6e69de11 // fmul v17, v16, v9
+	WORD $0x6e68de10 // fmul v16, v16, v8
+	ADD $624, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	WORD $0x6e69de31 // fmul v17, v17, v9
+	WORD $0x6e68de10 // fmul v16, v16, v8
+	ADD $632, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	WORD $0x6e69de31 // fmul v17, v17, v9
+	WORD $0x6e68de10 // fmul v16, v16, v8
+	ADD $640, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	WORD $0x6e69de31 // fmul v17, v17, v9
+	WORD $0x6e68de10 // fmul v16, v16, v8
+	ADD $648, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	WORD $0x6e69de31 // fmul v17, v17, v9
+	WORD $0x6e68de10 // fmul v16, v16, v8
+	ADD $656, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	WORD $0x6e69de31 // fmul v17, v17, v9
+	WORD $0x6e68de10 // fmul v16, v16, v8
+	ADD $664, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	WORD $0x6e69de31 // fmul v17, v17, v9
+	WORD $0x6e68de10 // fmul v16, v16, v8
+	ADD $672, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	WORD $0x6e69de31 // fmul v17, v17, v9
+	WORD $0x6e68de10 // fmul v16, v16, v8
+	ADD $680, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	WORD $0x6e69de31 // fmul v17, v17, v9
+	WORD $0x6e68de10 // fmul v16, v16, v8
+	ADD $688, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	WORD $0x6e69de31 // fmul v17, v17, v9
+	WORD $0x6e68de10 // fmul v16, v16, v8
+	ADD $312, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	WORD $0x6e71ddce // fmul v14, v14, v17
+	WORD $0x6e70ddef // fmul v15, v15, v16
+	WORD $0x4e6ed529 // fadd v9, v9, v14
+	WORD $0x4e6fd508 // fadd v8, v8, v15
+	ADD $0, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ee56f // fcmeq v15, v11, v14
+	WORD $0x4e6ee54e // fcmeq v14, v10, v14
+	ADD $96, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e69d611 // fadd v17, v16, v9
+	WORD $0x4e68d610 // fadd v16, v16, v8
+	ADD $312, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x6e72dd73 // fmul v19, v11, v18
+	WORD $0x6e72dd52 // fmul v18, v10, v18
+	ADD $232, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	ADD $232, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4ef4d673 // fsub v19, v19, v20
+	WORD $0x4ef4d652 // fsub v18, v18, v20
+	ADD $696, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d675 // fadd v21, v19, v20
+	WORD $0x4e74d654 // fadd v20, v18, v20
+	VSHL $52, V21.D2, V21.D2
+	VSHL $52, V20.D2, V20.D2
+	WORD $0x6e75de31 // fmul v17, v17, v21
+	WORD $0x6e74de10 // fmul v16, v16, v20
+	WORD $0x4ef3d56b // fsub v11, v11, v19
+	WORD $0x4ef2d54a // fsub v10, v10, v18
+	ADD $696, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d56b // fadd v11, v11, v18
+	WORD $0x4e72d54a // fadd v10, v10, v18
+	VSHL $52, V11.D2, V11.D2
+	VSHL $52, V10.D2, V10.D2
+	WORD $0x6e6bde2b // fmul v11, v17, v11
+	WORD $0x6e6ade0a // fmul v10, v16, v10
+	ADD $96, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x4ef0d56b // fsub v11, v11, v16
+	WORD $0x4ef0d54a // fsub v10, v10, v16
+	VBIF V15.B16, V11.B16, V9.B16
+	VBIF V14.B16, V10.B16, V8.B16
+	ADD $264, R6, R7
+	VLD1R (R7), [V10.D2]
+	VEOR V10.B16, V9.B16, V9.B16
+	VEOR V10.B16, V8.B16, V8.B16
+	WORD $0x6e69fc00 // fdiv v0, v0, v9
+	WORD $0x6e68fc21 // fdiv v1, v1, v8
+	ADD $0, R6, R7
+	VLD1R (R7), [V8.D2]
+	VMOV V2.B16, V9.B16
+	VBSL V8.B16, V13.B16, V9.B16
+	VBIT V3.B16, V12.B16, V8.B16
+	VBIT V2.B16, V5.B16, V0.B16
+	VBIT V3.B16, V4.B16, V1.B16
+	ADD $376, R6, R7
+	VLD1R (R7), [V2.D2]
+	WORD $0x6ee0e45f // fcmgt v31, v2, v0
+	VMOV V31.B16, V3.B16
+	VBSL V2.B16, V0.B16, V3.B16
+	WORD $0x6ee1e45f // fcmgt v31, v2, v1
+	VBIT V31.B16, V1.B16, V2.B16
+	ADD $96, R6, R7
+	VLD1R (R7), [V4.D2]
+	WORD $0x4e63d483 // fadd v3, v4, v3
+	WORD $0x4e62d482 // fadd v2, v4, v2
+	ADD $96, R6, R7
+	VLD1R (R7), [V4.D2]
+	VSUB V4.D2, V3.D2, V5.D2
+	VSUB V4.D2, V2.D2, V4.D2
+	ADD $120, R6, R7
+	VLD1R (R7), [V10.D2]
+	VADD V10.D2, V5.D2, V5.D2
+	VADD V10.D2, V4.D2, V4.D2
+	ADD $128, R6, R7
+	VLD1R (R7), [V10.D2]
+	VAND V10.B16, V5.B16, V11.B16
+	VAND V10.B16, V4.B16, V10.B16
+	ADD $96, R6, R7
+	VLD1R (R7), [V12.D2]
+	VADD V11.D2, V12.D2, V11.D2
+	VADD V10.D2, V12.D2, V10.D2
+	VUSHR $52, V5.D2, V5.D2
+	VUSHR $52, V4.D2, V4.D2
+	ADD $136, R6, R7
+	VLD1R (R7), [V12.D2]
+	VEOR V12.B16, V5.B16, V5.B16
+	VEOR V12.B16, V4.B16, V4.B16
+	ADD $136, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4eecd4a5 // fsub v5, v5, v12
+	WORD $0x4eecd484 // fsub v4, v4, v12
+	ADD $0, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6ce4ad // fcmeq v13, v5, v12
+	WORD $0x6e2059ad // mvn v13, v13
+	WORD $0x4e6ce48c // fcmeq v12, v4, v12
+	WORD $0x6e20598c // mvn v12, v12
+	WORD $0x4eebd46e // fsub v14, v3, v11
+	WORD $0x4eead44f // fsub v15, v2, v10
+	VBIT V13.B16, V14.B16, V0.B16
+	VBIT V12.B16, V15.B16, V1.B16
+	WORD $0x4e6bd463 // fadd v3, v3, v11
+	WORD $0x4e6ad442 // fadd v2, v2, v10
+	WORD $0x6e63fc00 // fdiv v0, v0, v3
+	WORD $0x6e62fc21 // fdiv v1, v1, v2
+	WORD $0x6e60dc02 // fmul v2, v0, v0
+	WORD $0x6e61dc23 // fmul v3, v1, v1
+	ADD $144, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e62dd4b // fmul v11, v10, v2
+	WORD $0x6e63dd4a // fmul v10, v10, v3
+	ADD $152, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x4e6cd54a // fadd v10, v10, v12
+	WORD $0x6e62dd6b // fmul v11, v11, v2
+	WORD $0x6e63dd4a // fmul v10, v10, v3
+	ADD $160, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x4e6cd54a // fadd v10, v10, v12
+	WORD $0x6e62dd6b // fmul v11, v11, v2
+	WORD $0x6e63dd4a // fmul v10, v10, v3
+	ADD $168, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x4e6cd54a // fadd v10, v10, v12
+	WORD $0x6e62dd6b // fmul v11, v11, v2
+	WORD $0x6e63dd4a // fmul v10, v10, v3
+	ADD $176, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x4e6cd54a // fadd v10, v10, v12
+	WORD $0x6e62dd6b // fmul v11, v11, v2
+	WORD $0x6e63dd4a // fmul v10, v10, v3
+	ADD $184, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x4e6cd54a // fadd v10, v10, v12
+	WORD $0x6e62dd6b // fmul v11, v11, v2
+	WORD $0x6e63dd4a // fmul v10, v10, v3
+	ADD $192, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x4e6cd54a // fadd v10, v10, v12
+	WORD $0x6e62dd6b // fmul v11, v11, v2
+	WORD $0x6e63dd4a // fmul v10, v10, v3
+	ADD $200, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x4e6cd54a // fadd v10, v10, v12
+	WORD $0x6e6bdc42 // fmul v2, v2, v11
+	WORD $0x6e6adc63 // fmul v3, v3, v10
+	ADD $208, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e6adca5 // fmul v5, v5, v10
+	WORD $0x6e6adc84 // fmul v4, v4, v10
+	WORD $0x4e60d40a // fadd v10, v0, v0
+	WORD $0x4e61d42b // fadd v11, v1, v1
+	WORD $0x6e62dc00 // fmul v0, v0, v2
+	WORD $0x6e63dc21 // fmul v1, v1, v3
+	WORD $0x4e60d540 // fadd v0, v10, v0
+	WORD $0x4e61d561 // fadd v1, v11, v1
 	WORD $0x4e60d4a0 // fadd v0, v5, v0
-	WORD $0x4e60d440 // fadd v0, v2, v0
-	WORD $0x4e64d400 // fadd v0, v0, v4
-	ADD $1592, R6, R7
-	VLD1R (R7), [V1.D2]
-	WORD $0x6ee1e41f // fcmgt v31, v0, v1
-	VBIT V31.B16, V1.B16, V0.B16
+	WORD $0x4e61d481 // fadd v1, v4, v1
+	WORD $0x4e69d400 // fadd v0, v0, v9
+	WORD $0x4e68d421 // fadd v1, v1, v8
+	ADD $1608, R6, R7
+	VLD1R (R7), [V2.D2]
+	WORD $0x6ee2e41f // fcmgt v31, v0, v2
+	VBIT V31.B16, V2.B16, V0.B16
+	WORD $0x6ee2e43f // fcmgt v31, v1, v2
+	VBIT V31.B16, V2.B16, V1.B16
 	ADD $216, R6, R7
-	VLD1R (R7), [V1.D2]
-	VBIF V3.B16, V1.B16, V0.B16
+	VLD1R (R7), [V2.D2]
+	VBIF V7.B16, V2.B16, V0.B16
+	VBIF V6.B16, V2.B16, V1.B16
 	FMOVQ F0, 0(R1)
-	ADD $16, R2
-	ADD $16, R3
-	ADD $16, R4
-	ADD $16, R1
-	SUBS $2, R13
+	FMOVQ F1, 16(R1)
+	ADD $32, R2
+	ADD $32, R3
+	ADD $32, R4
+	ADD $32, R1
+	SUBS $4, R13
 	BGT pass
 	RET
 
-// 2 elements a pass.
+// 4 elements a pass.
 TEXT ·neonExtremeAFT64(SB), NOSPLIT, $0-8
 	MOVD c+0(FP), R0
 	MOVD 0(R0), R1
@@ -12681,689 +13244,1005 @@ TEXT ·neonExtremeAFT64(SB), NOSPLIT, $0-8
 	MOVD 24(R0), R4
 pass:
 	FMOVQ 0(R2), F0
-	FMOVQ 0(R3), F1
-	FMOVQ 0(R4), F2
+	FMOVQ 16(R2), F1
+	FMOVQ 0(R3), F2
+	FMOVQ 16(R3), F3
+	FMOVQ 0(R4), F4
+	FMOVQ 16(R4), F5
 	ADD $104, R6, R7
-	VLD1R (R7), [V3.D2]
-	VAND V3.B16, V0.B16, V3.B16
-	ADD $104, R6, R7
-	VLD1R (R7), [V4.D2]
-	VAND V4.B16, V1.B16, V4.B16
-	WORD $0x4e64d463 // fadd v3, v3, v4
-	ADD $376, R6, R7
-	VLD1R (R7), [V4.D2]
-	WORD $0x6e63e483 // fcmge v3, v4, v3
-	WORD $0x6e61e444 // fcmge v4, v2, v1
-	VAND V4.B16, V3.B16, V3.B16
-	ADD $360, R6, R7
-	VLD1R (R7), [V4.D2]
-	WORD $0x6e64e444 // fcmge v4, v2, v4
-	VAND V4.B16, V3.B16, V3.B16
-	ADD $0, R6, R7
-	VLD1R (R7), [V4.D2]
-	WORD $0x6e61e484 // fcmge v4, v4, v1
-	ADD $360, R6, R7
-	VLD1R (R7), [V5.D2]
-	WORD $0x6e65e425 // fcmge v5, v1, v5
-	VORR V5.B16, V4.B16, V4.B16
-	VAND V4.B16, V3.B16, V3.B16
-	ADD $0, R6, R7
-	VLD1R (R7), [V4.D2]
-	WORD $0x6e61e484 // fcmge v4, v4, v1
-	VBSL V1.B16, V2.B16, V4.B16
-	ADD $376, R6, R7
-	VLD1R (R7), [V5.D2]
-	WORD $0x6ee4e4bf // fcmgt v31, v5, v4
-	VBIF V31.B16, V5.B16, V4.B16
-	ADD $376, R6, R7
-	VLD1R (R7), [V5.D2]
-	WORD $0x6ee5e445 // fcmgt v5, v2, v5
-	VBSL V2.B16, V4.B16, V5.B16
-	ADD $96, R6, R7
 	VLD1R (R7), [V6.D2]
-	VSUB V6.D2, V4.D2, V6.D2
-	ADD $120, R6, R7
-	VLD1R (R7), [V7.D2]
-	VADD V7.D2, V6.D2, V6.D2
-	ADD $128, R6, R7
-	VLD1R (R7), [V7.D2]
-	VAND V7.B16, V6.B16, V7.B16
-	ADD $96, R6, R7
+	VAND V6.B16, V0.B16, V7.B16
+	VAND V6.B16, V1.B16, V6.B16
+	ADD $104, R6, R7
 	VLD1R (R7), [V8.D2]
-	VADD V7.D2, V8.D2, V7.D2
-	VUSHR $52, V6.D2, V6.D2
-	ADD $136, R6, R7
-	VLD1R (R7), [V8.D2]
-	VEOR V8.B16, V6.B16, V6.B16
-	ADD $136, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x4ee8d4c6 // fsub v6, v6, v8
-	WORD $0x4ee7d488 // fsub v8, v4, v7
-	WORD $0x4e67d487 // fadd v7, v4, v7
-	WORD $0x6e67fd07 // fdiv v7, v8, v7
-	WORD $0x6e67dce8 // fmul v8, v7, v7
-	ADD $144, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x6e68dd29 // fmul v9, v9, v8
-	ADD $152, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	WORD $0x6e68dd29 // fmul v9, v9, v8
-	ADD $160, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	WORD $0x6e68dd29 // fmul v9, v9, v8
-	ADD $168, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	WORD $0x6e68dd29 // fmul v9, v9, v8
-	ADD $176, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	WORD $0x6e68dd29 // fmul v9, v9, v8
-	ADD $184, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	WORD $0x6e68dd29 // fmul v9, v9, v8
-	ADD $192, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	WORD $0x6e68dd29 // fmul v9, v9, v8
-	ADD $200, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	WORD $0x6e69dd08 // fmul v8, v8, v9
-	ADD $208, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x6e69dcc6 // fmul v6, v6, v9
-	WORD $0x4e67d4e9 // fadd v9, v7, v7
-	WORD $0x6e68dce7 // fmul v7, v7, v8
-	WORD $0x4e67d527 // fadd v7, v9, v7
-	WORD $0x4e67d4c6 // fadd v6, v6, v7
-	WORD $0x4ee0d4c0 // fsub v0, v6, v0
-	ADD $56, R0, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x6e67fc00 // fdiv v0, v0, v7
-	WORD $0x4ee4d4a7 // fsub v7, v5, v4
-	VSUB V4.D2, V5.D2, V8.D2
-	ADD $120, R6, R7
-	VLD1R (R7), [V9.D2]
-	VADD V9.D2, V8.D2, V8.D2
-	ADD $128, R6, R7
-	VLD1R (R7), [V9.D2]
-	VAND V9.B16, V8.B16, V9.B16
-	VADD V9.D2, V4.D2, V4.D2
-	VUSHR $52, V8.D2, V8.D2
-	ADD $136, R6, R7
-	VLD1R (R7), [V9.D2]
-	VEOR V9.B16, V8.B16, V8.B16
-	ADD $136, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4ee9d508 // fsub v8, v8, v9
-	ADD $0, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69e509 // fcmeq v9, v8, v9
-	WORD $0x6e205929 // mvn v9, v9
-	WORD $0x4ee4d4aa // fsub v10, v5, v4
-	VBIT V9.B16, V10.B16, V7.B16
-	WORD $0x4e64d4a4 // fadd v4, v5, v4
-	WORD $0x6e64fce4 // fdiv v4, v7, v4
-	WORD $0x6e64dc85 // fmul v5, v4, v4
-	ADD $144, R6, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x6e65dce7 // fmul v7, v7, v5
-	ADD $152, R6, R7
-	VLD1R (R7), [V9.D2]
+	VAND V8.B16, V2.B16, V9.B16
+	VAND V8.B16, V3.B16, V8.B16
 	WORD $0x4e69d4e7 // fadd v7, v7, v9
-	WORD $0x6e65dce7 // fmul v7, v7, v5
-	ADD $160, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d4e7 // fadd v7, v7, v9
-	WORD $0x6e65dce7 // fmul v7, v7, v5
-	ADD $168, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d4e7 // fadd v7, v7, v9
-	WORD $0x6e65dce7 // fmul v7, v7, v5
-	ADD $176, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d4e7 // fadd v7, v7, v9
-	WORD $0x6e65dce7 // fmul v7, v7, v5
-	ADD $184, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d4e7 // fadd v7, v7, v9
-	WORD $0x6e65dce7 // fmul v7, v7, v5
-	ADD $192, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d4e7 // fadd v7, v7, v9
-	WORD $0x6e65dce7 // fmul v7, v7, v5
-	ADD $200, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d4e7 // fadd v7, v7, v9
-	WORD $0x6e67dca5 // fmul v5, v5, v7
-	ADD $208, R6, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x6e67dd07 // fmul v7, v8, v7
-	WORD $0x4e64d488 // fadd v8, v4, v4
-	WORD $0x6e65dc84 // fmul v4, v4, v5
-	WORD $0x4e64d504 // fadd v4, v8, v4
-	WORD $0x4e64d4e4 // fadd v4, v7, v4
-	ADD $56, R0, R7
-	VLD1R (R7), [V5.D2]
-	WORD $0x6e65fc84 // fdiv v4, v4, v5
-	WORD $0x4e64d405 // fadd v5, v0, v4
-	ADD $0, R6, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x6e61e4e7 // fcmge v7, v7, v1
-	ADD $1328, R6, R7
-	VLD1R (R7), [V8.D2]
-	VBIT V7.B16, V8.B16, V0.B16
-	ADD $1336, R6, R7
-	VLD1R (R7), [V8.D2]
-	VBIT V7.B16, V8.B16, V4.B16
+	WORD $0x4e68d4c6 // fadd v6, v6, v8
 	ADD $376, R6, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x6ee7e447 // fcmgt v7, v2, v7
-	ADD $1336, R6, R7
 	VLD1R (R7), [V8.D2]
-	VBIT V7.B16, V8.B16, V5.B16
-	ADD $1336, R6, R7
+	WORD $0x6e67e507 // fcmge v7, v8, v7
+	WORD $0x6e66e506 // fcmge v6, v8, v6
+	WORD $0x6e62e488 // fcmge v8, v4, v2
+	WORD $0x6e63e4a9 // fcmge v9, v5, v3
+	VAND V8.B16, V7.B16, V7.B16
+	VAND V9.B16, V6.B16, V6.B16
+	ADD $360, R6, R7
 	VLD1R (R7), [V8.D2]
-	VBIT V7.B16, V8.B16, V4.B16
-	ADD $64, R0, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x4e66d4e6 // fadd v6, v7, v6
-	WORD $0x4ee0d4c6 // fsub v6, v6, v0
-	WORD $0x4e62e421 // fcmeq v1, v1, v2
-	WORD $0x6e205821 // mvn v1, v1
-	VMOV V1.D[0], R7
-	VMOV V1.D[1], R8
-	ORR R8, R7
-	CBZ R7, label26
-	ADD $576, R6, R7
-	VLD1R (R7), [V2.D2]
-	WORD $0x6ee5e45f // fcmgt v31, v2, v5
-	VBIF V31.B16, V5.B16, V2.B16
-	ADD $584, R6, R7
-	VLD1R (R7), [V5.D2]
-	WORD $0x6ee5e45f // fcmgt v31, v2, v5
-	VBIT V31.B16, V5.B16, V2.B16
-	ADD $592, R6, R7
-	VLD1R (R7), [V5.D2]
-	WORD $0x6e65dc45 // fmul v5, v2, v5
-	ADD $232, R6, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x4e67d4a5 // fadd v5, v5, v7
-	ADD $232, R6, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x4ee7d4a5 // fsub v5, v5, v7
-	ADD $600, R6, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x6e67dca7 // fmul v7, v5, v7
-	WORD $0x4ee7d442 // fsub v2, v2, v7
-	ADD $608, R6, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x6e67dca7 // fmul v7, v5, v7
-	WORD $0x4ee7d442 // fsub v2, v2, v7
-	WORD $0x6e62dc47 // fmul v7, v2, v2
-	ADD $616, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x6e62dd08 // fmul v8, v8, v2
-	ADD $624, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d508 // fadd v8, v8, v9
-	WORD $0x6e62dd08 // fmul v8, v8, v2
-	ADD $632, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d508 // fadd v8, v8, v9
-	WORD $0x6e62dd08 // fmul v8, v8, v2
-	ADD $640, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d508 // fadd v8, v8, v9
-	WORD $0x6e62dd08 // fmul v8, v8, v2
-	ADD $648, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d508 // fadd v8, v8, v9
-	WORD $0x6e62dd08 // fmul v8, v8, v2
-	ADD $656, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d508 // fadd v8, v8, v9
-	WORD $0x6e62dd08 // fmul v8, v8, v2
-	ADD $664, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d508 // fadd v8, v8, v9
-	WORD $0x6e62dd08 // fmul v8, v8, v2
-	ADD $672, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d508 // fadd v8, v8, v9
-	WORD $0x6e62dd08 // fmul v8, v8, v2
-	ADD $680, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d508 // fadd v8, v8, v9
-	WORD $0x6e62dd08 // fmul v8, v8, v2
-	ADD $688, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d508 // fadd v8, v8, v9
-	WORD $0x6e62dd08 // fmul v8, v8, v2
-	ADD $312, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d508 // fadd v8, v8, v9
-	WORD $0x6e68dce7 // fmul v7, v7, v8
-	WORD $0x4e67d442 // fadd v2, v2, v7
-	ADD $96, R6, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x4e62d4e2 // fadd v2, v7, v2
-	ADD $312, R6, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x6e67dca7 // fmul v7, v5, v7
-	ADD $232, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x4e68d4e7 // fadd v7, v7, v8
-	ADD $232, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x4ee8d4e7 // fsub v7, v7, v8
-	ADD $696, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x4e68d4e8 // fadd v8, v7, v8
-	VSHL $52, V8.D2, V8.D2
-	WORD $0x6e68dc42 // fmul v2, v2, v8
-	WORD $0x4ee7d4a5 // fsub v5, v5, v7
-	ADD $696, R6, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x4e67d4a5 // fadd v5, v5, v7
-	VSHL $52, V5.D2, V5.D2
-	WORD $0x6e65dc42 // fmul v2, v2, v5
-	ADD $264, R6, R7
-	VLD1R (R7), [V5.D2]
-	VEOR V5.B16, V4.B16, V4.B16
-	ADD $576, R6, R7
-	VLD1R (R7), [V5.D2]
-	WORD $0x6ee4e4bf // fcmgt v31, v5, v4
-	VBIT V31.B16, V5.B16, V4.B16
-	ADD $584, R6, R7
-	VLD1R (R7), [V5.D2]
-	WORD $0x6ee5e49f // fcmgt v31, v4, v5
-	VBIT V31.B16, V5.B16, V4.B16
-	ADD $592, R6, R7
-	VLD1R (R7), [V5.D2]
-	WORD $0x6e65dc85 // fmul v5, v4, v5
-	ADD $232, R6, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x4e67d4a5 // fadd v5, v5, v7
-	ADD $232, R6, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x4ee7d4a5 // fsub v5, v5, v7
-	ADD $600, R6, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x6e67dca7 // fmul v7, v5, v7
-	WORD $0x4ee7d484 // fsub v4, v4, v7
-	ADD $608, R6, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x6e67dca7 // fmul v7, v5, v7
-	WORD $0x4ee7d484 // fsub v4, v4, v7
-	WORD $0x6e64dc87 // fmul v7, v4, v4
-	ADD $616, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x6e64dd08 // fmul v8, v8, v4
-	ADD $624, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d508 // fadd v8, v8, v9
-	WORD $0x6e64dd08 // fmul v8, v8, v4
-	ADD $632, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d508 // fadd v8, v8, v9
-	WORD $0x6e64dd08 // fmul v8, v8, v4
-	ADD $640, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d508 // fadd v8, v8, v9
-	WORD $0x6e64dd08 // fmul v8, v8, v4
-	ADD $648, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d508 // fadd v8, v8, v9
-	WORD $0x6e64dd08 // fmul v8, v8, v4
-	ADD $656, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d508 // fadd v8, v8, v9
-	WORD $0x6e64dd08 // fmul v8, v8, v4
-	ADD $664, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d508 // fadd v8, v8, v9
-	WORD $0x6e64dd08 // fmul v8, v8, v4
-	ADD $672, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d508 // fadd v8, v8, v9
-	WORD $0x6e64dd08 // fmul v8, v8, v4
-	ADD $680, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d508 // fadd v8, v8, v9
-	WORD $0x6e64dd08 // fmul v8, v8, v4
-	ADD $688, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d508 // fadd v8, v8, v9
-	WORD $0x6e64dd08 // fmul v8, v8, v4
-	ADD $312, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d508 // fadd v8, v8, v9
-	WORD $0x6e68dce7 // fmul v7, v7, v8
-	WORD $0x4e67d484 // fadd v4, v4, v7
+	WORD $0x6e68e489 // fcmge v9, v4, v8
+	WORD $0x6e68e4a8 // fcmge v8, v5, v8
+	VAND V9.B16, V7.B16, V7.B16
+	VAND V8.B16, V6.B16, V6.B16
 	ADD $0, R6, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x4e67e4a7 // fcmeq v7, v5, v7
-	ADD $96, R6, R7
 	VLD1R (R7), [V8.D2]
-	WORD $0x4e64d508 // fadd v8, v8, v4
+	WORD $0x6e62e509 // fcmge v9, v8, v2
+	WORD $0x6e63e508 // fcmge v8, v8, v3
+	ADD $360, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e6ae44b // fcmge v11, v2, v10
+	WORD $0x6e6ae46a // fcmge v10, v3, v10
+	VORR V11.B16, V9.B16, V9.B16
+	VORR V10.B16, V8.B16, V8.B16
+	VAND V9.B16, V7.B16, V7.B16
+	VAND V8.B16, V6.B16, V6.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V8.D2]
+	WORD $0x6e62e509 // fcmge v9, v8, v2
+	WORD $0x6e63e508 // fcmge v8, v8, v3
+	VBSL V2.B16, V4.B16, V9.B16
+	VBSL V3.B16, V5.B16, V8.B16
+	ADD $376, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6ee9e55f // fcmgt v31, v10, v9
+	VBIF V31.B16, V10.B16, V9.B16
+	WORD $0x6ee8e55f // fcmgt v31, v10, v8
+	VBIF V31.B16, V10.B16, V8.B16
+	ADD $376, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6eeae48b // fcmgt v11, v4, v10
+	WORD $0x6eeae4aa // fcmgt v10, v5, v10
+	VBSL V4.B16, V9.B16, V11.B16
+	VBSL V5.B16, V8.B16, V10.B16
+	ADD $96, R6, R7
+	VLD1R (R7), [V12.D2]
+	VSUB V12.D2, V9.D2, V13.D2
+	VSUB V12.D2, V8.D2, V12.D2
+	ADD $120, R6, R7
+	VLD1R (R7), [V14.D2]
+	VADD V14.D2, V13.D2, V13.D2
+	VADD V14.D2, V12.D2, V12.D2
+	ADD $128, R6, R7
+	VLD1R (R7), [V14.D2]
+	VAND V14.B16, V13.B16, V15.B16
+	VAND V14.B16, V12.B16, V14.B16
+	ADD $96, R6, R7
+	VLD1R (R7), [V16.D2]
+	VADD V15.D2, V16.D2, V15.D2
+	VADD V14.D2, V16.D2, V14.D2
+	VUSHR $52, V13.D2, V13.D2
+	VUSHR $52, V12.D2, V12.D2
+	ADD $136, R6, R7
+	VLD1R (R7), [V16.D2]
+	VEOR V16.B16, V13.B16, V13.B16
+	VEOR V16.B16, V12.B16, V12.B16
+	ADD $136, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x4ef0d5ad // fsub v13, v13, v16
+	WORD $0x4ef0d58c // fsub v12, v12, v16
+	WORD $0x4eefd530 // fsub v16, v9, v15
+	WORD $0x4eeed511 // fsub v17, v8, v14
+	WORD $0x4e6fd52f // fadd v15, v9, v15
+	WORD $0x4e6ed50e // fadd v14, v8, v14
+	WORD $0x6e6ffe0f // fdiv v15, v16, v15
+	WORD $0x6e6efe2e // fdiv v14, v17, v14
+	WORD $0x6e6fddf0 // fmul v16, v15, v15
+	WORD $0x6e6eddd1 // fmul v17, v14, v14
+	ADD $144, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x6e70de53 // fmul v19, v18, v16
+	WORD $0x6e71de52 // fmul v18, v18, v17
+	ADD $152, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x6e70de73 // fmul v19, v19, v16
+	WORD $0x6e71de52 // fmul v18, v18, v17
+	ADD $160, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x6e70de73 // fmul v19, v19, v16
+	WORD $0x6e71de52 // fmul v18, v18, v17
+	ADD $168, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x6e70de73 // fmul v19, v19, v16
+	WORD $0x6e71de52 // fmul v18, v18, v17
+	ADD $176, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x6e70de73 // fmul v19, v19, v16
+	WORD $0x6e71de52 // fmul v18, v18, v17
+	ADD $184, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x6e70de73 // fmul v19, v19, v16
+	WORD $0x6e71de52 // fmul v18, v18, v17
+	ADD $192, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x6e70de73 // fmul v19, v19, v16
+	WORD $0x6e71de52 // fmul v18, v18, v17
+	ADD $200, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x6e73de10 // fmul v16, v16, v19
+	WORD $0x6e72de31 // fmul v17, v17, v18
+	ADD $208, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x6e72ddad // fmul v13, v13, v18
+	WORD $0x6e72dd8c // fmul v12, v12, v18
+	WORD $0x4e6fd5f2 // fadd v18, v15, v15
+	WORD $0x4e6ed5d3 // fadd v19, v14, v14
+	WORD $0x6e70ddef // fmul v15, v15, v16
+	WORD $0x6e71ddce // fmul v14, v14, v17
+	WORD $0x4e6fd64f // fadd v15, v18, v15
+	WORD $0x4e6ed66e // fadd v14, v19, v14
+	WORD $0x4e6fd5ad // fadd v13, v13, v15
+	WORD $0x4e6ed58c // fadd v12, v12, v14
+	WORD $0x4ee0d5a0 // fsub v0, v13, v0
+	WORD $0x4ee1d581 // fsub v1, v12, v1
+	ADD $56, R0, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x6e6edc00 // fmul v0, v0, v14
+	WORD $0x6e6edc21 // fmul v1, v1, v14
+	WORD $0x4ee9d56e // fsub v14, v11, v9
+	WORD $0x4ee8d54f // fsub v15, v10, v8
+	VSUB V9.D2, V11.D2, V16.D2
+	VSUB V8.D2, V10.D2, V17.D2
+	ADD $120, R6, R7
+	VLD1R (R7), [V18.D2]
+	VADD V18.D2, V16.D2, V16.D2
+	VADD V18.D2, V17.D2, V17.D2
+	ADD $128, R6, R7
+	VLD1R (R7), [V18.D2]
+	VAND V18.B16, V16.B16, V19.B16
+	VAND V18.B16, V17.B16, V18.B16
+	VADD V19.D2, V9.D2, V9.D2
+	VADD V18.D2, V8.D2, V8.D2
+	VUSHR $52, V16.D2, V16.D2
+	VUSHR $52, V17.D2, V17.D2
+	ADD $136, R6, R7
+	VLD1R (R7), [V18.D2]
+	VEOR V18.B16, V16.B16, V16.B16
+	VEOR V18.B16, V17.B16, V17.B16
+	ADD $136, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4ef2d610 // fsub v16, v16, v18
+	WORD $0x4ef2d631 // fsub v17, v17, v18
+	ADD $0, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72e613 // fcmeq v19, v16, v18
+	WORD $0x6e205a73 // mvn v19, v19
+	WORD $0x4e72e632 // fcmeq v18, v17, v18
+	WORD $0x6e205a52 // mvn v18, v18
+	WORD $0x4ee9d574 // fsub v20, v11, v9
+	WORD $0x4ee8d555 // fsub v21, v10, v8
+	VBIT V19.B16, V20.B16, V14.B16
+	VBIT V18.B16, V21.B16, V15.B16
+	WORD $0x4e69d569 // fadd v9, v11, v9
+	WORD $0x4e68d548 // fadd v8, v10, v8
+	WORD $0x6e69fdc9 // fdiv v9, v14, v9
+	WORD $0x6e68fde8 // fdiv v8, v15, v8
+	WORD $0x6e69dd2a // fmul v10, v9, v9
+	WORD $0x6e68dd0b // fmul v11, v8, v8
+	ADD $144, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x6e6addcf // fmul v15, v14, v10
+	WORD $0x6e6bddce // fmul v14, v14, v11
+	ADD $152, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d5ef // fadd v15, v15, v18
+	WORD $0x4e72d5ce // fadd v14, v14, v18
+	WORD $0x6e6addef // fmul v15, v15, v10
+	WORD $0x6e6bddce // fmul v14, v14, v11
+	ADD $160, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d5ef // fadd v15, v15, v18
+	WORD $0x4e72d5ce // fadd v14, v14, v18
+	WORD $0x6e6addef // fmul v15, v15, v10
+	WORD $0x6e6bddce // fmul v14, v14, v11
+	ADD $168, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d5ef // fadd v15, v15, v18
+	WORD $0x4e72d5ce // fadd v14, v14, v18
+	WORD $0x6e6addef // fmul v15, v15, v10
+	WORD $0x6e6bddce // fmul v14, v14, v11
+	ADD $176, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d5ef // fadd v15, v15, v18
+	WORD $0x4e72d5ce // fadd v14, v14, v18
+	WORD $0x6e6addef // fmul v15, v15, v10
+	WORD $0x6e6bddce // fmul v14, v14, v11
+	ADD $184, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d5ef // fadd v15, v15, v18
+	WORD $0x4e72d5ce // fadd v14, v14, v18
+	WORD $0x6e6addef // fmul v15, v15, v10
+	WORD $0x6e6bddce // fmul v14, v14, v11
+	ADD $192, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d5ef // fadd v15, v15, v18
+	WORD $0x4e72d5ce // fadd v14, v14, v18
+	WORD $0x6e6addef // fmul v15, v15, v10
+	WORD $0x6e6bddce // fmul v14, v14, v11
+	ADD $200, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d5ef // fadd v15, v15, v18
+	WORD $0x4e72d5ce // fadd v14, v14, v18
+	WORD $0x6e6fdd4a // fmul v10, v10, v15
+	WORD $0x6e6edd6b // fmul v11, v11, v14
+	ADD $208, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x6e6ede0f // fmul v15, v16, v14
+	WORD $0x6e6ede2e // fmul v14, v17, v14
+	WORD $0x4e69d530 // fadd v16, v9, v9
+	WORD $0x4e68d511 // fadd v17, v8, v8
+	WORD $0x6e6add29 // fmul v9, v9, v10
+	WORD $0x6e6bdd08 // fmul v8, v8, v11
+	WORD $0x4e69d609 // fadd v9, v16, v9
+	WORD $0x4e68d628 // fadd v8, v17, v8
+	WORD $0x4e69d5e9 // fadd v9, v15, v9
+	WORD $0x4e68d5c8 // fadd v8, v14, v8
+	ADD $56, R0, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e6add29 // fmul v9, v9, v10
+	WORD $0x6e6add08 // fmul v8, v8, v10
+	WORD $0x4e69d40a // fadd v10, v0, v9
+	WORD $0x4e68d42b // fadd v11, v1, v8
+	ADD $0, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x6e62e5cf // fcmge v15, v14, v2
+	WORD $0x6e63e5ce // fcmge v14, v14, v3
+	ADD $1328, R6, R7
+	VLD1R (R7), [V16.D2]
+	VBIT V15.B16, V16.B16, V0.B16
+	VBIT V14.B16, V16.B16, V1.B16
+	ADD $1336, R6, R7
+	VLD1R (R7), [V16.D2]
+	VBIT V15.B16, V16.B16, V9.B16
+	VBIT V14.B16, V16.B16, V8.B16
+	ADD $376, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x6eeee48f // fcmgt v15, v4, v14
+	WORD $0x6eeee4ae // fcmgt v14, v5, v14
+	ADD $1336, R6, R7
+	VLD1R (R7), [V16.D2]
+	VBIT V15.B16, V16.B16, V10.B16
+	VBIT V14.B16, V16.B16, V11.B16
+	ADD $1336, R6, R7
+	VLD1R (R7), [V16.D2]
+	VBIT V15.B16, V16.B16, V9.B16
+	VBIT V14.B16, V16.B16, V8.B16
+	ADD $64, R0, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6dd5cd // fadd v13, v14, v13
+	WORD $0x4e6cd5cc // fadd v12, v14, v12
+	WORD $0x4ee0d5ad // fsub v13, v13, v0
+	WORD $0x4ee1d58c // fsub v12, v12, v1
+	WORD $0x4e64e442 // fcmeq v2, v2, v4
+	WORD $0x6e205842 // mvn v2, v2
+	WORD $0x4e65e463 // fcmeq v3, v3, v5
+	WORD $0x6e205863 // mvn v3, v3
+	VORR V3.B16, V2.B16, V4.B16
+	VMOV V4.D[0], R7
+	VMOV V4.D[1], R8
+	ORR R8, R7
+	CBZ R7, label25
+	ADD $1392, R6, R7
+	VLD1R (R7), [V4.D2]
+	WORD $0x6eeae49f // fcmgt v31, v4, v10
+	VMOV V31.B16, V5.B16
+	VBSL V10.B16, V4.B16, V5.B16
+	WORD $0x6eebe49f // fcmgt v31, v4, v11
+	VBIF V31.B16, V11.B16, V4.B16
+	ADD $1400, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x6eeee4bf // fcmgt v31, v5, v14
+	VBIT V31.B16, V14.B16, V5.B16
+	WORD $0x6eeee49f // fcmgt v31, v4, v14
+	VBIT V31.B16, V14.B16, V4.B16
+	ADD $592, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x6e6edcaf // fmul v15, v5, v14
+	WORD $0x6e6edc8e // fmul v14, v4, v14
+	ADD $232, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d5ef // fadd v15, v15, v16
+	WORD $0x4e70d5ce // fadd v14, v14, v16
+	ADD $232, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x4ef0d5ef // fsub v15, v15, v16
+	WORD $0x4ef0d5ce // fsub v14, v14, v16
+	ADD $600, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x6e70ddf1 // fmul v17, v15, v16
+	WORD $0x6e70ddd0 // fmul v16, v14, v16
+	WORD $0x4ef1d4a5 // fsub v5, v5, v17
+	WORD $0x4ef0d484 // fsub v4, v4, v16
+	ADD $608, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x6e70ddf1 // fmul v17, v15, v16
+	WORD $0x6e70ddd0 // fmul v16, v14, v16
+	WORD $0x4ef1d4a5 // fsub v5, v5, v17
+	WORD $0x4ef0d484 // fsub v4, v4, v16
+	WORD $0x6e65dcb0 // fmul v16, v5, v5
+	WORD $0x6e64dc91 // fmul v17, v4, v4
+	ADD $616, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x6e65de53 // fmul v19, v18, v5
+	WORD $0x6e64de52 // fmul v18, v18, v4
+	ADD $624, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x6e65de73 // fmul v19, v19, v5
+	WORD $0x6e64de52 // fmul v18, v18, v4
+	ADD $632, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x6e65de73 // fmul v19, v19, v5
+	WORD $0x6e64de52 // fmul v18, v18, v4
+	ADD $640, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x6e65de73 // fmul v19, v19, v5
+	WORD $0x6e64de52 // fmul v18, v18, v4
+	ADD $648, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x6e65de73 // fmul v19, v19, v5
+	WORD $0x6e64de52 // fmul v18, v18, v4
+	ADD $656, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x6e65de73 // fmul v19, v19, v5
+	WORD $0x6e64de52 // fmul v18, v18, v4
+	ADD $664, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x6e65de73 // fmul v19, v19, v5
+	WORD $0x6e64de52 // fmul v18, v18, v4
+	ADD $672, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x6e65de73 // fmul v19, v19, v5
+	WORD $0x6e64de52 // fmul v18, v18, v4
+	ADD $680, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x6e65de73 // fmul v19, v19, v5
+	WORD $0x6e64de52 // fmul v18, v18, v4
+	ADD $688, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x6e65de73 // fmul v19, v19, v5
+	WORD $0x6e64de52 // fmul v18, v18, v4
 	ADD $312, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x6e69dca9 // fmul v9, v5, v9
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x6e73de10 // fmul v16, v16, v19
+	WORD $0x6e72de31 // fmul v17, v17, v18
+	WORD $0x4e70d4a5 // fadd v5, v5, v16
+	WORD $0x4e71d484 // fadd v4, v4, v17
+	ADD $1392, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x6eeae60a // fcmgt v10, v16, v10
+	WORD $0x6eebe60b // fcmgt v11, v16, v11
+	ADD $96, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e65d605 // fadd v5, v16, v5
+	WORD $0x4e64d604 // fadd v4, v16, v4
+	ADD $696, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d5ef // fadd v15, v15, v16
+	WORD $0x4e70d5ce // fadd v14, v14, v16
+	VSHL $52, V15.D2, V15.D2
+	VSHL $52, V14.D2, V14.D2
+	WORD $0x6e6fdca5 // fmul v5, v5, v15
+	WORD $0x6e6edc84 // fmul v4, v4, v14
+	ADD $0, R6, R7
+	VLD1R (R7), [V14.D2]
+	VBIT V10.B16, V14.B16, V5.B16
+	VBIT V11.B16, V14.B16, V4.B16
+	ADD $1616, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6ee9e55f // fcmgt v31, v10, v9
+	VBIF V31.B16, V10.B16, V9.B16
+	WORD $0x6ee8e55f // fcmgt v31, v10, v8
+	VBIF V31.B16, V10.B16, V8.B16
+	ADD $264, R6, R7
+	VLD1R (R7), [V10.D2]
+	VEOR V10.B16, V9.B16, V9.B16
+	VEOR V10.B16, V8.B16, V8.B16
+	ADD $576, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6ee9e55f // fcmgt v31, v10, v9
+	VBIT V31.B16, V10.B16, V9.B16
+	WORD $0x6ee8e55f // fcmgt v31, v10, v8
+	VBIT V31.B16, V10.B16, V8.B16
+	ADD $584, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6eeae53f // fcmgt v31, v9, v10
+	VBIT V31.B16, V10.B16, V9.B16
+	WORD $0x6eeae51f // fcmgt v31, v8, v10
+	VBIT V31.B16, V10.B16, V8.B16
+	ADD $592, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e6add2b // fmul v11, v9, v10
+	WORD $0x6e6add0a // fmul v10, v8, v10
+	ADD $232, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed56b // fadd v11, v11, v14
+	WORD $0x4e6ed54a // fadd v10, v10, v14
+	ADD $232, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4eeed56b // fsub v11, v11, v14
+	WORD $0x4eeed54a // fsub v10, v10, v14
+	ADD $600, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x6e6edd6f // fmul v15, v11, v14
+	WORD $0x6e6edd4e // fmul v14, v10, v14
+	WORD $0x4eefd529 // fsub v9, v9, v15
+	WORD $0x4eeed508 // fsub v8, v8, v14
+	ADD $608, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x6e6edd6f // fmul v15, v11, v14
+	WORD $0x6e6edd4e // fmul v14, v10, v14
+	WORD $0x4eefd529 // fsub v9, v9, v15
+	WORD $0x4eeed508 // fsub v8, v8, v14
+	WORD $0x6e69dd2e // fmul v14, v9, v9
+	WORD $0x6e68dd0f // fmul v15, v8, v8
+	ADD $616, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x6e69de11 // fmul v17, v16, v9
+	WORD $0x6e68de10 // fmul v16, v16, v8
+	ADD $624, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	WORD $0x6e69de31 // fmul v17, v17, v9
+	WORD $0x6e68de10 // fmul v16, v16, v8
+	ADD $632, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	WORD $0x6e69de31 // fmul v17, v17, v9
+	WORD $0x6e68de10 // fmul v16, v16, v8
+	ADD $640, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	WORD $0x6e69de31 // fmul v17, v17, v9
+	WORD $0x6e68de10 // fmul v16, v16, v8
+	ADD $648, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	WORD $0x6e69de31 // fmul v17, v17, v9
+	WORD $0x6e68de10 // fmul v16, v16, v8
+	ADD $656, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	WORD $0x6e69de31 // fmul v17, v17, v9
+	WORD $0x6e68de10 // fmul v16, v16, v8
+	ADD $664, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	WORD $0x6e69de31 // fmul v17, v17, v9
+	WORD $0x6e68de10 // fmul v16, v16, v8
+	ADD $672, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	WORD $0x6e69de31 // fmul v17, v17, v9
+	WORD $0x6e68de10 // fmul v16, v16, v8
+	ADD $680, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	WORD $0x6e69de31 // fmul v17, v17, v9
+	WORD $0x6e68de10 // fmul v16, v16, v8
+	ADD $688, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	WORD $0x6e69de31 // fmul v17, v17, v9
+	WORD $0x6e68de10 // fmul v16, v16, v8
+	ADD $312, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	WORD $0x6e71ddce // fmul v14, v14, v17
+	WORD $0x6e70ddef // fmul v15, v15, v16
+	WORD $0x4e6ed529 // fadd v9, v9, v14
+	WORD $0x4e6fd508 // fadd v8, v8, v15
+	ADD $0, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ee56f // fcmeq v15, v11, v14
+	WORD $0x4e6ee54e // fcmeq v14, v10, v14
+	ADD $96, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e69d611 // fadd v17, v16, v9
+	WORD $0x4e68d610 // fadd v16, v16, v8
+	ADD $312, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x6e72dd73 // fmul v19, v11, v18
+	WORD $0x6e72dd52 // fmul v18, v10, v18
+	ADD $232, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	ADD $232, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4ef4d673 // fsub v19, v19, v20
+	WORD $0x4ef4d652 // fsub v18, v18, v20
+	ADD $696, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d675 // fadd v21, v19, v20
+	WORD $0x4e74d654 // fadd v20, v18, v20
+	VSHL $52, V21.D2, V21.D2
+	VSHL $52, V20.D2, V20.D2
+	WORD $0x6e75de31 // fmul v17, v17, v21
+	WORD $0x6e74de10 // fmul v16, v16, v20
+	WORD $0x4ef3d56b // fsub v11, v11, v19
+	WORD $0x4ef2d54a // fsub v10, v10, v18
+	ADD $696, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d56b // fadd v11, v11, v18
+	WORD $0x4e72d54a // fadd v10, v10, v18
+	VSHL $52, V11.D2, V11.D2
+	VSHL $52, V10.D2, V10.D2
+	WORD $0x6e6bde2b // fmul v11, v17, v11
+	WORD $0x6e6ade0a // fmul v10, v16, v10
+	ADD $96, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x4ef0d56b // fsub v11, v11, v16
+	WORD $0x4ef0d54a // fsub v10, v10, v16
+	VBIF V15.B16, V11.B16, V9.B16
+	VBIF V14.B16, V10.B16, V8.B16
+	ADD $264, R6, R7
+	VLD1R (R7), [V10.D2]
+	VEOR V10.B16, V9.B16, V9.B16
+	VEOR V10.B16, V8.B16, V8.B16
+	WORD $0x6e69dca5 // fmul v5, v5, v9
+	WORD $0x6e68dc84 // fmul v4, v4, v8
+	ADD $576, R6, R7
+	VLD1R (R7), [V8.D2]
+	WORD $0x6ee5e51f // fcmgt v31, v8, v5
+	VBIT V31.B16, V8.B16, V5.B16
+	WORD $0x6ee4e51f // fcmgt v31, v8, v4
+	VBIT V31.B16, V8.B16, V4.B16
+	ADD $584, R6, R7
+	VLD1R (R7), [V8.D2]
+	WORD $0x6ee8e4bf // fcmgt v31, v5, v8
+	VBIT V31.B16, V8.B16, V5.B16
+	WORD $0x6ee8e49f // fcmgt v31, v4, v8
+	VBIT V31.B16, V8.B16, V4.B16
+	ADD $592, R6, R7
+	VLD1R (R7), [V8.D2]
+	WORD $0x6e68dca9 // fmul v9, v5, v8
+	WORD $0x6e68dc88 // fmul v8, v4, v8
 	ADD $232, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x4e6ad529 // fadd v9, v9, v10
+	WORD $0x4e6ad508 // fadd v8, v8, v10
 	ADD $232, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x4eead529 // fsub v9, v9, v10
-	ADD $696, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad52a // fadd v10, v9, v10
-	VSHL $52, V10.D2, V10.D2
-	WORD $0x6e6add08 // fmul v8, v8, v10
-	WORD $0x4ee9d4a5 // fsub v5, v5, v9
-	ADD $696, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d4a5 // fadd v5, v5, v9
-	VSHL $52, V5.D2, V5.D2
-	WORD $0x6e65dd05 // fmul v5, v8, v5
-	ADD $96, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x4ee8d4a5 // fsub v5, v5, v8
-	VBIF V7.B16, V5.B16, V4.B16
-	ADD $264, R6, R7
-	VLD1R (R7), [V5.D2]
-	VEOR V5.B16, V4.B16, V4.B16
-	WORD $0x6e64dc42 // fmul v2, v2, v4
-	ADD $576, R6, R7
-	VLD1R (R7), [V4.D2]
-	WORD $0x6ee2e49f // fcmgt v31, v4, v2
-	VBIT V31.B16, V4.B16, V2.B16
-	ADD $584, R6, R7
-	VLD1R (R7), [V4.D2]
-	WORD $0x6ee4e45f // fcmgt v31, v2, v4
-	VBIT V31.B16, V4.B16, V2.B16
-	ADD $592, R6, R7
-	VLD1R (R7), [V4.D2]
-	WORD $0x6e64dc44 // fmul v4, v2, v4
-	ADD $232, R6, R7
-	VLD1R (R7), [V5.D2]
-	WORD $0x4e65d484 // fadd v4, v4, v5
-	ADD $232, R6, R7
-	VLD1R (R7), [V5.D2]
-	WORD $0x4ee5d484 // fsub v4, v4, v5
+	WORD $0x4eead508 // fsub v8, v8, v10
 	ADD $600, R6, R7
-	VLD1R (R7), [V5.D2]
-	WORD $0x6e65dc85 // fmul v5, v4, v5
-	WORD $0x4ee5d442 // fsub v2, v2, v5
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e6add2b // fmul v11, v9, v10
+	WORD $0x6e6add0a // fmul v10, v8, v10
+	WORD $0x4eebd4a5 // fsub v5, v5, v11
+	WORD $0x4eead484 // fsub v4, v4, v10
 	ADD $608, R6, R7
-	VLD1R (R7), [V5.D2]
-	WORD $0x6e65dc85 // fmul v5, v4, v5
-	WORD $0x4ee5d442 // fsub v2, v2, v5
-	WORD $0x6e62dc45 // fmul v5, v2, v2
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e6add2b // fmul v11, v9, v10
+	WORD $0x6e6add0a // fmul v10, v8, v10
+	WORD $0x4eebd4a5 // fsub v5, v5, v11
+	WORD $0x4eead484 // fsub v4, v4, v10
+	WORD $0x6e65dcaa // fmul v10, v5, v5
+	WORD $0x6e64dc8b // fmul v11, v4, v4
 	ADD $616, R6, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x6e62dce7 // fmul v7, v7, v2
+	VLD1R (R7), [V14.D2]
+	WORD $0x6e65ddcf // fmul v15, v14, v5
+	WORD $0x6e64ddce // fmul v14, v14, v4
 	ADD $624, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x4e68d4e7 // fadd v7, v7, v8
-	WORD $0x6e62dce7 // fmul v7, v7, v2
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d5ef // fadd v15, v15, v16
+	WORD $0x4e70d5ce // fadd v14, v14, v16
+	WORD $0x6e65ddef // fmul v15, v15, v5
+	WORD $0x6e64ddce // fmul v14, v14, v4
 	ADD $632, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x4e68d4e7 // fadd v7, v7, v8
-	WORD $0x6e62dce7 // fmul v7, v7, v2
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d5ef // fadd v15, v15, v16
+	WORD $0x4e70d5ce // fadd v14, v14, v16
+	WORD $0x6e65ddef // fmul v15, v15, v5
+	WORD $0x6e64ddce // fmul v14, v14, v4
 	ADD $640, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x4e68d4e7 // fadd v7, v7, v8
-	WORD $0x6e62dce7 // fmul v7, v7, v2
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d5ef // fadd v15, v15, v16
+	WORD $0x4e70d5ce // fadd v14, v14, v16
+	WORD $0x6e65ddef // fmul v15, v15, v5
+	WORD $0x6e64ddce // fmul v14, v14, v4
 	ADD $648, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x4e68d4e7 // fadd v7, v7, v8
-	WORD $0x6e62dce7 // fmul v7, v7, v2
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d5ef // fadd v15, v15, v16
+	WORD $0x4e70d5ce // fadd v14, v14, v16
+	WORD $0x6e65ddef // fmul v15, v15, v5
+	WORD $0x6e64ddce // fmul v14, v14, v4
 	ADD $656, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x4e68d4e7 // fadd v7, v7, v8
-	WORD $0x6e62dce7 // fmul v7, v7, v2
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d5ef // fadd v15, v15, v16
+	WORD $0x4e70d5ce // fadd v14, v14, v16
+	WORD $0x6e65ddef // fmul v15, v15, v5
+	WORD $0x6e64ddce // fmul v14, v14, v4
 	ADD $664, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x4e68d4e7 // fadd v7, v7, v8
-	WORD $0x6e62dce7 // fmul v7, v7, v2
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d5ef // fadd v15, v15, v16
+	WORD $0x4e70d5ce // fadd v14, v14, v16
+	WORD $0x6e65ddef // fmul v15, v15, v5
+	WORD $0x6e64ddce // fmul v14, v14, v4
 	ADD $672, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x4e68d4e7 // fadd v7, v7, v8
-	WORD $0x6e62dce7 // fmul v7, v7, v2
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d5ef // fadd v15, v15, v16
+	WORD $0x4e70d5ce // fadd v14, v14, v16
+	WORD $0x6e65ddef // fmul v15, v15, v5
+	WORD $0x6e64ddce // fmul v14, v14, v4
 	ADD $680, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x4e68d4e7 // fadd v7, v7, v8
-	WORD $0x6e62dce7 // fmul v7, v7, v2
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d5ef // fadd v15, v15, v16
+	WORD $0x4e70d5ce // fadd v14, v14, v16
+	WORD $0x6e65ddef // fmul v15, v15, v5
+	WORD $0x6e64ddce // fmul v14, v14, v4
 	ADD $688, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x4e68d4e7 // fadd v7, v7, v8
-	WORD $0x6e62dce7 // fmul v7, v7, v2
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d5ef // fadd v15, v15, v16
+	WORD $0x4e70d5ce // fadd v14, v14, v16
+	WORD $0x6e65ddef // fmul v15, v15, v5
+	WORD $0x6e64ddce // fmul v14, v14, v4
 	ADD $312, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x4e68d4e7 // fadd v7, v7, v8
-	WORD $0x6e67dca5 // fmul v5, v5, v7
-	WORD $0x4e65d442 // fadd v2, v2, v5
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d5ef // fadd v15, v15, v16
+	WORD $0x4e70d5ce // fadd v14, v14, v16
+	WORD $0x6e6fdd4a // fmul v10, v10, v15
+	WORD $0x6e6edd6b // fmul v11, v11, v14
+	WORD $0x4e6ad4a5 // fadd v5, v5, v10
+	WORD $0x4e6bd484 // fadd v4, v4, v11
 	ADD $0, R6, R7
-	VLD1R (R7), [V5.D2]
-	WORD $0x4e65e485 // fcmeq v5, v4, v5
+	VLD1R (R7), [V10.D2]
+	WORD $0x4e6ae52b // fcmeq v11, v9, v10
+	WORD $0x4e6ae50a // fcmeq v10, v8, v10
 	ADD $96, R6, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x4e62d4e7 // fadd v7, v7, v2
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e65d5cf // fadd v15, v14, v5
+	WORD $0x4e64d5ce // fadd v14, v14, v4
 	ADD $312, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x6e70dd31 // fmul v17, v9, v16
+	WORD $0x6e70dd10 // fmul v16, v8, v16
+	ADD $232, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	ADD $232, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4ef2d631 // fsub v17, v17, v18
+	WORD $0x4ef2d610 // fsub v16, v16, v18
+	ADD $696, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d633 // fadd v19, v17, v18
+	WORD $0x4e72d612 // fadd v18, v16, v18
+	VSHL $52, V19.D2, V19.D2
+	VSHL $52, V18.D2, V18.D2
+	WORD $0x6e73ddef // fmul v15, v15, v19
+	WORD $0x6e72ddce // fmul v14, v14, v18
+	WORD $0x4ef1d529 // fsub v9, v9, v17
+	WORD $0x4ef0d508 // fsub v8, v8, v16
+	ADD $696, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d529 // fadd v9, v9, v16
+	WORD $0x4e70d508 // fadd v8, v8, v16
+	VSHL $52, V9.D2, V9.D2
+	VSHL $52, V8.D2, V8.D2
+	WORD $0x6e69dde9 // fmul v9, v15, v9
+	WORD $0x6e68ddc8 // fmul v8, v14, v8
+	ADD $96, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4eeed529 // fsub v9, v9, v14
+	WORD $0x4eeed508 // fsub v8, v8, v14
+	VBIF V11.B16, V9.B16, V5.B16
+	VBIF V10.B16, V8.B16, V4.B16
+	ADD $96, R6, R7
 	VLD1R (R7), [V8.D2]
+	WORD $0x6e65fd05 // fdiv v5, v8, v5
+	WORD $0x6e64fd04 // fdiv v4, v8, v4
+	ADD $376, R6, R7
+	VLD1R (R7), [V8.D2]
+	WORD $0x6ee5e51f // fcmgt v31, v8, v5
+	VMOV V31.B16, V9.B16
+	VBSL V8.B16, V5.B16, V9.B16
+	WORD $0x6ee4e51f // fcmgt v31, v8, v4
+	VBIT V31.B16, V4.B16, V8.B16
+	ADD $96, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x4e69d549 // fadd v9, v10, v9
+	WORD $0x4e68d548 // fadd v8, v10, v8
+	ADD $96, R6, R7
+	VLD1R (R7), [V10.D2]
+	VSUB V10.D2, V9.D2, V11.D2
+	VSUB V10.D2, V8.D2, V10.D2
+	ADD $120, R6, R7
+	VLD1R (R7), [V14.D2]
+	VADD V14.D2, V11.D2, V11.D2
+	VADD V14.D2, V10.D2, V10.D2
+	ADD $128, R6, R7
+	VLD1R (R7), [V14.D2]
+	VAND V14.B16, V11.B16, V15.B16
+	VAND V14.B16, V10.B16, V14.B16
+	ADD $96, R6, R7
+	VLD1R (R7), [V16.D2]
+	VADD V15.D2, V16.D2, V15.D2
+	VADD V14.D2, V16.D2, V14.D2
+	VUSHR $52, V11.D2, V11.D2
+	VUSHR $52, V10.D2, V10.D2
+	ADD $136, R6, R7
+	VLD1R (R7), [V16.D2]
+	VEOR V16.B16, V11.B16, V11.B16
+	VEOR V16.B16, V10.B16, V10.B16
+	ADD $136, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x4ef0d56b // fsub v11, v11, v16
+	WORD $0x4ef0d54a // fsub v10, v10, v16
+	ADD $0, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70e571 // fcmeq v17, v11, v16
+	WORD $0x6e205a31 // mvn v17, v17
+	WORD $0x4e70e550 // fcmeq v16, v10, v16
+	WORD $0x6e205a10 // mvn v16, v16
+	WORD $0x4eefd532 // fsub v18, v9, v15
+	WORD $0x4eeed513 // fsub v19, v8, v14
+	VBIT V17.B16, V18.B16, V5.B16
+	VBIT V16.B16, V19.B16, V4.B16
+	WORD $0x4e6fd529 // fadd v9, v9, v15
+	WORD $0x4e6ed508 // fadd v8, v8, v14
+	WORD $0x6e69fca5 // fdiv v5, v5, v9
+	WORD $0x6e68fc84 // fdiv v4, v4, v8
+	WORD $0x6e65dca8 // fmul v8, v5, v5
+	WORD $0x6e64dc89 // fmul v9, v4, v4
+	ADD $144, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x6e68ddcf // fmul v15, v14, v8
+	WORD $0x6e69ddce // fmul v14, v14, v9
+	ADD $152, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d5ef // fadd v15, v15, v16
+	WORD $0x4e70d5ce // fadd v14, v14, v16
+	WORD $0x6e68ddef // fmul v15, v15, v8
+	WORD $0x6e69ddce // fmul v14, v14, v9
+	ADD $160, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d5ef // fadd v15, v15, v16
+	WORD $0x4e70d5ce // fadd v14, v14, v16
+	WORD $0x6e68ddef // fmul v15, v15, v8
+	WORD $0x6e69ddce // fmul v14, v14, v9
+	ADD $168, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d5ef // fadd v15, v15, v16
+	WORD $0x4e70d5ce // fadd v14, v14, v16
+	WORD $0x6e68ddef // fmul v15, v15, v8
+	WORD $0x6e69ddce // fmul v14, v14, v9
+	ADD $176, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d5ef // fadd v15, v15, v16
+	WORD $0x4e70d5ce // fadd v14, v14, v16
+	WORD $0x6e68ddef // fmul v15, v15, v8
+	WORD $0x6e69ddce // fmul v14, v14, v9
+	ADD $184, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d5ef // fadd v15, v15, v16
+	WORD $0x4e70d5ce // fadd v14, v14, v16
+	WORD $0x6e68ddef // fmul v15, v15, v8
+	WORD $0x6e69ddce // fmul v14, v14, v9
+	ADD $192, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d5ef // fadd v15, v15, v16
+	WORD $0x4e70d5ce // fadd v14, v14, v16
+	WORD $0x6e68ddef // fmul v15, v15, v8
+	WORD $0x6e69ddce // fmul v14, v14, v9
+	ADD $200, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d5ef // fadd v15, v15, v16
+	WORD $0x4e70d5ce // fadd v14, v14, v16
+	WORD $0x6e6fdd08 // fmul v8, v8, v15
+	WORD $0x6e6edd29 // fmul v9, v9, v14
+	ADD $208, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x6e6edd6b // fmul v11, v11, v14
+	WORD $0x6e6edd4a // fmul v10, v10, v14
+	WORD $0x4e65d4ae // fadd v14, v5, v5
+	WORD $0x4e64d48f // fadd v15, v4, v4
+	WORD $0x6e68dca5 // fmul v5, v5, v8
+	WORD $0x6e69dc84 // fmul v4, v4, v9
+	WORD $0x4e65d5c5 // fadd v5, v14, v5
+	WORD $0x4e64d5e4 // fadd v4, v15, v4
+	WORD $0x4e65d565 // fadd v5, v11, v5
+	WORD $0x4e64d544 // fadd v4, v10, v4
+label25:
+	VBSL V13.B16, V5.B16, V2.B16
+	VBSL V12.B16, V4.B16, V3.B16
+	ADD $1392, R6, R7
+	VLD1R (R7), [V4.D2]
+	WORD $0x6ee0e49f // fcmgt v31, v4, v0
+	VMOV V31.B16, V5.B16
+	VBSL V0.B16, V4.B16, V5.B16
+	WORD $0x6ee1e49f // fcmgt v31, v4, v1
+	VBIF V31.B16, V1.B16, V4.B16
+	ADD $1400, R6, R7
+	VLD1R (R7), [V8.D2]
+	WORD $0x6ee8e4bf // fcmgt v31, v5, v8
+	VBIT V31.B16, V8.B16, V5.B16
+	WORD $0x6ee8e49f // fcmgt v31, v4, v8
+	VBIT V31.B16, V8.B16, V4.B16
+	ADD $592, R6, R7
+	VLD1R (R7), [V8.D2]
+	WORD $0x6e68dca9 // fmul v9, v5, v8
 	WORD $0x6e68dc88 // fmul v8, v4, v8
 	ADD $232, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d508 // fadd v8, v8, v9
+	VLD1R (R7), [V10.D2]
+	WORD $0x4e6ad529 // fadd v9, v9, v10
+	WORD $0x4e6ad508 // fadd v8, v8, v10
 	ADD $232, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4ee9d508 // fsub v8, v8, v9
+	VLD1R (R7), [V10.D2]
+	WORD $0x4eead529 // fsub v9, v9, v10
+	WORD $0x4eead508 // fsub v8, v8, v10
+	ADD $600, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e6add2b // fmul v11, v9, v10
+	WORD $0x6e6add0a // fmul v10, v8, v10
+	WORD $0x4eebd4a5 // fsub v5, v5, v11
+	WORD $0x4eead484 // fsub v4, v4, v10
+	ADD $608, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e6add2b // fmul v11, v9, v10
+	WORD $0x6e6add0a // fmul v10, v8, v10
+	WORD $0x4eebd4a5 // fsub v5, v5, v11
+	WORD $0x4eead484 // fsub v4, v4, v10
+	WORD $0x6e65dcaa // fmul v10, v5, v5
+	WORD $0x6e64dc8b // fmul v11, v4, v4
+	ADD $616, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x6e65dd8d // fmul v13, v12, v5
+	WORD $0x6e64dd8c // fmul v12, v12, v4
+	ADD $624, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed5ad // fadd v13, v13, v14
+	WORD $0x4e6ed58c // fadd v12, v12, v14
+	WORD $0x6e65ddad // fmul v13, v13, v5
+	WORD $0x6e64dd8c // fmul v12, v12, v4
+	ADD $632, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed5ad // fadd v13, v13, v14
+	WORD $0x4e6ed58c // fadd v12, v12, v14
+	WORD $0x6e65ddad // fmul v13, v13, v5
+	WORD $0x6e64dd8c // fmul v12, v12, v4
+	ADD $640, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed5ad // fadd v13, v13, v14
+	WORD $0x4e6ed58c // fadd v12, v12, v14
+	WORD $0x6e65ddad // fmul v13, v13, v5
+	WORD $0x6e64dd8c // fmul v12, v12, v4
+	ADD $648, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed5ad // fadd v13, v13, v14
+	WORD $0x4e6ed58c // fadd v12, v12, v14
+	WORD $0x6e65ddad // fmul v13, v13, v5
+	WORD $0x6e64dd8c // fmul v12, v12, v4
+	ADD $656, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed5ad // fadd v13, v13, v14
+	WORD $0x4e6ed58c // fadd v12, v12, v14
+	WORD $0x6e65ddad // fmul v13, v13, v5
+	WORD $0x6e64dd8c // fmul v12, v12, v4
+	ADD $664, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed5ad // fadd v13, v13, v14
+	WORD $0x4e6ed58c // fadd v12, v12, v14
+	WORD $0x6e65ddad // fmul v13, v13, v5
+	WORD $0x6e64dd8c // fmul v12, v12, v4
+	ADD $672, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed5ad // fadd v13, v13, v14
+	WORD $0x4e6ed58c // fadd v12, v12, v14
+	WORD $0x6e65ddad // fmul v13, v13, v5
+	WORD $0x6e64dd8c // fmul v12, v12, v4
+	ADD $680, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed5ad // fadd v13, v13, v14
+	WORD $0x4e6ed58c // fadd v12, v12, v14
+	WORD $0x6e65ddad // fmul v13, v13, v5
+	WORD $0x6e64dd8c // fmul v12, v12, v4
+	ADD $688, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed5ad // fadd v13, v13, v14
+	WORD $0x4e6ed58c // fadd v12, v12, v14
+	WORD $0x6e65ddad // fmul v13, v13, v5
+	WORD $0x6e64dd8c // fmul v12, v12, v4
+	ADD $312, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed5ad // fadd v13, v13, v14
+	WORD $0x4e6ed58c // fadd v12, v12, v14
+	WORD $0x6e6ddd4a // fmul v10, v10, v13
+	WORD $0x6e6cdd6b // fmul v11, v11, v12
+	WORD $0x4e6ad4a5 // fadd v5, v5, v10
+	WORD $0x4e6bd484 // fadd v4, v4, v11
+	ADD $1392, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6ee0e540 // fcmgt v0, v10, v0
+	WORD $0x6ee1e541 // fcmgt v1, v10, v1
+	ADD $96, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x4e65d545 // fadd v5, v10, v5
+	WORD $0x4e64d544 // fadd v4, v10, v4
 	ADD $696, R6, R7
-	VLD1R (R7), [V9.D2]
-	WORD $0x4e69d509 // fadd v9, v8, v9
+	VLD1R (R7), [V10.D2]
+	WORD $0x4e6ad529 // fadd v9, v9, v10
+	WORD $0x4e6ad508 // fadd v8, v8, v10
 	VSHL $52, V9.D2, V9.D2
-	WORD $0x6e69dce7 // fmul v7, v7, v9
-	WORD $0x4ee8d484 // fsub v4, v4, v8
-	ADD $696, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x4e68d484 // fadd v4, v4, v8
-	VSHL $52, V4.D2, V4.D2
-	WORD $0x6e64dce4 // fmul v4, v7, v4
-	ADD $96, R6, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x4ee7d484 // fsub v4, v4, v7
-	VBIF V5.B16, V4.B16, V2.B16
-	ADD $96, R6, R7
-	VLD1R (R7), [V4.D2]
-	WORD $0x6e62fc82 // fdiv v2, v4, v2
-	ADD $376, R6, R7
-	VLD1R (R7), [V4.D2]
-	WORD $0x6ee2e49f // fcmgt v31, v4, v2
-	VBIT V31.B16, V2.B16, V4.B16
-	ADD $96, R6, R7
-	VLD1R (R7), [V5.D2]
-	WORD $0x4e64d4a4 // fadd v4, v5, v4
-	ADD $96, R6, R7
-	VLD1R (R7), [V5.D2]
-	VSUB V5.D2, V4.D2, V5.D2
-	ADD $120, R6, R7
-	VLD1R (R7), [V7.D2]
-	VADD V7.D2, V5.D2, V5.D2
-	ADD $128, R6, R7
-	VLD1R (R7), [V7.D2]
-	VAND V7.B16, V5.B16, V7.B16
-	ADD $96, R6, R7
-	VLD1R (R7), [V8.D2]
-	VADD V7.D2, V8.D2, V7.D2
-	VUSHR $52, V5.D2, V5.D2
-	ADD $136, R6, R7
-	VLD1R (R7), [V8.D2]
-	VEOR V8.B16, V5.B16, V5.B16
-	ADD $136, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x4ee8d4a5 // fsub v5, v5, v8
+	VSHL $52, V8.D2, V8.D2
+	WORD $0x6e69dca5 // fmul v5, v5, v9
+	WORD $0x6e68dc84 // fmul v4, v4, v8
 	ADD $0, R6, R7
 	VLD1R (R7), [V8.D2]
-	WORD $0x4e68e4a8 // fcmeq v8, v5, v8
-	WORD $0x6e205908 // mvn v8, v8
-	WORD $0x4ee7d489 // fsub v9, v4, v7
-	VBIT V8.B16, V9.B16, V2.B16
-	WORD $0x4e67d484 // fadd v4, v4, v7
-	WORD $0x6e64fc42 // fdiv v2, v2, v4
-	WORD $0x6e62dc44 // fmul v4, v2, v2
-	ADD $144, R6, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x6e64dce7 // fmul v7, v7, v4
-	ADD $152, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x4e68d4e7 // fadd v7, v7, v8
-	WORD $0x6e64dce7 // fmul v7, v7, v4
-	ADD $160, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x4e68d4e7 // fadd v7, v7, v8
-	WORD $0x6e64dce7 // fmul v7, v7, v4
-	ADD $168, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x4e68d4e7 // fadd v7, v7, v8
-	WORD $0x6e64dce7 // fmul v7, v7, v4
-	ADD $176, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x4e68d4e7 // fadd v7, v7, v8
-	WORD $0x6e64dce7 // fmul v7, v7, v4
-	ADD $184, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x4e68d4e7 // fadd v7, v7, v8
-	WORD $0x6e64dce7 // fmul v7, v7, v4
-	ADD $192, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x4e68d4e7 // fadd v7, v7, v8
-	WORD $0x6e64dce7 // fmul v7, v7, v4
-	ADD $200, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x4e68d4e7 // fadd v7, v7, v8
-	WORD $0x6e67dc84 // fmul v4, v4, v7
-	ADD $208, R6, R7
-	VLD1R (R7), [V7.D2]
-	WORD $0x6e67dca5 // fmul v5, v5, v7
-	WORD $0x4e62d447 // fadd v7, v2, v2
-	WORD $0x6e64dc42 // fmul v2, v2, v4
-	WORD $0x4e62d4e2 // fadd v2, v7, v2
-	WORD $0x4e62d4a2 // fadd v2, v5, v2
-label26:
-	VBSL V6.B16, V2.B16, V1.B16
-	ADD $576, R6, R7
-	VLD1R (R7), [V2.D2]
-	WORD $0x6ee0e45f // fcmgt v31, v2, v0
-	VBIT V31.B16, V2.B16, V0.B16
-	ADD $584, R6, R7
+	VBSL V5.B16, V8.B16, V0.B16
+	VBSL V4.B16, V8.B16, V1.B16
+	WORD $0x4e62d400 // fadd v0, v0, v2
+	WORD $0x4e63d421 // fadd v1, v1, v3
+	ADD $1608, R6, R7
 	VLD1R (R7), [V2.D2]
 	WORD $0x6ee2e41f // fcmgt v31, v0, v2
 	VBIT V31.B16, V2.B16, V0.B16
-	ADD $592, R6, R7
-	VLD1R (R7), [V2.D2]
-	WORD $0x6e62dc02 // fmul v2, v0, v2
-	ADD $232, R6, R7
-	VLD1R (R7), [V4.D2]
-	WORD $0x4e64d442 // fadd v2, v2, v4
-	ADD $232, R6, R7
-	VLD1R (R7), [V4.D2]
-	WORD $0x4ee4d442 // fsub v2, v2, v4
-	ADD $600, R6, R7
-	VLD1R (R7), [V4.D2]
-	WORD $0x6e64dc44 // fmul v4, v2, v4
-	WORD $0x4ee4d400 // fsub v0, v0, v4
-	ADD $608, R6, R7
-	VLD1R (R7), [V4.D2]
-	WORD $0x6e64dc44 // fmul v4, v2, v4
-	WORD $0x4ee4d400 // fsub v0, v0, v4
-	WORD $0x6e60dc04 // fmul v4, v0, v0
-	ADD $616, R6, R7
-	VLD1R (R7), [V5.D2]
-	WORD $0x6e60dca5 // fmul v5, v5, v0
-	ADD $624, R6, R7
-	VLD1R (R7), [V6.D2]
-	WORD $0x4e66d4a5 // fadd v5, v5, v6
-	WORD $0x6e60dca5 // fmul v5, v5, v0
-	ADD $632, R6, R7
-	VLD1R (R7), [V6.D2]
-	WORD $0x4e66d4a5 // fadd v5, v5, v6
-	WORD $0x6e60dca5 // fmul v5, v5, v0
-	ADD $640, R6, R7
-	VLD1R (R7), [V6.D2]
-	WORD $0x4e66d4a5 // fadd v5, v5, v6
-	WORD $0x6e60dca5 // fmul v5, v5, v0
-	ADD $648, R6, R7
-	VLD1R (R7), [V6.D2]
-	WORD $0x4e66d4a5 // fadd v5, v5, v6
-	WORD $0x6e60dca5 // fmul v5, v5, v0
-	ADD $656, R6, R7
-	VLD1R (R7), [V6.D2]
-	WORD $0x4e66d4a5 // fadd v5, v5, v6
-	WORD $0x6e60dca5 // fmul v5, v5, v0
-	ADD $664, R6, R7
-	VLD1R (R7), [V6.D2]
-	WORD $0x4e66d4a5 // fadd v5, v5, v6
-	WORD $0x6e60dca5 // fmul v5, v5, v0
-	ADD $672, R6, R7
-	VLD1R (R7), [V6.D2]
-	WORD $0x4e66d4a5 // fadd v5, v5, v6
-	WORD $0x6e60dca5 // fmul v5, v5, v0
-	ADD $680, R6, R7
-	VLD1R (R7), [V6.D2]
-	WORD $0x4e66d4a5 // fadd v5, v5, v6
-	WORD $0x6e60dca5 // fmul v5, v5, v0
-	ADD $688, R6, R7
-	VLD1R (R7), [V6.D2]
-	WORD $0x4e66d4a5 // fadd v5, v5, v6
-	WORD $0x6e60dca5 // fmul v5, v5, v0
-	ADD $312, R6, R7
-	VLD1R (R7), [V6.D2]
-	WORD $0x4e66d4a5 // fadd v5, v5, v6
-	WORD $0x6e65dc84 // fmul v4, v4, v5
-	WORD $0x4e64d400 // fadd v0, v0, v4
-	ADD $96, R6, R7
-	VLD1R (R7), [V4.D2]
-	WORD $0x4e60d480 // fadd v0, v4, v0
-	ADD $312, R6, R7
-	VLD1R (R7), [V4.D2]
-	WORD $0x6e64dc44 // fmul v4, v2, v4
-	ADD $232, R6, R7
-	VLD1R (R7), [V5.D2]
-	WORD $0x4e65d484 // fadd v4, v4, v5
-	ADD $232, R6, R7
-	VLD1R (R7), [V5.D2]
-	WORD $0x4ee5d484 // fsub v4, v4, v5
-	ADD $696, R6, R7
-	VLD1R (R7), [V5.D2]
-	WORD $0x4e65d485 // fadd v5, v4, v5
-	VSHL $52, V5.D2, V5.D2
-	WORD $0x6e65dc00 // fmul v0, v0, v5
-	WORD $0x4ee4d442 // fsub v2, v2, v4
-	ADD $696, R6, R7
-	VLD1R (R7), [V4.D2]
-	WORD $0x4e64d442 // fadd v2, v2, v4
-	VSHL $52, V2.D2, V2.D2
-	WORD $0x6e62dc00 // fmul v0, v0, v2
-	WORD $0x4e61d400 // fadd v0, v0, v1
-	ADD $1592, R6, R7
-	VLD1R (R7), [V1.D2]
-	WORD $0x6ee1e41f // fcmgt v31, v0, v1
-	VBIT V31.B16, V1.B16, V0.B16
+	WORD $0x6ee2e43f // fcmgt v31, v1, v2
+	VBIT V31.B16, V2.B16, V1.B16
 	ADD $216, R6, R7
-	VLD1R (R7), [V1.D2]
-	VBIF V3.B16, V1.B16, V0.B16
+	VLD1R (R7), [V2.D2]
+	VBIF V7.B16, V2.B16, V0.B16
+	VBIF V6.B16, V2.B16, V1.B16
 	FMOVQ F0, 0(R1)
-	ADD $16, R2
-	ADD $16, R3
-	ADD $16, R4
-	ADD $16, R1
-	SUBS $2, R13
+	FMOVQ F1, 16(R1)
+	ADD $32, R2
+	ADD $32, R3
+	ADD $32, R4
+	ADD $32, R1
+	SUBS $4, R13
 	BGT pass
 	RET
 
@@ -13541,30 +14420,33 @@ DATA constants<>+1360(SB)/8, $0x4018000000000000
 DATA constants<>+1368(SB)/8, $0x4008000000000000
 DATA constants<>+1376(SB)/8, $0x405e000000000000
 DATA constants<>+1384(SB)/8, $0xbfe0000000000000
-DATA constants<>+1392(SB)/8, $0x40040d931ff62706
-DATA constants<>+1400(SB)/8, $0x4044000000000000
-DATA constants<>+1408(SB)/8, $0x4010000000000000
-DATA constants<>+1416(SB)/8, $0x3e2221f9324587c8
-DATA constants<>+1424(SB)/8, $0x3e48d4d34ae4072a
-DATA constants<>+1432(SB)/8, $0x3e3fbac3ad62ce8a
-DATA constants<>+1440(SB)/8, $0xbe741734226ed563
-DATA constants<>+1448(SB)/8, $0xbe833e45df02ed62
-DATA constants<>+1456(SB)/8, $0x3e91c27754af4ce2
-DATA constants<>+1464(SB)/8, $0x3eb0f44afc138e99
-DATA constants<>+1472(SB)/8, $0xbea50ba5a7888778
-DATA constants<>+1480(SB)/8, $0xbed8ce2b92fb205e
-DATA constants<>+1488(SB)/8, $0x3ea809d91ab9dc9a
-DATA constants<>+1496(SB)/8, $0x3f026cc1c1f3d2eb
-DATA constants<>+1504(SB)/8, $0xbec0022ff9fbbfc6
-DATA constants<>+1512(SB)/8, $0xbf2e4a3e7d7b9878
-DATA constants<>+1520(SB)/8, $0x3f217a4b4d3c204e
-DATA constants<>+1528(SB)/8, $0x3f5ab825ec32c718
-DATA constants<>+1536(SB)/8, $0xbf6c81719e46e5dc
-DATA constants<>+1544(SB)/8, $0xbf7ee2760fffda6b
-DATA constants<>+1552(SB)/8, $0x3faeec4cc3e5ca90
-DATA constants<>+1560(SB)/8, $0xbfc7dff2bff6967e
-DATA constants<>+1568(SB)/8, $0x3fd8c6dbf2cfc1fb
-DATA constants<>+1576(SB)/8, $0xbfe373e3a893c27e
-DATA constants<>+1584(SB)/8, $0x3fe82b4bb8c94dce
-DATA constants<>+1592(SB)/8, $0x403ba18a998fffa0
-GLOBL constants<>(SB), RODATA|NOPTR, $1600
+DATA constants<>+1392(SB)/8, $0xc085900000000000
+DATA constants<>+1400(SB)/8, $0x4085900000000000
+DATA constants<>+1408(SB)/8, $0x40040d931ff62706
+DATA constants<>+1416(SB)/8, $0x4044000000000000
+DATA constants<>+1424(SB)/8, $0x4010000000000000
+DATA constants<>+1432(SB)/8, $0x3e2221f9324587c8
+DATA constants<>+1440(SB)/8, $0x3e48d4d34ae4072a
+DATA constants<>+1448(SB)/8, $0x3e3fbac3ad62ce8a
+DATA constants<>+1456(SB)/8, $0xbe741734226ed563
+DATA constants<>+1464(SB)/8, $0xbe833e45df02ed62
+DATA constants<>+1472(SB)/8, $0x3e91c27754af4ce2
+DATA constants<>+1480(SB)/8, $0x3eb0f44afc138e99
+DATA constants<>+1488(SB)/8, $0xbea50ba5a7888778
+DATA constants<>+1496(SB)/8, $0xbed8ce2b92fb205e
+DATA constants<>+1504(SB)/8, $0x3ea809d91ab9dc9a
+DATA constants<>+1512(SB)/8, $0x3f026cc1c1f3d2eb
+DATA constants<>+1520(SB)/8, $0xbec0022ff9fbbfc6
+DATA constants<>+1528(SB)/8, $0xbf2e4a3e7d7b9878
+DATA constants<>+1536(SB)/8, $0x3f217a4b4d3c204e
+DATA constants<>+1544(SB)/8, $0x3f5ab825ec32c718
+DATA constants<>+1552(SB)/8, $0xbf6c81719e46e5dc
+DATA constants<>+1560(SB)/8, $0xbf7ee2760fffda6b
+DATA constants<>+1568(SB)/8, $0x3faeec4cc3e5ca90
+DATA constants<>+1576(SB)/8, $0xbfc7dff2bff6967e
+DATA constants<>+1584(SB)/8, $0x3fd8c6dbf2cfc1fb
+DATA constants<>+1592(SB)/8, $0xbfe373e3a893c27e
+DATA constants<>+1600(SB)/8, $0x3fe82b4bb8c94dce
+DATA constants<>+1608(SB)/8, $0x403ba18a998fffa0
+DATA constants<>+1616(SB)/8, $0x4049000000000000
+GLOBL constants<>(SB), RODATA|NOPTR, $1624

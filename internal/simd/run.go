@@ -60,38 +60,41 @@ func apply[F formula.Float](isa ISA, k kernel, dst []F, columns ...[]F) {
 	fill(isa, k, &call{classes: 1}, dst[:len(columns[0])], columns)
 }
 
-// fill runs a kernel over whole granules, then over a padded copy of the rest.
+// fill runs a kernel over whole granules, then once more for the rest: on the last granule of the columns if
+// they have one, else on a padded copy.
 func fill[F, Out formula.Float](isa ISA, k kernel, c *call, dst []Out, columns [][]F) {
-	whole := len(dst) &^ (granule - 1)
-	// The slices below would all escape if their addresses were stored through a pointer.
-	head := *c
-	head.output, head.count = start(dst), whole
-	for i, column := range columns {
-		head.columns[i] = start(column[:len(dst)])
+	rest := len(dst) % granule
+	if isa == Portable || len(dst) == 1 || (len(dst) < granule && c.classes > 1) {
+		isa, rest = Portable, 0
 	}
-	run[F](isa, k, &head)
-	if whole == len(dst) {
-		return
-	}
-
-	tail := *c
-	tail.output, tail.count = start(dst[whole:]), len(dst)-whole
-	if isa == Portable || c.classes > 1 || tail.count == 1 {
+	// The rest goes first, because dst may be a column.
+	var last [granule]Out
+	skipped := 0
+	if rest > 0 && len(dst) > granule {
+		skipped = granule - rest
+		runRows(isa, k, *c, last[:], columns, len(dst)-granule)
+	} else if rest > 0 {
+		var copies [len(c.columns)][granule]F
+		var padded [len(c.columns)][]F
 		for i, column := range columns {
-			tail.columns[i] = start(column[len(column)/len(dst)*whole:])
+			copy(copies[i][:], column)
+			padded[i] = copies[i][:]
 		}
-		run[F](Portable, k, &tail)
-		return
+		runRows(isa, k, *c, last[:], padded[:len(columns)], 0)
 	}
-	var padded [len(c.columns)][granule]F
-	var out [granule]Out
+	runRows(isa, k, *c, dst[:len(dst)-rest], columns, 0)
+	copy(dst[len(dst)-rest:], last[skipped:])
+}
+
+// runRows fills dst from the rows that start at from. It takes the call by value, since the slices would all
+// escape if their addresses were stored through a pointer.
+func runRows[F, Out formula.Float](isa ISA, k kernel, c call, dst []Out, columns [][]F, from int) {
+	c.output, c.count = start(dst), len(dst)
+	width := c.classes // of the first column alone
 	for i, column := range columns {
-		copy(padded[i][:], column[whole:])
-		tail.columns[i] = start(padded[i][:])
+		c.columns[i], width = start(column[from*width:(from+len(dst))*width]), 1
 	}
-	tail.output, tail.count = start(out[:]), granule
-	run[F](isa, k, &tail)
-	copy(dst[whole:], out[:])
+	run[F](isa, k, &c)
 }
 
 // Sum adds the values to the lanes, starting at lane first.

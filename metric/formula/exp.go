@@ -7,7 +7,7 @@ import "math"
 //
 //xgeval:map
 func Exp[F Float](x F) F {
-	n, rest := splitExp(x)
+	n, rest := splitExp(x, pastOverflow[F]())
 	return scaleUp(1+rest, n)
 }
 
@@ -15,7 +15,7 @@ func Exp[F Float](x F) F {
 //
 //xgeval:map
 func Expm1[F Float](x F) F {
-	n, rest := splitExp(x)
+	n, rest := splitExp(x, pastOverflow[F]())
 	if n == 0 {
 		return rest
 	}
@@ -27,11 +27,24 @@ func Expm1[F Float](x F) F {
 //xgeval:map
 func Sigmoid[F Float](x F) F { return 1 / (Exp(smaller(88.7, -x)) + 1) }
 
-// splitExp returns e^x as 2^n·(1 + rest).
-func splitExp[F Float](x F) (n, rest F) {
+// expModest is Exp for float64 that keeps clear of subnormals, which are slow: it is 0 below e^−690, and at
+// most e^690.
+func expModest(x float64) float64 {
+	const limit = 690
+	n, rest := splitExp(x, limit)
+	if x < -limit {
+		return 0
+	}
+	return float64((1 + rest) * twoToThe(n))
+}
+
+// pastOverflow is 128 or 1024, where e^x overflows and e^−x is 0.
+func pastOverflow[F Float]() F { return pattern[F]((127+7)<<23, (1023+10)<<52) }
+
+// splitExp returns e^x as 2^n·(1 + rest), with x held within ±limit.
+func splitExp[F Float](x, limit F) (n, rest F) {
 	// The head has so few digits that its product with n is exact.
 	const ln2Head = 0x1.62e4p-1
-	limit := pattern[F]((127+7)<<23, (1023+10)<<52) // 128 or 1024: past overflow and underflow
 	x = smaller(limit, larger(-limit, x))
 	n = nearest(F(x * math.Log2E))
 	return n, expm1Small(x - F(n*ln2Head) - F(n*(math.Ln2-ln2Head)))

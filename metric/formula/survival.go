@@ -29,11 +29,11 @@ func WithinBounds(p, lower, upper float64) float64 {
 // NormalAFT is the negative log-likelihood of the bounds when ln(time) is normal around p.
 //
 //xgeval:loss
-func NormalAFT(p, lower, upper float64, scale, logScale float64) float64 {
+func NormalAFT(p, lower, upper float64, inverseScale, logScale float64) float64 {
 	if !hasLikelihood(p, lower, upper) {
 		return nan[float64]()
 	}
-	a, b, width, logTime := standardize(p, lower, upper, scale)
+	a, b, width, logTime := standardize(p, lower, upper, inverseScale)
 	loss := float64(a*a*0.5) + logSqrtTwoPi + logScale + logTime
 	if lower != upper {
 		mass, miss := normalMass(a, b, width)
@@ -49,7 +49,7 @@ func normalMass(a, b, width float64) (mass, miss float64) {
 		// Two tails this close would cancel, so expand the density around the middle.
 		m, h := float64(middle*middle), float64(width*width*0.25)
 		bend := (m-1)/6 + float64(h*(float64(m*(m-6))+3))/120
-		mass = float64(Exp(float64(m*-0.5)) / sqrtTwoPi * width * (1 + float64(h*bend)))
+		mass = float64(expModest(float64(m*-0.5)) / sqrtTwoPi * width * (1 + float64(h*bend)))
 		return mass, 1 - mass
 	}
 	straddles := a < 0 && b > 0
@@ -64,23 +64,24 @@ func normalMass(a, b, width float64) (mass, miss float64) {
 func normalTail(x float64) float64 {
 	x = smaller(x, 40)
 	inverse := 1 / (x + 4)
-	return float64(inverse * polynomial((x-4)*inverse, &scaledNormalTail) * Exp(float64(x*x*-0.5)))
+	return float64(inverse * polynomial((x-4)*inverse, &scaledNormalTail) * expModest(float64(x*x*-0.5)))
 }
 
 // LogisticAFT is the negative log-likelihood of the bounds when ln(time) is logistic around p.
 //
 //xgeval:loss
-func LogisticAFT(p, lower, upper float64, scale, logScale float64) float64 {
+func LogisticAFT(p, lower, upper float64, inverseScale, logScale float64) float64 {
 	if !hasLikelihood(p, lower, upper) {
 		return nan[float64]()
 	}
-	a, b, width, logTime := standardize(p, lower, upper, scale)
+	a, b, width, logTime := standardize(p, lower, upper, inverseScale)
 	// The odds against the interval, (1 − L)/L, are a sum of positive terms.
-	odds, density := Exp(a)+Exp(-b), 0.0
+	below, above := expModest(a), expModest(-b)
+	odds, density := below+above, 0.0
 	if lower == upper {
 		odds, density = odds+1, logScale+logTime
 	} else {
-		odds = (odds + float64(2*Exp(-width))) / -Expm1(-width)
+		odds = (odds + float64(2*below*above)) / oneMinusExp(width)
 	}
 	return smaller(mostSurprise, logOnePlus(odds)+density)
 }
@@ -89,22 +90,22 @@ func LogisticAFT(p, lower, upper float64, scale, logScale float64) float64 {
 // 1 − exp(−e^z).
 //
 //xgeval:loss
-func ExtremeAFT(p, lower, upper float64, scale, logScale float64) float64 {
+func ExtremeAFT(p, lower, upper float64, inverseScale, logScale float64) float64 {
 	if !hasLikelihood(p, lower, upper) {
 		return nan[float64]()
 	}
-	a, b, width, logTime := standardize(p, lower, upper, scale)
+	a, b, width, logTime := standardize(p, lower, upper, inverseScale)
 	rest := logScale + logTime - a
 	if lower != upper {
-		hazard := float64(Exp(b) * -Expm1(-width))
+		hazard := float64(expModest(b) * oneMinusExp(width))
 		rest = logOnePlus(1 / Expm1(hazard))
 	}
-	return smaller(mostSurprise, Exp(a)+rest)
+	return smaller(mostSurprise, expModest(a)+rest)
 }
 
 // standardize returns the bounds as (ln t − p)/scale, their distance without cancellation, and the
 // logarithm of the first closed bound.
-func standardize(p, lower, upper, scale float64) (a, b, width, logTime float64) {
+func standardize(p, lower, upper, inverseScale float64) (a, b, width, logTime float64) {
 	first, last := lower, upper
 	if lower <= 0 {
 		first = upper
@@ -114,8 +115,8 @@ func standardize(p, lower, upper, scale float64) (a, b, width, logTime float64) 
 		last = first
 	}
 	logTime = logModest(first)
-	a = (logTime - p) / scale
-	width = logRatio(last, first, last-first) / scale
+	a = float64((logTime - p) * inverseScale)
+	width = float64(logRatio(last, first, last-first) * inverseScale)
 	b = a + width
 	if lower <= 0 {
 		a, width = -far, far
@@ -125,6 +126,9 @@ func standardize(p, lower, upper, scale float64) (a, b, width, logTime float64) 
 	}
 	return a, b, width, logTime
 }
+
+// oneMinusExp is 1 − e^−x for x ≥ 0.
+func oneMinusExp(x float64) float64 { return -Expm1(-smaller(x, 50)) }
 
 func logOnePlus(x float64) float64 { return logRatio(1+smaller(x, huge[float64]()), 1, x) }
 

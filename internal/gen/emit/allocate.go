@@ -7,8 +7,68 @@ import (
 )
 
 // allocate replaces every value of a loop by a register number, and reports whether the target has enough.
-// A result may take the register of an argument that dies with it.
+// Where it may, it first moves values to the stack, up to a share of the loop's length.
 func allocate(l *loop, t *target) bool {
+	limit := len(l.body) + len(l.body)/spillShare
+	for len(l.body) <= limit {
+		trial := *l
+		trial.before, trial.body, trial.after = slices.Clone(l.before), slices.Clone(l.body), slices.Clone(l.after)
+		at, crowd := assignRegisters(&trial, t)
+		if crowd == nil {
+			*l = trial
+			return true
+		}
+		if !t.spills || l.Kind == ir.Sum || l.Columns[0].Row {
+			break
+		}
+		l.spill(l.neededLast(at, crowd))
+	}
+	return false
+}
+
+// spillShare says that one instruction in so many may be added to move values to and from the stack.
+const spillShare = 4
+
+// neededLast returns the value of the crowd whose next use after a place in the body is farthest away.
+func (l *loop) neededLast(at int, crowd []ir.Value) ir.Value {
+	nextUse := func(v ir.Value) int {
+		return slices.IndexFunc(l.body[at+1:], func(in ir.Instr) bool { return slices.Contains(in.Args, v) })
+	}
+	return slices.MaxFunc(crowd, func(a, b ir.Value) int { return nextUse(a) - nextUse(b) })
+}
+
+// spill stores a value as soon as it is made and reloads it for every use, which stays right when an If
+// skips either. An input is simply loaded again.
+func (l *loop) spill(v ir.Value) {
+	var body []ir.Instr
+	var reload ir.Instr
+	for _, in := range l.body {
+		if slices.Contains(in.Args, v) {
+			reload.Result, in.Args = l.fresh(), slices.Clone(in.Args)
+			for i, arg := range in.Args {
+				if arg == v {
+					in.Args[i] = reload.Result
+				}
+			}
+			body = append(body, reload)
+		}
+		switch {
+		case in.Result != v:
+			body = append(body, in)
+		case len(in.Args) == 0:
+			reload = in
+		default:
+			body = append(body, in, ir.Instr{Op: ir.Spill, Type: in.Type, Args: []ir.Value{v}, Index: l.slots})
+			reload = ir.Instr{Op: ir.Reload, Type: in.Type, Index: l.slots}
+			l.slots++
+		}
+	}
+	l.body = body
+}
+
+// assignRegisters does allocate's work in one pass. If registers run out, it returns where, and the values that
+// hold them. A result may take the register of an argument that dies with it.
+func assignRegisters(l *loop, t *target) (at int, crowd []ir.Value) {
 	var code []*ir.Instr
 	for _, part := range [][]ir.Instr{l.before, l.body, l.after} {
 		for i := range part {
@@ -39,13 +99,13 @@ func allocate(l *loop, t *target) bool {
 				home.bank = 1
 			}
 			if home.number = slices.Index(owners[home.bank], 0); home.number < 0 {
-				return false
+				return at, owners[home.bank]
 			}
 			owners[home.bank][home.number], homes[instr.Result] = instr.Result, home
 		}
 		instr.Result = ir.Value(home.number)
 	}
-	return true
+	return 0, nil
 }
 
 // lastUses returns where each value is last needed. One that enters a loop over classes lasts to its end.

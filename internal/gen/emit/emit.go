@@ -21,16 +21,18 @@ type target struct {
 	vectorRegisters int // less one that the printer keeps for itself
 	maskRegisters   int // 0 if masks are ordinary vectors
 	unroll          int
+	longestLoop     int  // limits unrolling, in instructions, to spare the instruction cache or the download
+	spills          bool // its printer can keep values on the stack
 	print           func(*assembly, *loop)
 	// rowsBy names a narrower target that is as fast at rows, whose elements are loaded one by one.
 	rowsBy string
 }
 
 var targets = []*target{
-	{"AVX2", "amd64", source.NativeAssembly, 32, 15, 0, 4, printX86, ""},
-	{"AVX512", "amd64", source.NativeAssembly, 64, 31, 7, 4, printX86, "AVX2"},
-	{"NEON", "arm64", source.NativeAssembly, 16, 31, 0, 4, printNEON, ""},
-	{"Wasm", "wasm", source.WasmAssembly, 16, 16, 0, 2, printWasm, ""},
+	{"AVX2", "amd64", source.NativeAssembly, 32, 15, 0, 4, 2800, true, printX86, ""},
+	{"AVX512", "amd64", source.NativeAssembly, 64, 31, 7, 4, 2800, true, printX86, "AVX2"},
+	{"NEON", "arm64", source.NativeAssembly, 16, 31, 0, 4, 1400, false, printNEON, ""},
+	{"Wasm", "wasm", source.WasmAssembly, 16, 16, 0, 2, 700, false, printWasm, ""},
 }
 
 // Offsets of the fields of simd.call, the one argument of every kernel.
@@ -97,7 +99,11 @@ func printAssembly(kernels []*ir.Kernel, t *target) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		a.Line("\n// %d elements a pass.\nTEXT ·%s(SB), NOSPLIT, $0-8", l.step, t.symbol(k))
+		frame := "NOSPLIT, $0"
+		if l.slots > 0 {
+			frame = fmt.Sprint("$", (l.slots+1)*t.vectorBytes) // one more, to align them
+		}
+		a.Line("\n// %d elements a pass.\nTEXT ·%s(SB), %s-8", l.step, t.symbol(k), frame)
 		t.print(a, l)
 	}
 	if len(a.constants) > 0 {

@@ -11,8 +11,6 @@ const (
 	granule = 32
 	// sumLanes is the number of running sums, which the numeric contract fixes.
 	sumLanes = 16
-	// unrollBudget keeps long formulas from filling the instruction cache.
-	unrollBudget = 700
 )
 
 // loop is a kernel as vector code: each pass through the body handles step elements.
@@ -20,13 +18,20 @@ type loop struct {
 	*ir.Kernel
 	step                int
 	before, body, after []ir.Instr
+	slots               int // vectors on the stack
+	last                ir.Value
+}
+
+func (l *loop) fresh() ir.Value {
+	l.last++
+	return l.last
 }
 
 // vectorize returns the widest loop for a kernel that fits the target's registers.
 func vectorize(k *ir.Kernel, t *target) (*loop, error) {
 	lanes := t.vectorBytes / k.Width.Bytes
 	for unroll := t.unroll; unroll >= 1; unroll /= 2 {
-		if unroll > 1 && (k.Kind == ir.Sum || unroll*lanes > granule || unroll*len(k.Body) > unrollBudget) {
+		if unroll > 1 && (k.Kind == ir.Sum || unroll*lanes > granule || unroll*len(k.Body) > t.longestLoop) {
 			continue
 		}
 		x := expansion{loop: &loop{Kernel: k}, vectorBytes: t.vectorBytes, elements: unroll * lanes}
@@ -47,12 +52,6 @@ func vectorize(k *ir.Kernel, t *target) (*loop, error) {
 type expansion struct {
 	*loop
 	vectorBytes, elements int
-	last                  ir.Value
-}
-
-func (x *expansion) fresh() ir.Value {
-	x.last++
-	return x.last
 }
 
 // group appends the kernel's body for the elements at an offset, and returns the vectors of the result.

@@ -7,8 +7,8 @@ import (
 )
 
 // Registers: AX the call, DI the output, R8 to R11 the columns, CX the elements left. For rows, which have two
-// columns, DX is the bytes in one, SI the current class of the first, BX the classes left, and R11
-// walks down the rows.
+// columns, DX is the bytes in one, SI the current class of the first, BX the classes left, R11 walks down
+// the rows and R10 ahead of them. Otherwise SI points to the stack slots.
 var x86Columns = []string{"R8", "R9", "R10", "R11"}
 
 // x86Float holds the instructions that end in PS or PD.
@@ -24,11 +24,12 @@ var x86Predicate = map[ir.Op]int{ir.Equal: 0x00, ir.Less: 0x11, ir.LessEqual: 0x
 
 type x86 struct {
 	*assembly
+	loop *loop
 	evex bool // AVX-512, where masks have registers of their own
 }
 
 func printX86(a *assembly, l *loop) {
-	p := x86{a, a.maskRegisters > 0}
+	p := x86{a, l, a.maskRegisters > 0}
 	p.Op("MOVQ c+0(FP), AX")
 	p.Op("MOVQ %d(AX), DI", outputField)
 	p.Op("MOVQ %d(AX), CX", countField)
@@ -38,12 +39,23 @@ func printX86(a *assembly, l *loop) {
 			p.Op("IMUL3Q $%d, %d(AX), DX", column.Type.Bytes, classesField)
 			p.Op("IMUL3Q $%d, DX, R12", l.step)
 			p.Op("IMUL3Q $3, DX, R13")
+			p.Op("LEAQ %d(R8), R10", prefetchDistance)
 		}
+	}
+	if l.slots > 0 {
+		p.Op("LEAQ %d(SP), SI", p.vectorBytes-1)
+		p.Op("ANDQ $-%d, SI", p.vectorBytes)
 	}
 	p.code(l.before)
 	p.Op("PCALIGN $32")
 	p.Line("pass:")
 	p.code(l.body)
+	for i, column := range l.Columns {
+		// A sum's first column is in the cache already, unless it is the only one and so may be the weights.
+		if !column.Row && (l.Kind != ir.Sum || i == len(l.Columns)-1) {
+			p.prefetch(x86Columns[i], prefetchDistance, l.step*column.Type.Bytes)
+		}
+	}
 	for i, column := range l.Columns {
 		if column.Row {
 			p.Op("ADDQ R12, R8")
@@ -59,6 +71,15 @@ func printX86(a *assembly, l *loop) {
 	p.code(l.after)
 	p.Op("VZEROUPPER")
 	p.Op("RET")
+}
+
+// prefetchDistance is a block of float32. Kernels take turns on a block, which misleads the hardware's prefetcher.
+const prefetchDistance = 4096
+
+func (p x86) prefetch(base string, from, bytes int) {
+	for line := 0; line < bytes; line += 64 {
+		p.Op("PREFETCHT0 %d(%s)", from+line, base)
+	}
 }
 
 func (p x86) vector(r ir.Value) string { return p.register(p.vectorBytes, r) }
@@ -96,11 +117,23 @@ func (p x86) memory(in ir.Instr) bool {
 		p.Op("VMOVUPS %d(DI), %s", offset, out)
 	case ir.Store, ir.StoreSum:
 		p.Op("VMOVUPS %s, %d(DI)", p.vector(in.Args[0]), offset)
+	case ir.Spill, ir.Reload:
+		move, name, slot := "VMOVAPS", p.vector, fmt.Sprintf("%d(SI)", in.Index*p.vectorBytes)
+		if in.Type.Mask && p.evex {
+			move, name = "KMOVW", p.mask
+		}
+		if in.Op == ir.Spill {
+			p.Op("%s %s, %s", move, name(in.Args[0]), slot)
+		} else {
+			p.Op("%s %s, %s", move, slot, name(in.Result))
+		}
 	case ir.Loop:
 		p.Op("MOVQ R8, SI")
 		p.Op("MOVQ %d(AX), BX", classesField)
 		p.Line("%s:", p.enter())
 		p.Op("MOVQ SI, R11")
+		p.prefetch("R10", 0, p.loop.step*p.loop.Width.Bytes)
+		p.Op("ADDQ $%d, R10", p.loop.step*p.loop.Width.Bytes)
 	case ir.EndLoop:
 		p.Op("DECQ BX")
 		p.Op("JGT %s", p.leave())

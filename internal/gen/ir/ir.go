@@ -58,6 +58,8 @@ const (
 	Store   // to the next elements of the output
 	LoadSum // lanes of a running sum
 	StoreSum
+	Spill  // to stack slot Index
+	Reload // from it
 )
 
 // Value names the result of an instruction. Zero is no value.
