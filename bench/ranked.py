@@ -6,54 +6,28 @@ import argparse
 import math
 from collections.abc import Callable, Iterator
 from functools import partial
-from pathlib import Path
 
 import numpy as np
-import xgboost as xgb
-from harness import Job, Row, best_seconds, go_program, report, run_jobs, store
-from ranked_cases import SCORES, Case, binary, classes, queries, survival
+from harness import Row, best_seconds, report
+from metric_cases import classes
+from ranked_cases import SCORES, binary, queries, survival
+from scoring import HAS_AVX512, Case, job, ours, xgboost
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 LARGE = 8_000_000
-
-
-def job(metric: str, case: Case, width: type = np.float32) -> Job:
-    arrays = {name: array for name, array in vars(case).items() if array is not None}
-    types = {name: np.int64 if name == "groups" else width for name in arrays}
-    paths = {name: store(f"ranked-{name}", array.astype(types[name])) for name, array in arrays.items()}
-    return {"metric": metric, "wide": width is np.float64, **paths}
-
-
-def ours(jobs: list[Job]) -> list[Job]:
-    return run_jobs([go_program("./bench/ranked")], jobs)
-
-
-def xgboost(metric: str, case: Case) -> tuple[float, float]:
-    """Return the time and value of a metric. The time is that of an evaluation less that of one with no metric."""
-    rows = len(case.labels)
-    matrix = xgb.DMatrix(np.zeros((rows, 1), np.float32), case.labels, group=case.groups, nthread=1)
-    matrix.set_info(base_margin=case.predictions, weight=case.weights)
-    fixed = {"nthread": 1, "base_score": 0.5, "num_feature": 1, "num_target": case.predictions.size // rows}
-    scoring = xgb.Booster({**fixed, "eval_metric": metric}, [matrix])
-    idle = xgb.Booster({**fixed, "disable_default_eval_metric": True}, [matrix])
-    lines: list[str] = []
-    seconds = best_seconds(lambda: lines.append(scoring.eval(matrix)))
-    if rows > 1000:  # below that, the call is most of the time and the difference is noise
-        seconds -= best_seconds(lambda: idle.eval(matrix))
-    return seconds, float(lines[0].rpartition(":")[2])
 
 
 def against_xgboost(title: str, metric: str, case: Case, target: float | None) -> Iterator[Row]:
     """Compare one case. Areas with a target are also timed without AVX-512, and their memory is checked."""
     seconds, value = xgboost(metric, case)
     plain = job(metric, case)
-    narrower = target == 10 and "avx512" in Path("/proc/cpuinfo").read_text()
+    narrower = target == 10 and HAS_AVX512
     answers = ours([plain, {**plain, "isa": "avx2"}] if narrower else [plain])
     # By group, XGBoost's auc also counts pairs with equal labels.
     agrees = math.isclose(answers[0]["value"], value, rel_tol=1e-4)
     assert agrees or (metric == "auc" and case.groups is not None), (metric, title, answers, value)
     if target == 10:
-        title += f" ({answers[0]['bytes'] / len(case.labels):.1f} bytes a row; at most 24)"
+        title += f" ({answers[0]['bytes'] / case.rows:.1f} bytes a row; at most 24)"
     yield Row(f"{metric}, {title}", answers[0]["seconds"], seconds, target)
     if narrower:
         yield Row("the same with AVX2 only", answers[1]["seconds"], seconds, target)
@@ -102,7 +76,7 @@ def against_sklearn(rows: int) -> Iterator[Row]:
         [answer] = ours([job(metric, case, np.float64)])
         call = partial(peer, case.labels, case.predictions)
         assert math.isclose(answer["value"], call(), rel_tol=1e-9), metric
-        yield Row(f"{metric}, {len(case.labels):,} rows", answer["seconds"], best_seconds(call), 2)
+        yield Row(f"{metric}, {case.rows:,} rows", answer["seconds"], best_seconds(call), 2)
 
 
 def main() -> None:

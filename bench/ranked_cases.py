@@ -3,25 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import expit, softmax
-
-
-@dataclass(frozen=True)
-class Case:
-    """A metric's input. Weights are per group if there are groups."""
-
-    predictions: np.ndarray
-    labels: np.ndarray
-    weights: np.ndarray | None = None
-    groups: np.ndarray | None = None
-
-    def weighted(self) -> Case:
-        count = len(self.labels if self.groups is None else self.groups)
-        return replace(self, weights=np.random.default_rng(1).uniform(0.1, 4, count))
-
+from scipy.special import expit
+from scoring import Case
 
 # Each turns a margin into a score.
 SCORES: dict[str, Callable[[np.ndarray], np.ndarray]] = {
@@ -39,12 +24,6 @@ def binary(rows: int, scores: str = "probabilities") -> Case:
     rng = np.random.default_rng(0)
     latent = 2 * rng.standard_normal(rows)
     return Case(SCORES[scores](latent + rng.standard_normal(rows)), rng.random(rows) < expit(latent))
-
-
-def classes(rows: int, count: int) -> Case:
-    rng = np.random.default_rng(0)
-    labels = rng.permutation(np.arange(rows) % count)
-    return Case(softmax(rng.standard_normal((rows, count)) + 1.5 * np.eye(count)[labels], axis=1), labels)
 
 
 def queries(rows: int, least: int, most: int, grades: int) -> Case:

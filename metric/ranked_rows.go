@@ -43,34 +43,52 @@ func (s *rowStore[F]) insert(p *part[F], shared bool) {
 		s.parts[len(s.parts)-1].joinable = false
 		return
 	}
-	if len(s.parts) == 0 || !s.parts[len(s.parts)-1].continuesWith(p) {
-		next := part[F]{epoch: p.epoch, position: p.position, joinable: len(p.data.Predictions) <= partValues}
+	room := partValues / (len(p.data.Predictions) / p.rows)
+	next := part[F]{epoch: p.epoch, position: p.position, joinable: p.rows <= room}
+	if !next.joinable || len(s.parts) == 0 || !s.parts[len(s.parts)-1].continuesWith(p) {
 		if next.joinable {
 			next.data, s.spare = s.spare, Data[F]{}
 		}
+		next.append(p, 0, p.rows)
+		s.parts = append(s.parts, next)
+		return
+	}
+	last := &s.parts[len(s.parts)-1]
+	taken := min(p.rows, room-last.rows)
+	if last.append(p, 0, taken); taken < p.rows {
+		// A stream that has filled one part is likely to fill the next.
+		next.position, next.data = p.position+int64(taken), emptyLike(&last.data)
+		next.append(p, taken, p.rows)
 		s.parts = append(s.parts, next)
 	}
-	s.parts[len(s.parts)-1].append(p)
+}
+
+// emptyLike returns no rows, with room for as many as d has.
+func emptyLike[F Float](d *Data[F]) Data[F] {
+	return Data[F]{
+		Predictions: make([]F, 0, len(d.Predictions)), Labels: make([]F, 0, len(d.Labels)),
+		Weights: make([]F, 0, len(d.Weights)), Queries: make([]int64, 0, len(d.Queries)),
+	}
 }
 
 func (p *part[F]) continuesWith(next *part[F]) bool {
 	a, b := &p.data, &next.data
 	return p.joinable && p.epoch == next.epoch && p.position+int64(p.rows) == next.position &&
-		len(a.Predictions)+len(b.Predictions) <= partValues &&
 		(len(a.Weights) > 0) == (len(b.Weights) > 0) && (len(a.Queries) > 0) == (len(b.Queries) > 0)
 }
 
-func (p *part[F]) append(next *part[F]) {
-	a, b := &p.data, &next.data
+// append copies rows from to to − 1 of the next part.
+func (p *part[F]) append(next *part[F], from, to int) {
+	a, b := &p.data, next.data.Slice(from, to)
 	a.Predictions, a.Labels = append(a.Predictions, b.Predictions...), append(a.Labels, b.Labels...)
 	a.Weights, a.Queries = append(a.Weights, b.Weights...), append(a.Queries, b.Queries...)
-	a.Targets, p.rows, p.traits = b.Targets, p.rows+next.rows, p.traits.with(next.traits)
+	a.Targets, p.rows, p.traits = b.Targets, p.rows+to-from, p.traits.with(next.traits)
 }
 
 // replace puts a copy of fetched rows in the place of a resident part.
 func (s *rowStore[F]) replace(i int, fetched *part[F]) {
 	s.parts[i] = part[F]{epoch: fetched.epoch, position: fetched.position}
-	s.parts[i].append(fetched)
+	s.parts[i].append(fetched, 0, fetched.rows)
 	s.traits = s.traits.with(fetched.traits)
 }
 
