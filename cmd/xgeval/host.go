@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/xgeval/xgeval"
+	"github.com/xgeval/xgeval/backend/wasm"
 )
 
 // interruptible returns a context that Ctrl-C ends. Work that cannot notice, such as a write to a full pipe,
@@ -24,4 +25,4 @@ func interruptible() context.Context {
 	return ctx
 }
 
-func openWasm() (xgeval.Backend, error) { return xgeval.OpenBackend("wasm") }
+func openWasm() (xgeval.Backend, error) { return wasm.Open(wasm.Options{}) }

@@ -62,7 +62,7 @@ func predictFiles(command *cobra.Command, s *settings, out *results, args []stri
 	}
 	toFile := path != "" && path != "-"
 	if toFile {
-		if err := refuseOverwrite(path, args[0], in.Rows, command.InOrStdin()); err != nil {
+		if err := job.RefuseOverwrite(path, args[0], in.Rows, command.InOrStdin()); err != nil {
 			return err
 		}
 	}
@@ -76,7 +76,7 @@ func predictFiles(command *cobra.Command, s *settings, out *results, args []stri
 	}
 	write := func(w io.Writer) error { return out.write(ctx, w, rows) }
 	if toFile {
-		return writeFile(ctx, path, write)
+		return job.WriteFile(ctx, path, write)
 	}
 	return write(command.OutOrStdout())
 }

@@ -1,4 +1,4 @@
-package main
+package job
 
 import (
 	"context"
@@ -14,9 +14,9 @@ import (
 	"github.com/xgeval/xgeval/internal/table"
 )
 
-// writeFile gives path what write produces. The file appears whole or not at all: it is written
+// WriteFile gives path what write produces. The file appears whole or not at all: it is written
 // beside its final place under a hidden name, and renamed once it is complete.
-func writeFile(ctx context.Context, path string, write func(io.Writer) error) error {
+func WriteFile(ctx context.Context, path string, write func(io.Writer) error) error {
 	existing, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -65,8 +65,8 @@ func replaceFile(ctx context.Context, path string, existing fs.FileInfo, write f
 	return os.Rename(partial, path)
 }
 
-// refuseOverwrite keeps an output from taking the place of one of the command's own inputs.
-func refuseOverwrite(output, model string, data []table.Source, stdin io.Reader) error {
+// RefuseOverwrite keeps an output from taking the place of one of the command's own inputs.
+func RefuseOverwrite(output, model string, data []table.Source, stdin io.Reader) error {
 	existing, err := os.Stat(output)
 	if err != nil || !existing.Mode().IsRegular() {
 		return nil //nolint:nilerr // nothing is there to lose
@@ -75,7 +75,7 @@ func refuseOverwrite(output, model string, data []table.Source, stdin io.Reader)
 	redirected, ok := stdin.(*os.File)
 	if same(os.Stat(model)) || ok && same(redirected.Stat()) ||
 		slices.ContainsFunc(data, func(s table.Source) bool { return same(os.Stat(s.Name)) }) {
-		return usagef("--output %s would overwrite one of the inputs; choose another name", output)
+		return badSpec("--output %s would overwrite one of the inputs; choose another name", output)
 	}
 	return nil
 }
