@@ -87,10 +87,10 @@ func (m *Model) setFeatures(spec *Spec) error {
 	case len(spec.FeatureNames) > 0:
 		return damaged("the model has %d features but %d feature names", m.count, len(spec.FeatureNames))
 	}
-	sorted := slices.Sorted(slices.Values(m.names))
-	for i := 1; i < len(sorted); i++ {
-		if sorted[i] == sorted[i-1] {
-			return damaged("two features are named %.80q", sorted[i])
+	m.indices = make(map[string]int, len(m.names))
+	for feature, name := range m.names {
+		if m.indices[name] = feature; len(m.indices) <= feature {
+			return damaged("two features are named %.80q", name)
 		}
 	}
 	for feature, names := range spec.Categories {

@@ -12,6 +12,7 @@ import (
 type features struct {
 	count       int
 	names       []string
+	indices     map[string]int // of the names
 	categorical map[int]bool
 	categories  map[int]*Categories
 }
@@ -28,6 +29,20 @@ func (m *Model) FeatureName(feature int) string {
 		return "f" + strconv.Itoa(feature)
 	}
 	return m.names[feature]
+}
+
+// FeatureIndex is the inverse of [Model.FeatureName].
+func (m *Model) FeatureIndex(name string) (feature int, ok bool) {
+	if m.names != nil {
+		feature, ok = m.indices[name]
+		return feature, ok
+	}
+	number, prefixed := strings.CutPrefix(name, "f")
+	if !prefixed || number != "0" && (number < "1" || number[0] > '9') { // f01 and f+1 are not f1
+		return 0, false
+	}
+	feature, err := strconv.Atoi(number)
+	return feature, err == nil && feature < m.count
 }
 
 // IsCategorical reports whether a column holds category codes.

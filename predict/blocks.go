@@ -6,10 +6,10 @@ import (
 	"sync/atomic"
 )
 
-// Bounds on working memory, in float32 values. They only bind for very wide rows, or on a GPU.
+// Bounds on working memory, in float32 values.
 const (
-	blockValues = 1 << 22 // converted features and margins of one block
-	chunkValues = 1 << 22 // the same for the blocks that an evaluation holds together
+	blockValues = 1 << 22 // converted features and margins of one block; it only binds for very wide rows, or on a GPU
+	chunkValues = 1 << 22 // features and margins of the blocks that an evaluation holds together
 )
 
 // blockRows returns the number of rows to hand the forest at a time.
@@ -21,16 +21,22 @@ func (in *input) blockRows() int {
 	return min(rows, max(blockValues/(in.features+in.outputs), 1))
 }
 
-// chunkRows returns the number of rows to score at a time: whole blocks, enough for many threads.
-func (in *input) chunkRows() int {
+// chunkRows returns the number of rows to score at a time, each with so many sets of margins: whole
+// blocks, enough for many threads.
+func (in *input) chunkRows(sets int) int {
 	block := in.blockRows()
-	return block * max(chunkValues/(in.features+in.outputs)/block, 1)
+	return block * max(chunkValues/(in.features+sets*in.outputs)/block, 1)
 }
 
-// eachBlock cuts rows into blocks and calls f for each, on the back end's threads. Of several
-// errors it returns the earliest block's, so that the message does not depend on timing.
-func (in *input) eachBlock(ctx context.Context, rows span, f func(index int, block span) error) error {
-	size := in.blockRows()
+// eachBlock cuts rows into blocks of a size and calls f for each, on the back end's threads. Of
+// several errors it returns the earliest block's, so that the message does not depend on timing.
+func (e *engine) eachBlock(ctx context.Context, rows span, size int, f func(block span) error) error {
+	if rows.len() <= size {
+		if err := ctx.Err(); err != nil || rows.len() == 0 {
+			return err
+		}
+		return f(rows)
+	}
 	blocks := (rows.len() + size - 1) / size
 	var (
 		mutex    sync.Mutex
@@ -44,7 +50,7 @@ func (in *input) eachBlock(ctx context.Context, rows span, f func(index int, blo
 		}
 		err := ctx.Err()
 		if from := rows.from + index*size; err == nil {
-			err = f(index, span{from, min(from+size, rows.to)})
+			err = f(span{from, min(from+size, rows.to)})
 		}
 		if err != nil {
 			mutex.Lock()
@@ -55,8 +61,8 @@ func (in *input) eachBlock(ctx context.Context, rows span, f func(index int, blo
 			}
 		}
 	}
-	if in.scheduler != nil && blocks > 1 {
-		in.scheduler.Parallel(blocks, run)
+	if e.scheduler != nil {
+		e.scheduler.Parallel(blocks, run)
 	} else {
 		for index := range blocks {
 			run(0, index)
@@ -70,20 +76,15 @@ func (in *input) add(margins []float32, block, trees span) error {
 	if trees.len() == 0 {
 		return nil
 	}
-	var err error
-	if in.direct() {
-		err = in.forest.Add(margins, of(in.narrow, block, in.columns), trees.from, trees.to)
-	} else {
-		s := scratches.Get().(*scratch)
-		err = in.forest.Add(margins, in.values(block, s), trees.from, trees.to)
-		in.recycle(s, block)
-	}
+	values, s := in.values(block)
+	err := in.forest.Add(margins, values, trees.from, trees.to)
+	in.recycle(s, block)
 	if err != nil || !in.isLinear() {
 		return err
 	}
 	if i := firstNotFinite(margins); i >= 0 {
 		return in.badMargin("margin", block.from*in.outputs+i, margins[i],
-			"a feature is infinite, or too large for a linear model; write a missing value as NaN")
+			"comes from a feature that is infinite, or too large for a linear model; write a missing value as NaN")
 	}
 	return nil
 }

@@ -57,7 +57,7 @@ func (p *Predictor) CachedBytes() int64 {
 func (p *Predictor) computeCached(ctx context.Context, dst []float32, r *recipe, d *dataset) ([]float32, error) {
 	dst = resized(dst, d.rows*r.width)
 	err := d.use(func(w *workspace) error {
-		if err := w.advance(ctx, p.trees); err != nil {
+		if err := w.advance(ctx, p.trees, nil); err != nil {
 			return err
 		}
 		return w.read(ctx, dst, r)

@@ -67,10 +67,10 @@ func (p *Predictor) Compute(ctx context.Context, dst []float32, o Output, x Feat
 	if err != nil {
 		return nil, err
 	}
-	in := input{Features: x, engine: p.engine}
 	if p.cache.knows(x.cached) {
 		return p.computeCached(ctx, dst, r, x.cached)
 	}
+	in := input{Features: x, engine: p.engine}
 	if err := in.bind(); err != nil {
 		return nil, err
 	}
@@ -88,7 +88,7 @@ func (p *Predictor) Compute(ctx context.Context, dst []float32, o Output, x Feat
 
 // computeBlocks takes a copy of the input, so that the original can stay on the stack.
 func (in input) computeBlocks(ctx context.Context, dst []float32, r *recipe, trees span) error {
-	return in.eachBlock(ctx, span{0, in.rows}, func(_ int, block span) error {
+	return in.eachBlock(ctx, span{0, in.rows}, in.blockRows(), func(block span) error {
 		return in.computeBlock(of(dst, block, r.width), r, block, trees)
 	})
 }
@@ -119,10 +119,10 @@ func (p *Predictor) ComputeLeaves(ctx context.Context, dst []int32, x Features) 
 	if dst = resized(dst, in.rows*p.Trees()); len(dst) == 0 {
 		return dst, nil
 	}
-	err := in.eachBlock(ctx, span{0, in.rows}, func(_ int, block span) error {
-		s := scratches.Get().(*scratch)
+	err := in.eachBlock(ctx, span{0, in.rows}, in.blockRows(), func(block span) error {
+		values, s := in.values(block)
 		defer in.recycle(s, block)
-		return p.forest.Leaves(of(dst, block, p.Trees()), in.values(block, s), p.trees.from, p.trees.to)
+		return p.forest.Leaves(of(dst, block, p.Trees()), values, p.trees.from, p.trees.to)
 	})
 	if err != nil {
 		return nil, err

@@ -24,6 +24,15 @@ func (e *Evaluator) stopAtEveryRound() error {
 	return nil
 }
 
+// stopsAfter returns at most n of the stops that follow one.
+func (e *Evaluator) stopsAfter(stop, n int) []int {
+	return e.stops[stop+1 : min(stop+1+n, len(e.stops))]
+}
+
+// roundsAhead returns the number of rounds whose margins a learning curve works out together. The cost of
+// preparing rows grows with their width, so wide rows share it among more rounds, for half their memory.
+func (e *engine) roundsAhead() int { return min(max(e.features/2, 8), 128) / e.outputs }
+
 // A heldBatch is a copy of rows that have been through the first round. Its base margin is the
 // margin after that round.
 type heldBatch struct {
@@ -34,8 +43,8 @@ type heldBatch struct {
 // hold scores the first round at once, so that a bad row is refused by the Add that brings it.
 func (e *Evaluator) hold(ctx context.Context, in *input, t truth) error {
 	margins := make([]float32, in.rows*in.outputs)
-	err := e.inWorkspace(ctx, in, span{0, in.rows}, func(w *workspace) error {
-		if err := e.visit(ctx, w, t.Data); err != nil {
+	err := e.inWorkspace(in, span{0, in.rows}, func(w *workspace) error {
+		if err := e.visit(ctx, w, t.Data, 0); err != nil {
 			return err
 		}
 		return w.read(ctx, margins, &in.recipes[Margin])
@@ -79,7 +88,10 @@ func (e *Evaluator) CurveContext(ctx context.Context) ([][]float64, error) {
 
 // heldCurve takes all held rows through one round at a time, so only one round's scores exist at once.
 func (e *Evaluator) heldCurve(ctx context.Context) (curve [][]float64, err error) {
-	if len(e.held) > 0 && e.predictor.closed.Load() {
+	if len(e.held) == 0 {
+		return nil, nil
+	}
+	if e.predictor.closed.Load() {
 		return nil, errClosed
 	}
 	works := make([]workspace, len(e.held))
@@ -89,14 +101,23 @@ func (e *Evaluator) heldCurve(ctx context.Context) (curve [][]float64, err error
 		}
 	}()
 	for i := range e.held {
-		if err := e.held[i].openIn(ctx, &works[i]); err != nil {
+		h, w := &e.held[i], &works[i]
+		if err := w.open(&h.input, span{0, h.rows}); err != nil {
+			return nil, err
+		}
+		if err := w.label(h.truth); err != nil {
 			return nil, err
 		}
 	}
-	for _, stop := range e.stops[len(e.panels):] {
-		panel := newPanel(e.predictor, e.metrics)
+	panel := newPanel(e.predictor, e.metrics)
+	for stop := len(e.panels); stop < len(e.stops); stop++ {
+		panel.reset()
+		trees, ahead := span{e.stops[0], e.stops[stop]}, e.stopsAfter(stop, e.predictor.roundsAhead())
 		for i := range works {
-			if err := panel.add(ctx, &works[i], span{e.stops[0], stop}); err != nil {
+			if err := works[i].advance(ctx, trees, ahead); err != nil {
+				return nil, err
+			}
+			if err := panel.add(ctx, &works[i]); err != nil {
 				return nil, err
 			}
 		}
@@ -107,14 +128,4 @@ func (e *Evaluator) heldCurve(ctx context.Context) (curve [][]float64, err error
 		curve = append(curve, values)
 	}
 	return curve, nil
-}
-
-func (h *heldBatch) openIn(ctx context.Context, w *workspace) error {
-	if err := w.open(&h.input, span{0, h.rows}); err != nil {
-		return err
-	}
-	if err := w.prepare(ctx); err != nil {
-		return err
-	}
-	return w.label(h.truth)
 }

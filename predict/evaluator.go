@@ -129,10 +129,12 @@ func (e *Evaluator) add(ctx context.Context, x Features, data metric.Data[float3
 		return e.hold(ctx, in, t)
 	}
 	if in.cache.knows(x.cached) {
-		return x.cached.use(func(w *workspace) error { return e.visit(ctx, w, t.Data) })
+		return x.cached.use(func(w *workspace) error { return e.visit(ctx, w, t.Data, in.roundsAhead()) })
 	}
-	for rows, part := range t.chunks(in.chunkRows()) {
-		err := e.inWorkspace(ctx, in, rows, func(w *workspace) error { return e.visit(ctx, w, part) })
+	// Chunks bound the memory, so these rows can afford to look further ahead.
+	ahead := min(8*in.roundsAhead(), len(e.stops)-1)
+	for rows, part := range t.chunks(in.chunkRows(1 + ahead)) {
+		err := e.inWorkspace(in, rows, func(w *workspace) error { return e.visit(ctx, w, part, ahead) })
 		if err != nil {
 			return err
 		}
@@ -140,11 +142,8 @@ func (e *Evaluator) add(ctx context.Context, x Features, data metric.Data[float3
 	return nil
 }
 
-func (e *Evaluator) inWorkspace(ctx context.Context, in *input, rows span, f func(*workspace) error) error {
+func (e *Evaluator) inWorkspace(in *input, rows span, f func(*workspace) error) error {
 	err := e.work.open(in, rows)
-	if err == nil && len(e.panels) > 1 {
-		err = e.work.prepare(ctx)
-	}
 	if err == nil {
 		err = f(&e.work)
 	}
@@ -154,13 +153,17 @@ func (e *Evaluator) inWorkspace(ctx context.Context, in *input, rows span, f fun
 	return err
 }
 
-// visit takes some rows through the trees, and scores them at each stop that has a panel.
-func (e *Evaluator) visit(ctx context.Context, w *workspace, part metric.Data[float32]) error {
+// visit takes some rows through the trees, and scores them at each stop that has a panel. It works out
+// the margins of so many stops ahead.
+func (e *Evaluator) visit(ctx context.Context, w *workspace, part metric.Data[float32], ahead int) error {
 	if err := w.label(part); err != nil {
 		return err
 	}
-	for i, panel := range e.panels {
-		if err := panel.add(ctx, w, span{e.predictor.trees.from, e.stops[i]}); err != nil {
+	for stop, panel := range e.panels {
+		if err := w.advance(ctx, span{e.predictor.trees.from, e.stops[stop]}, e.stopsAfter(stop, ahead)); err != nil {
+			return err
+		}
+		if err := panel.add(ctx, w); err != nil {
 			return err
 		}
 	}

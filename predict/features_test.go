@@ -116,7 +116,7 @@ func TestBadTablesAreRefusedBeforeAnythingIsWritten(t *testing.T) {
 		`no column is named "fare"`:                  two.WithNames("age", "price"),
 		`several columns are named "age"`:            predict.Dense(four, 4).WithNames("age", "fare", "age", "age"),
 		"has 4 values, but 2 rows of 1 outputs need": two.WithBaseMargin(four),
-		"a starting margin must be finite":           two.WithBaseMargin([]float32{0, nan}),
+		"row 1: base margin NaN is not finite":       two.WithBaseMargin([]float32{0, nan}),
 		"1 column indices do not fit 4 values":       predict.CSR([]int{0, 4}, []int{0}, four, 2),
 		"must begin with 0":                          predict.CSR([]int{}, []int{}, four[:0], 2),
 		"end with the number of values, 2":           predict.CSR([]int{0, 3}, []int{0, 1}, four[:2], 2),

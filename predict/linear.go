@@ -1,58 +1,86 @@
 package predict
 
-import (
-	"math"
-
-	"github.com/xgeval/xgeval/model"
-)
+import "github.com/xgeval/xgeval/model"
 
 // linear runs a gblinear model, on the host, as a forest of one tree. It also stands in for the
 // forest of a model without trees, which is never asked to add anything.
 type linear struct {
 	features, outputs int
-	weights           []float32 // (features + 1) × outputs, the biases last
+	weights           []float32 // outputs × features
+	biases            []float32
 }
 
 func newLinear(m *model.Model) *linear {
-	return &linear{m.NumFeatures(), m.NumOutputs(), m.LinearWeights()}
+	l := &linear{features: m.NumFeatures(), outputs: m.NumOutputs()}
+	if stored := m.LinearWeights(); stored != nil {
+		l.weights, l.biases = make([]float32, l.features*l.outputs), stored[l.features*l.outputs:]
+		for i := range l.weights {
+			l.weights[i] = stored[i%l.features*l.outputs+i/l.features]
+		}
+	}
+	return l
 }
 
 func (e *engine) isLinear() bool { return e.model.Booster() == model.GBLinear }
 
-func (l *linear) BlockRows() int { return max(1<<17/(l.features*l.outputs+1), 1) * 4 }
+// abreast is the number of rows that are summed together: a row's terms must be added in order, but the
+// additions of several rows can overlap.
+const abreast = 4
 
-// Add takes four rows at a time: a row's terms must be added in order, but the rows can overlap.
+func (l *linear) BlockRows() int { return abreast * max(1<<17/(len(l.weights)+1), 1) }
+
 func (l *linear) Add(margins, values []float32, _, _ int) error {
-	rows := len(margins) / l.outputs
-	for first := 0; first < rows; first += 4 {
-		// Past the end, the last row is computed again.
-		a, b, c, d := first, min(first+1, rows-1), min(first+2, rows-1), min(first+3, rows-1)
-		rowA, rowB, rowC, rowD := l.row(values, a), l.row(values, b), l.row(values, c), l.row(values, d)
-		for k := range l.outputs {
-			sumA, sumB := &margins[a*l.outputs+k], &margins[b*l.outputs+k]
-			sumC, sumD := &margins[c*l.outputs+k], &margins[d*l.outputs+k]
-			bias := l.weights[l.features*l.outputs+k]
-			sa, sb, sc, sd := bias+*sumA, bias+*sumB, bias+*sumC, bias+*sumD
-			for f := range rowA {
-				w := l.weights[f*l.outputs+k]
-				sa, sb, sc, sd = sa+term(rowA[f], w), sb+term(rowB[f], w), sc+term(rowC[f], w), sd+term(rowD[f], w)
-			}
-			*sumA, *sumB, *sumC, *sumD = sa, sb, sc, sd
+	s := scratches.Get().(*scratch)
+	defer scratches.Put(s)
+	for len(values) > 0 {
+		rows := abreast
+		if len(values) < abreast*l.features {
+			rows = 1
 		}
+		s.values = resized(s.values, rows*l.features)
+		zeroMissing(s.values, values)
+		for output, bias := range l.biases {
+			weights := l.weights[output*l.features:][:l.features]
+			if rows == abreast {
+				addTermsAbreast(margins[output:], l.outputs, bias, s.values, weights)
+			} else {
+				margins[output] = addTerms(bias+margins[output], s.values, weights)
+			}
+		}
+		margins, values = margins[rows*l.outputs:], values[rows*l.features:]
 	}
 	return nil
 }
 
-func (l *linear) row(values []float32, i int) []float32 { return values[i*l.features:][:l.features] }
-
-// term returns value × weight or, for a missing value, −0, which leaves any sum as it is.
-func term(value, weight float32) float32 {
+// zeroMissing copies values with 0 for NaN. A term of 0 is as good as one left out, unless the sum is −0, which
+// takes a bias of −0 that training cannot produce.
+func zeroMissing(dst, values []float32) {
 	const sign, infinity = 1 << 31, 0x7f800000
-	product := math.Float32bits(value * weight)
-	if math.Float32bits(value)&^sign > infinity {
-		product = sign
+	out := bitsOf(dst)
+	for i, bits := range bitsOf(values)[:len(out)] {
+		if bits&^sign > infinity {
+			bits = 0
+		}
+		out[i] = bits
 	}
-	return math.Float32frombits(product)
+}
+
+func addTerms(sum float32, row, weights []float32) float32 {
+	for i, v := range row[:len(weights)] {
+		sum += float32(v * weights[i])
+	}
+	return sum
+}
+
+// addTermsAbreast is addTerms for four rows, whose margins lie stride apart.
+func addTermsAbreast(margins []float32, stride int, bias float32, rows, weights []float32) {
+	n := len(weights)
+	rowA, rowB, rowC, rowD := rows[:n], rows[n:][:n], rows[2*n:][:n], rows[3*n:][:n]
+	a, b, c, d := bias+margins[0], bias+margins[stride], bias+margins[2*stride], bias+margins[3*stride]
+	for i, w := range weights {
+		a, b, c, d = a+float32(rowA[i]*w), b+float32(rowB[i]*w), c+float32(rowC[i]*w), d+float32(rowD[i]*w)
+	}
+	margins[0], margins[stride], margins[2*stride], margins[3*stride] = a, b, c, d
 }
 
 var errNoLeaves = badConfig("a linear model has no leaves")

@@ -1,31 +1,48 @@
 package predict
 
 import (
-	"fmt"
 	"math"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/xgeval/xgeval/model"
 )
 
+// A feature is what rows by name need to know of one of the model's columns.
+type feature struct {
+	name       string
+	categories *model.Categories // nil if the model stores no names for them
+}
+
+func describe(m *model.Model) []feature {
+	features := make([]feature, m.NumFeatures())
+	for i := range features {
+		features[i] = feature{m.FeatureName(i), m.Categories(i)}
+	}
+	return features
+}
+
 // FeatureNames returns the model's features in column order: its own names, or f0, f1, ….
 func (p *Predictor) FeatureNames() []string {
 	names := make([]string, p.features)
-	for feature := range names {
-		names[feature] = p.model.FeatureName(feature)
+	for i, f := range p.described() {
+		names[i] = f.name
 	}
 	return names
 }
 
 // PredictNamed is Predict for one row as [Predictor.Encode] takes it.
 func (p *Predictor) PredictNamed(row map[string]any) ([]float32, error) {
-	x, err := p.Encode(row)
+	s := scratches.Get().(*scratch)
+	defer scratches.Put(s)
+	values, err := p.appendRow(s.values[:0], row, 0)
 	if err != nil {
 		return nil, err
 	}
-	return p.Predict(x)
+	s.values = values
+	return p.PredictRow(nil, values)
 }
 
 // Encode makes a table of rows that are keyed by feature name. Every feature must have a key, so
@@ -34,27 +51,45 @@ func (p *Predictor) PredictNamed(row map[string]any) ([]float32, error) {
 // A value is nil (missing), a number, a boolean (0 or 1), a string, or a pointer to one of these.
 // Where the model stores a feature's category names, the value is a name, even if it is a number.
 // Elsewhere a string must spell a number.
-func (p *Predictor) Encode(rows ...map[string]any) (Features, error) {
+func (p *Predictor) Encode(rows ...map[string]any) (x Features, err error) {
 	var values []float32
 	for i, row := range rows {
-		for feature := range p.features {
-			name := p.model.FeatureName(feature)
-			value, present := row[name]
-			if !present {
-				return Features{}, badInput("row %d lacks the feature %q; if its value is missing, give nil", i, name)
-			}
-			number, err := p.encode(feature, reflect.Indirect(reflect.ValueOf(value)))
-			if err != nil {
-				err.Row = int64(i)
-				return Features{}, err
-			}
-			if values == nil {
-				values = make([]float32, 0, len(rows)*len(row))
-			}
-			values = append(values, number)
+		if values, err = p.appendRow(values, row, i); err != nil {
+			return Features{}, err
 		}
+		values = slices.Grow(values, len(rows)*p.features-len(values))
 	}
 	return Dense(values, p.features), nil
+}
+
+func (p *Predictor) appendRow(values []float32, row map[string]any, number int) ([]float32, error) {
+	if len(row) < p.features {
+		return nil, p.lacksFeature(row, number)
+	}
+	values = slices.Grow(values, p.features)
+	for i, f := range p.described() {
+		value, present := row[f.name]
+		if !present {
+			return nil, p.lacksFeature(row, number)
+		}
+		encoded, err := p.encode(i, f.categories, value)
+		if err != nil {
+			err.Row = int64(number)
+			return nil, err
+		}
+		values = append(values, encoded)
+	}
+	return values, nil
+}
+
+// lacksFeature names the first feature that is absent from a row.
+func (p *Predictor) lacksFeature(row map[string]any, number int) error {
+	for feature := 0; ; feature++ {
+		name := p.model.FeatureName(feature)
+		if _, present := row[name]; !present {
+			return badInput("row %d lacks the feature %q; if its value is missing, give nil", number, name)
+		}
+	}
 }
 
 // Value is [Predictor.Encode] for one value of one feature.
@@ -62,15 +97,18 @@ func (p *Predictor) Value(feature int, value any) (float32, error) {
 	if feature < 0 || feature >= p.features {
 		return 0, badConfig("the model has no feature %d", feature)
 	}
-	number, err := p.encode(feature, reflect.Indirect(reflect.ValueOf(value)))
+	number, err := p.encode(feature, p.model.Categories(feature), value)
 	if err != nil {
 		return 0, err
 	}
 	return number, nil
 }
 
-func (p *Predictor) encode(feature int, v reflect.Value) (float32, *FeatureError) {
-	names := p.model.Categories(feature)
+func (p *Predictor) encode(feature int, names *model.Categories, value any) (float32, *FeatureError) {
+	if number, ok := value.(float64); ok && names == nil { // what encoding/json makes of every number
+		return float32(number), nil
+	}
+	v := reflect.Indirect(reflect.ValueOf(value))
 	switch {
 	case !v.IsValid() || v.CanFloat() && math.IsNaN(v.Float()):
 		return nan(), nil
@@ -137,58 +175,6 @@ func (p *Predictor) parse(feature int, text string) (float32, *FeatureError) {
 		return 0, p.badValue(feature, text, "the model stores no category names, so give the category's code")
 	}
 	return 0, p.badValue(feature, text, "the feature is numeric, and this is not a number")
-}
-
-// HasCategoryNames reports whether the model stores names for a feature's categories.
-func (p *Predictor) HasCategoryNames(feature int) bool { return p.model.Categories(feature) != nil }
-
-// Category returns the code for a cell of a text file, in a feature that has category names. Text
-// must match exactly and numbers by value. An empty cell is missing (NaN), unless "" is a category:
-// then it is ambiguous. That, and a name that the model never saw, give a [*FeatureError].
-func (p *Predictor) Category(feature int, cell string) (float32, error) {
-	if !p.HasCategoryNames(feature) {
-		return 0, badConfig("the model stores no category names for feature %d", feature)
-	}
-	code, err := p.lookUp(feature, cell)
-	switch {
-	case err != nil:
-		return 0, err
-	case cell == "" && !math.IsNaN(float64(code)):
-		return 0, p.badValue(feature, cell,
-			"the model has a category with an empty name, so an empty cell could be that or a missing value; use category codes")
-	}
-	return code, nil
-}
-
-func (p *Predictor) lookUp(feature int, name string) (float32, *FeatureError) {
-	names := p.model.Categories(feature)
-	if code, ok := names.Code(name); ok {
-		return float32(code), nil
-	}
-	if number, err := strconv.ParseFloat(name, 64); name == "" || err == nil && float32(number) == p.missing {
-		return nan(), nil
-	}
-	switch {
-	case names.Damaged(): // it may be one of the lost names, so taking it as missing could be wrong
-		return 0, p.badValue(feature, name, "no such category is among the names that survive: XGBoost before 3.4 "+
-			"garbles names that are not ASCII; use category codes, or train again with a later release")
-	case p.unseenAsMissing:
-		return nan(), nil
-	}
-	return 0, p.badValue(feature, name,
-		"the model never saw this category; it knows "+someOf(names)+". Correct it, or choose to take unseen categories as missing")
-}
-
-func someOf(names *model.Categories) string {
-	const shown = 8
-	var quoted []string
-	for _, name := range names.Names()[:min(names.Len(), shown)] {
-		quoted = append(quoted, fmt.Sprintf("%.40q", name))
-	}
-	if names.Len() > shown {
-		return fmt.Sprintf("%s and %d more", strings.Join(quoted, ", "), names.Len()-shown)
-	}
-	return strings.Join(quoted, ", ")
 }
 
 func (p *Predictor) badValue(feature int, value, cause string) *FeatureError {

@@ -94,19 +94,6 @@ func (r *recipe) into(dst []float32, size, outputs int, fill func(margins []floa
 	return nil
 }
 
-func argMax(dst, src []float32) {
-	classes := len(src) / len(dst)
-	for i := range dst {
-		row, best := src[i*classes:][:classes], 0
-		for class, v := range row {
-			if v > row[best] {
-				best = class
-			}
-		}
-		dst[i] = float32(best)
-	}
-}
-
 func aboveHalf(dst, src []float32) { above(dst, src, 0.5) }
 
 func bothClasses(dst, src []float32) {

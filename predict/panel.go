@@ -35,17 +35,20 @@ func newPanel(predictor *Predictor, metrics []*metric.Metric) *panel {
 	return p
 }
 
-// add scores the labelled rows of a workspace after the given trees.
-func (p *panel) add(ctx context.Context, w *workspace, trees span) error {
-	if err := w.advance(ctx, trees); err != nil {
-		return err
-	}
+// add scores the labelled rows of a workspace by their present margins.
+func (p *panel) add(ctx context.Context, w *workspace) error {
 	for i, a := range p.accumulators {
 		if err := w.score(ctx, a, p.transforms[i]); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (p *panel) reset() {
+	for _, a := range p.accumulators {
+		a.Reset()
+	}
 }
 
 func (p *panel) results(ctx context.Context) ([]float64, error) {

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"io"
 	"math"
+	"sync"
 	"sync/atomic"
 
 	"github.com/xgeval/xgeval/model"
@@ -45,6 +46,7 @@ type engine struct {
 	closed    atomic.Bool
 
 	features, outputs int
+	described         func() []feature // only called with a row in hand that is as wide, since the count is a file's claim
 	intercepts        []float32
 	missing           float32 // NaN if only NaN is missing
 	unseenAsMissing   bool
@@ -61,6 +63,7 @@ func New(m *model.Model, b Backend, o Options) (*Predictor, error) {
 	e := &engine{
 		model: m, backend: b, features: m.NumFeatures(), outputs: m.NumOutputs(),
 		missing: nan(), unseenAsMissing: o.UnseenAsMissing, recipes: recipesOf(m),
+		described: sync.OnceValue(func() []feature { return describe(m) }),
 	}
 	e.scheduler, _ = b.(Scheduler)
 	if o.Missing != nil {
@@ -102,8 +105,8 @@ func (p *Predictor) Model() *model.Model { return p.model }
 // Backend returns the back end that the predictor runs on.
 func (p *Predictor) Backend() Backend { return p.backend }
 
-// Close frees the cache and whatever the back end holds for this model, once the other calls on the
-// predictor have returned. On the CPU, dropping the predictor does as well.
+// Close frees the cache and whatever the back end holds for this model. Call it after the other calls
+// on the predictor have returned. On the CPU it is optional: dropping the predictor frees as much.
 func (p *Predictor) Close() error {
 	if p.closed.Swap(true) {
 		return nil

@@ -21,25 +21,11 @@ func CSR[F metric.Float, O, I Index](offsets []O, indices []I, values []F, colum
 // sparseRows hides the element types of a csr.
 type sparseRows interface {
 	check(columns int) (rows int, err error)
-	// scatter writes the entries of some rows into dense ones; erase writes NaN over them again.
-	scatter(dst []float32, rows span, l layout)
-	erase(dst []float32, rows span, l layout)
+	// scatter writes the entries of some rows into dense ones; erase makes those all NaN again.
+	scatter(dst []float32, rows span, width int, featureOf []int, missing float32)
+	erase(dst []float32, rows span, width int, featureOf []int)
 	clone() sparseRows
 	bytes() int64
-}
-
-// A layout says where the entries of a sparse row go in a dense one.
-type layout struct {
-	width     int
-	featureOf []int
-	missing   float32
-}
-
-func (l layout) featureIn(column int) int {
-	if l.featureOf == nil {
-		return column
-	}
-	return l.featureOf[column]
 }
 
 type csr[F metric.Float, O, I Index] struct {
@@ -60,38 +46,71 @@ func (c *csr[F, O, I]) check(columns int) (int, error) {
 	}
 	var sorted []I
 	for row := range rows {
-		indices := c.indices[c.offsets[row]:c.offsets[row+1]]
-		if !slices.IsSorted(indices) {
-			sorted = append(sorted[:0], indices...)
-			slices.Sort(sorted)
-			indices = sorted
+		indices, _ := c.row(row)
+		if firstMisplaced(indices, columns) < 0 {
+			continue
 		}
-		for i, column := range indices {
-			if uint64(column) >= uint64(columns) {
-				return 0, badInput("row %d: column %d is not among the %d columns, which count from 0", row, column, columns)
-			}
-			if i > 0 && column == indices[i-1] {
-				return 0, badInput("row %d: column %d appears twice; merge duplicate entries first", row, column)
-			}
+		sorted = append(sorted[:0], indices...)
+		slices.Sort(sorted)
+		switch i := firstMisplaced(sorted, columns); {
+		case i > 0 && sorted[i] == sorted[i-1]:
+			return 0, badInput("row %d: column %d appears twice; merge duplicate entries first", row, sorted[i])
+		case i >= 0:
+			return 0, badInput("row %d: column %d is not among the %d columns, which count from 0", row, sorted[i], columns)
 		}
 	}
 	return rows, nil
 }
 
-func (c *csr[F, O, I]) scatter(dst []float32, rows span, l layout) {
-	for row := rows.from; row < rows.to; row, dst = row+1, dst[l.width:] {
-		for j := c.offsets[row]; j < c.offsets[row+1]; j++ {
-			if feature, v := l.featureIn(int(c.indices[j])), float32(c.values[j]); feature >= 0 && v != l.missing {
-				dst[feature] = v
-			}
+func (c *csr[F, O, I]) row(i int) ([]I, []F) {
+	from, to := c.offsets[i], c.offsets[i+1]
+	return c.indices[from:to], c.values[from:to]
+}
+
+// firstMisplaced returns the place of the first index that is out of range or not above the one before, or −1.
+func firstMisplaced[I Index](indices []I, columns int) int {
+	var least uint64
+	for i, index := range indices {
+		if uint64(index) < least || uint64(index) >= uint64(columns) {
+			return i
+		}
+		least = uint64(index) + 1
+	}
+	return -1
+}
+
+func (c *csr[F, O, I]) scatter(dst []float32, rows span, width int, featureOf []int, missing float32) {
+	for row := rows.from; row < rows.to; row, dst = row+1, dst[width:] {
+		indices, values := c.row(row)
+		scatterRow(dst, indices, values, featureOf, missing)
+	}
+}
+
+func scatterRow[F metric.Float, I Index](dst []float32, indices []I, values []F, featureOf []int, missing float32) {
+	for j, v := range values[:len(indices)] {
+		if feature := featureIn(featureOf, indices[j]); feature >= 0 && float32(v) != missing {
+			dst[feature] = float32(v)
 		}
 	}
 }
 
-func (c *csr[F, O, I]) erase(dst []float32, rows span, l layout) {
-	for row := rows.from; row < rows.to; row, dst = row+1, dst[l.width:] {
-		for _, column := range c.indices[c.offsets[row]:c.offsets[row+1]] {
-			if feature := l.featureIn(int(column)); feature >= 0 {
+func featureIn[I Index](featureOf []int, column I) int {
+	if featureOf == nil {
+		return int(column)
+	}
+	return featureOf[column]
+}
+
+func (c *csr[F, O, I]) erase(dst []float32, rows span, width int, featureOf []int) {
+	const fillSpeedup = 32 // of writing every value in order, over finding an entry's place
+	if size := rows.len() * width; int(c.offsets[rows.to]-c.offsets[rows.from]) > size/fillSpeedup {
+		repeatInto(dst[:size], []float32{nan()})
+		return
+	}
+	for row := rows.from; row < rows.to; row, dst = row+1, dst[width:] {
+		indices, _ := c.row(row)
+		for _, column := range indices {
+			if feature := featureIn(featureOf, column); feature >= 0 {
 				dst[feature] = nan()
 			}
 		}

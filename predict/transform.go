@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/xgeval/xgeval/internal/simd"
-	"github.com/xgeval/xgeval/metric/formula"
 	"github.com/xgeval/xgeval/model"
 )
 
@@ -28,9 +27,7 @@ func transform(t model.Transform, margins []float32, outputs int) {
 			slices.Sort(row)
 		}
 	case model.Cumulative:
-		for row := range slices.Chunk(margins, outputs) {
-			accumulateGaps(row)
-		}
+		accumulateGaps(margins, outputs)
 	}
 }
 
@@ -45,32 +42,73 @@ func above(dst, src []float32, threshold float32) {
 	}
 }
 
+// ordered maps the bits of numbers to integers in the same order, and back. The greatest of integers is found
+// without a branch, which matters because the winning class cannot be foreseen.
+func ordered(bits uint32) int32 { return int32(bits) ^ int32(bits)>>31&math.MaxInt32 }
+
+func greatest(row []float32) float32 {
+	best := int32(math.MinInt32)
+	for _, bits := range bitsOf(row) {
+		best = max(best, ordered(bits))
+	}
+	return math.Float32frombits(uint32(ordered(uint32(best))))
+}
+
+// argMax stores the place of each row's first greatest value.
+func argMax(dst, src []float32) {
+	classes := len(src) / len(dst)
+	for row := range dst {
+		best := int64(math.MinInt64)
+		for class, v := range src[row*classes:][:classes] {
+			best = max(best, int64(ordered(math.Float32bits(v+0)))<<32-int64(class)) // adding 0 turns −0 into 0
+		}
+		dst[row] = float32(uint32(-best))
+	}
+}
+
 func softmax(margins []float32, classes int) {
-	for row := range slices.Chunk(margins, classes) {
-		greatest := slices.Max(row)
+	for rest := margins; len(rest) > 0; rest = rest[classes:] {
+		row := rest[:classes]
+		top := greatest(row)
 		for i := range row {
-			row[i] -= greatest
+			row[i] -= top
 		}
 	}
 	simd.Exp(isa, margins, margins)
-	for row := range slices.Chunk(margins, classes) {
-		sum := 0.0
+	for rest := margins; len(rest) > 0; rest = rest[classes:] {
+		row, sum := rest[:classes], 0.0
 		for _, v := range row {
 			sum += float64(v)
 		}
+		total := float32(sum)
 		for i := range row {
-			row[i] /= float32(sum)
+			row[i] /= total
 		}
 	}
 }
 
-// accumulateGaps makes expectiles that cannot cross: each margin after the first stands for a step up.
-func accumulateGaps(row []float32) {
+// accumulateGaps makes expectiles that cannot cross: each margin of a row after the first stands for a step up.
+func accumulateGaps(margins []float32, outputs int) {
 	const leastStep = 1e-6
-	for i := 1; i < len(row); i++ {
-		m := row[i]
+	var buffer [64]float64
+	for first, output := 0, 0; first < len(margins); first += len(buffer) {
 		// Rounding float64 results keeps the steps XGBoost's even where the sum cancels.
-		tail := float32(formula.Log1p(float64(float32(formula.Exp(-math.Abs(float64(m)))))))
-		row[i] = row[i-1] + (leastStep + (max(m, 0) + tail))
+		tails := buffer[:min(len(buffer), len(margins)-first)]
+		for i := range tails {
+			tails[i] = -math.Abs(float64(margins[first+i]))
+		}
+		simd.Exp(isa, tails, tails)
+		for i, tail := range tails {
+			tails[i] = float64(float32(tail))
+		}
+		simd.Log1p(isa, tails, tails)
+		for i, tail := range tails {
+			if at := first + i; output > 0 {
+				margins[at] = margins[at-1] + (leastStep + (max(margins[at], 0) + float32(tail)))
+			}
+			if output++; output == outputs {
+				output = 0
+			}
+		}
 	}
 }
