@@ -35,7 +35,7 @@ func (p *Predictor) lookUp(feature int, name string) (float32, *FeatureError) {
 	if code, ok := names.Code(name); ok {
 		return float32(code), nil
 	}
-	if number, err := strconv.ParseFloat(name, 64); name == "" || err == nil && float32(number) == p.missing {
+	if number, err := strconv.ParseFloat(name, 64); name == "" || err == nil && float32(number) == p.missingValue() {
 		return nan(), nil
 	}
 	switch {

@@ -1,9 +1,6 @@
 package predict
 
-import (
-	"context"
-	"math"
-)
+import "context"
 
 // Predict returns what XGBoost's Booster.predict does: row-major, with Width(Prediction) columns.
 func (p *Predictor) Predict(x Features) ([]float32, error) {
@@ -46,7 +43,7 @@ func classesAs[T any](p *Predictor, x Features, name func(code int) T) ([]T, err
 // PredictRow is Predict for one row, into dst as in [Predictor.Compute].
 func (p *Predictor) PredictRow(dst, row []float32) ([]float32, error) {
 	r := &p.recipes[Prediction]
-	plain := len(row) == p.features && math.IsNaN(float64(p.missing)) && r.reshape == nil
+	plain := len(row) == p.features && p.missing == nil && r.reshape == nil
 	if !plain || p.trees.len() == 0 || p.isLinear() || p.closed.Load() {
 		return p.Compute(context.Background(), dst, Prediction, Dense(row, len(row)))
 	}

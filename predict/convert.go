@@ -1,11 +1,10 @@
 package predict
 
 import (
-	"math"
 	"slices"
 	"sync"
-	"unsafe"
 
+	"github.com/xgeval/xgeval/internal/simd"
 	"github.com/xgeval/xgeval/metric"
 )
 
@@ -19,7 +18,7 @@ var scratches = sync.Pool{New: func() any { return new(scratch) }}
 
 // direct reports whether a forest can read the caller's values as they are.
 func (in *input) direct() bool {
-	return in.narrow != nil && in.columnOf == nil && math.IsNaN(float64(in.missing))
+	return in.narrow != nil && in.columnOf == nil && in.missing == nil
 }
 
 // values returns some rows as a [Forest] takes them, and what to recycle after their use.
@@ -51,7 +50,7 @@ func (in *input) valuesIn(s *scratch, rows span) []float32 {
 		if len(s.blank) < size {
 			s.blank = slices.Repeat([]float32{nan()}, size)
 		}
-		in.sparse.scatter(s.blank, rows, in.features, in.featureOf, in.missing)
+		in.sparse.scatter(s.blank, rows, in.features, in.featureOf, in.missingValue())
 		return s.blank[:size]
 	}
 	s.values = resized(s.values, size)
@@ -66,7 +65,7 @@ func (in *input) valuesIn(s *scratch, rows span) []float32 {
 	default:
 		values = of(in.narrow, rows, in.columns)
 	}
-	if !math.IsNaN(float64(in.missing)) {
+	if in.missing != nil {
 		blankOut(s.values, values, in.missing)
 	}
 	return s.values
@@ -91,25 +90,11 @@ func gather[F metric.Float](dst []float32, src []F, columns int, picked []int) {
 	}
 }
 
-// blankOut copies values with NaN for one of them, without a branch: where 0 is missing, it is also common.
-func blankOut(dst, values []float32, missing float32) {
-	const quietNaN = 0x7fc00000
-	want, compared := math.Float32bits(missing), ^uint32(0)
-	if missing == 0 {
-		want, compared = 0, compared>>1 // −0 too
+// blankOut copies values with NaN for the one that missing repeats.
+func blankOut(dst, values, missing []float32) {
+	for done := 0; done < len(dst); done += len(missing) {
+		simd.Blanked(isa, dst[done:], values[done:min(done+len(missing), len(dst))], missing)
 	}
-	out := bitsOf(dst)
-	for i, bits := range bitsOf(values)[:len(out)] {
-		if bits&compared == want {
-			bits = quietNaN
-		}
-		out[i] = bits
-	}
-}
-
-// bitsOf views numbers as integers, between which the compiler chooses without branching.
-func bitsOf(values []float32) []uint32 {
-	return unsafe.Slice((*uint32)(unsafe.Pointer(unsafe.SliceData(values))), len(values))
 }
 
 // resized returns a slice of n elements, which is s if that has the room.

@@ -1,6 +1,9 @@
 package predict
 
-import "github.com/xgeval/xgeval/model"
+import (
+	"github.com/xgeval/xgeval/internal/simd"
+	"github.com/xgeval/xgeval/model"
+)
 
 // linear runs a gblinear model, on the host, as a forest of one tree. It also stands in for the
 // forest of a model without trees, which is never asked to add anything.
@@ -27,42 +30,30 @@ func (e *engine) isLinear() bool { return e.model.Booster() == model.GBLinear }
 // additions of several rows can overlap.
 const abreast = 4
 
-func (l *linear) BlockRows() int { return abreast * max(1<<17/(len(l.weights)+1), 1) }
+func (l *linear) BlockRows() int { return abreast * max(1<<13/l.features, 1) }
 
 func (l *linear) Add(margins, values []float32, _, _ int) error {
 	s := scratches.Get().(*scratch)
 	defer scratches.Put(s)
-	for len(values) > 0 {
+	// A term of 0 is as good as one left out unless the sum is −0, which takes a bias that training cannot produce.
+	s.values = resized(s.values, len(values))
+	simd.OrZero(isa, s.values, values)
+	for values = s.values; len(values) > 0; {
 		rows := abreast
 		if len(values) < abreast*l.features {
 			rows = 1
 		}
-		s.values = resized(s.values, rows*l.features)
-		zeroMissing(s.values, values)
 		for output, bias := range l.biases {
 			weights := l.weights[output*l.features:][:l.features]
 			if rows == abreast {
-				addTermsAbreast(margins[output:], l.outputs, bias, s.values, weights)
+				addTermsAbreast(margins[output:], l.outputs, bias, values, weights)
 			} else {
-				margins[output] = addTerms(bias+margins[output], s.values, weights)
+				margins[output] = addTerms(bias+margins[output], values, weights)
 			}
 		}
 		margins, values = margins[rows*l.outputs:], values[rows*l.features:]
 	}
 	return nil
-}
-
-// zeroMissing copies values with 0 for NaN. A term of 0 is as good as one left out, unless the sum is −0, which
-// takes a bias of −0 that training cannot produce.
-func zeroMissing(dst, values []float32) {
-	const sign, infinity = 1 << 31, 0x7f800000
-	out := bitsOf(dst)
-	for i, bits := range bitsOf(values)[:len(out)] {
-		if bits&^sign > infinity {
-			bits = 0
-		}
-		out[i] = bits
-	}
 }
 
 func addTerms(sum float32, row, weights []float32) float32 {

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"io"
 	"math"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -48,7 +49,7 @@ type engine struct {
 	features, outputs int
 	described         func() []feature // only called with a row in hand that is as wide, since the count is a file's claim
 	intercepts        []float32
-	missing           float32 // NaN if only NaN is missing
+	missing           []float32 // the missing value, repeated for a kernel; nil if only NaN is missing
 	unseenAsMissing   bool
 	classes           []string
 	recipes           [outputKinds]recipe
@@ -62,12 +63,12 @@ func New(m *model.Model, b Backend, o Options) (*Predictor, error) {
 	}
 	e := &engine{
 		model: m, backend: b, features: m.NumFeatures(), outputs: m.NumOutputs(),
-		missing: nan(), unseenAsMissing: o.UnseenAsMissing, recipes: recipesOf(m),
+		unseenAsMissing: o.UnseenAsMissing, recipes: recipesOf(m),
 		described: sync.OnceValue(func() []feature { return describe(m) }),
 	}
 	e.scheduler, _ = b.(Scheduler)
-	if o.Missing != nil {
-		e.missing = *o.Missing
+	if o.Missing != nil && !math.IsNaN(float64(*o.Missing)) {
+		e.missing = slices.Repeat([]float32{*o.Missing}, 1024)
 	}
 	for output := range e.outputs {
 		e.intercepts = append(e.intercepts, m.Intercept(output))
@@ -119,6 +120,13 @@ func closeIfAny(c io.Closer) error {
 		return nil
 	}
 	return c.Close()
+}
+
+func (e *engine) missingValue() float32 {
+	if e.missing == nil {
+		return nan()
+	}
+	return e.missing[0]
 }
 
 func nan() float32 { return float32(math.NaN()) }

@@ -8,7 +8,7 @@ import (
 	"github.com/xgeval/xgeval/model"
 )
 
-// isa only decides the speed of a transform: every instruction set gives the same bits.
+// isa only decides speed: every instruction set gives the same bits.
 var isa = simd.Best()
 
 // transform applies t in place to rows of margins. A device must do the same arithmetic.
@@ -48,8 +48,8 @@ func ordered(bits uint32) int32 { return int32(bits) ^ int32(bits)>>31&math.MaxI
 
 func greatest(row []float32) float32 {
 	best := int32(math.MinInt32)
-	for _, bits := range bitsOf(row) {
-		best = max(best, ordered(bits))
+	for _, v := range row {
+		best = max(best, ordered(math.Float32bits(v)))
 	}
 	return math.Float32frombits(uint32(ordered(uint32(best))))
 }

@@ -38,15 +38,17 @@ const (
 	kernelExp                   kernel = 29
 	kernelExpm1                 kernel = 30
 	kernelSigmoid               kernel = 31
-	kernelLog                   kernel = 32
-	kernelLog1p                 kernel = 33
-	kernelCoarse                kernel = 34
-	kernelFine                  kernel = 35
-	kernelUnusual               kernel = 36
-	kernelUngraded              kernel = 37
-	kernelPlain                 kernel = 38
-	kernelNonNegative           kernel = 39
-	kernelWeighted              kernel = 40
+	kernelBlanked               kernel = 32
+	kernelOrZero                kernel = 33
+	kernelLog                   kernel = 34
+	kernelLog1p                 kernel = 35
+	kernelCoarse                kernel = 36
+	kernelFine                  kernel = 37
+	kernelUnusual               kernel = 38
+	kernelUngraded              kernel = 39
+	kernelPlain                 kernel = 40
+	kernelNonNegative           kernel = 41
+	kernelWeighted              kernel = 42
 )
 
 func runPortable[F formula.Float](k kernel, c *call) {
@@ -280,6 +282,19 @@ func runPortable[F formula.Float](k kernel, c *call) {
 		for i := range c.count {
 			out[i] = F(formula.Sigmoid(column0[i]))
 		}
+	case kernelBlanked:
+		column0 := view[F](c.columns[0], c.count)
+		column1 := view[F](c.columns[1], c.count)
+		out := view[F](c.output, c.count)
+		for i := range c.count {
+			out[i] = F(formula.Blanked(column0[i], column1[i]))
+		}
+	case kernelOrZero:
+		column0 := view[F](c.columns[0], c.count)
+		out := view[F](c.output, c.count)
+		for i := range c.count {
+			out[i] = F(formula.OrZero(column0[i]))
+		}
 	case kernelLog:
 		column0 := view[F](c.columns[0], c.count)
 		out := view[F](c.output, c.count)
@@ -382,6 +397,14 @@ func Expm1[F formula.Float](isa ISA, dst, x []F) { apply(isa, kernelExpm1, dst, 
 
 // Sigmoid applies formula.Sigmoid to each element. dst may be one of the inputs.
 func Sigmoid[F formula.Float](isa ISA, dst, x []F) { apply(isa, kernelSigmoid, dst, x) }
+
+// Blanked applies formula.Blanked to each element. dst may be one of the inputs.
+func Blanked[F formula.Float](isa ISA, dst, x, missing []F) {
+	apply(isa, kernelBlanked, dst, x, missing)
+}
+
+// OrZero applies formula.OrZero to each element. dst may be one of the inputs.
+func OrZero[F formula.Float](isa ISA, dst, x []F) { apply(isa, kernelOrZero, dst, x) }
 
 // Log applies formula.Log to each element. dst may be one of the inputs.
 func Log[F formula.Float](isa ISA, dst, x []F) { apply(isa, kernelLog, dst, x) }

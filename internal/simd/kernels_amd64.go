@@ -33,6 +33,10 @@ func runVector(isa ISA, bytes uintptr, k kernel, c *call) {
 			avx2Expm132(c)
 		case kernelSigmoid:
 			avx2Sigmoid32(c)
+		case kernelBlanked:
+			avx2Blanked32(c)
+		case kernelOrZero:
+			avx2OrZero32(c)
 		case kernelPoisson:
 			avx2Poisson32(c)
 		case kernelGammaDeviance:
@@ -110,6 +114,10 @@ func runVector(isa ISA, bytes uintptr, k kernel, c *call) {
 			avx2Expm164(c)
 		case kernelSigmoid:
 			avx2Sigmoid64(c)
+		case kernelBlanked:
+			avx2Blanked64(c)
+		case kernelOrZero:
+			avx2OrZero64(c)
 		case kernelPoisson:
 			avx2Poisson64(c)
 		case kernelGammaDeviance:
@@ -181,6 +189,10 @@ func runVector(isa ISA, bytes uintptr, k kernel, c *call) {
 			avx512Expm132(c)
 		case kernelSigmoid:
 			avx512Sigmoid32(c)
+		case kernelBlanked:
+			avx512Blanked32(c)
+		case kernelOrZero:
+			avx512OrZero32(c)
 		case kernelPoisson:
 			avx512Poisson32(c)
 		case kernelGammaDeviance:
@@ -258,6 +270,10 @@ func runVector(isa ISA, bytes uintptr, k kernel, c *call) {
 			avx512Expm164(c)
 		case kernelSigmoid:
 			avx512Sigmoid64(c)
+		case kernelBlanked:
+			avx512Blanked64(c)
+		case kernelOrZero:
+			avx512OrZero64(c)
 		case kernelPoisson:
 			avx512Poisson64(c)
 		case kernelGammaDeviance:
@@ -464,6 +480,26 @@ func avx2Sigmoid32(c *call)
 //
 //go:noescape
 func avx2Sigmoid64(c *call)
+
+// Blanked returns NaN for the value that means missing, and any other as it is.
+//
+//go:noescape
+func avx2Blanked32(c *call)
+
+// Blanked returns NaN for the value that means missing, and any other as it is.
+//
+//go:noescape
+func avx2Blanked64(c *call)
+
+// OrZero returns 0 for NaN, and any other value as it is.
+//
+//go:noescape
+func avx2OrZero32(c *call)
+
+// OrZero returns 0 for NaN, and any other value as it is.
+//
+//go:noescape
+func avx2OrZero64(c *call)
 
 // Poisson is ln Γ(y + 1) + q − y·ln q for q = max(p, 1e-16), with p and y at least 0.
 //
@@ -810,6 +846,26 @@ func avx512Sigmoid32(c *call)
 //
 //go:noescape
 func avx512Sigmoid64(c *call)
+
+// Blanked returns NaN for the value that means missing, and any other as it is.
+//
+//go:noescape
+func avx512Blanked32(c *call)
+
+// Blanked returns NaN for the value that means missing, and any other as it is.
+//
+//go:noescape
+func avx512Blanked64(c *call)
+
+// OrZero returns 0 for NaN, and any other value as it is.
+//
+//go:noescape
+func avx512OrZero32(c *call)
+
+// OrZero returns 0 for NaN, and any other value as it is.
+//
+//go:noescape
+func avx512OrZero64(c *call)
 
 // Poisson is ln Γ(y + 1) + q − y·ln q for q = max(p, 1e-16), with p and y at least 0.
 //

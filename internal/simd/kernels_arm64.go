@@ -33,6 +33,10 @@ func runVector(isa ISA, bytes uintptr, k kernel, c *call) {
 			neonExpm132(c)
 		case kernelSigmoid:
 			neonSigmoid32(c)
+		case kernelBlanked:
+			neonBlanked32(c)
+		case kernelOrZero:
+			neonOrZero32(c)
 		case kernelPoisson:
 			neonPoisson32(c)
 		case kernelGammaDeviance:
@@ -110,6 +114,10 @@ func runVector(isa ISA, bytes uintptr, k kernel, c *call) {
 			neonExpm164(c)
 		case kernelSigmoid:
 			neonSigmoid64(c)
+		case kernelBlanked:
+			neonBlanked64(c)
+		case kernelOrZero:
+			neonOrZero64(c)
 		case kernelPoisson:
 			neonPoisson64(c)
 		case kernelGammaDeviance:
@@ -316,6 +324,26 @@ func neonSigmoid32(c *call)
 //
 //go:noescape
 func neonSigmoid64(c *call)
+
+// Blanked returns NaN for the value that means missing, and any other as it is.
+//
+//go:noescape
+func neonBlanked32(c *call)
+
+// Blanked returns NaN for the value that means missing, and any other as it is.
+//
+//go:noescape
+func neonBlanked64(c *call)
+
+// OrZero returns 0 for NaN, and any other value as it is.
+//
+//go:noescape
+func neonOrZero32(c *call)
+
+// OrZero returns 0 for NaN, and any other value as it is.
+//
+//go:noescape
+func neonOrZero64(c *call)
 
 // Poisson is ln Γ(y + 1) + q − y·ln q for q = max(p, 1e-16), with p and y at least 0.
 //

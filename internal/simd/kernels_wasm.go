@@ -33,6 +33,10 @@ func runVector(isa ISA, bytes uintptr, k kernel, c *call) {
 			wasmExpm132(c)
 		case kernelSigmoid:
 			wasmSigmoid32(c)
+		case kernelBlanked:
+			wasmBlanked32(c)
+		case kernelOrZero:
+			wasmOrZero32(c)
 		case kernelPoisson:
 			wasmPoisson32(c)
 		case kernelGammaDeviance:
@@ -110,6 +114,10 @@ func runVector(isa ISA, bytes uintptr, k kernel, c *call) {
 			wasmExpm164(c)
 		case kernelSigmoid:
 			wasmSigmoid64(c)
+		case kernelBlanked:
+			wasmBlanked64(c)
+		case kernelOrZero:
+			wasmOrZero64(c)
 		case kernelPoisson:
 			wasmPoisson64(c)
 		case kernelGammaDeviance:
@@ -316,6 +324,26 @@ func wasmSigmoid32(c *call)
 //
 //go:noescape
 func wasmSigmoid64(c *call)
+
+// Blanked returns NaN for the value that means missing, and any other as it is.
+//
+//go:noescape
+func wasmBlanked32(c *call)
+
+// Blanked returns NaN for the value that means missing, and any other as it is.
+//
+//go:noescape
+func wasmBlanked64(c *call)
+
+// OrZero returns 0 for NaN, and any other value as it is.
+//
+//go:noescape
+func wasmOrZero32(c *call)
+
+// OrZero returns 0 for NaN, and any other value as it is.
+//
+//go:noescape
+func wasmOrZero64(c *call)
 
 // Poisson is ln Γ(y + 1) + q − y·ln q for q = max(p, 1e-16), with p and y at least 0.
 //

@@ -5468,6 +5468,162 @@ pass:
 	BGT pass
 	RET
 
+// 16 elements a pass.
+TEXT ·neonBlanked32(SB), NOSPLIT, $0-8
+	MOVD c+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 40(R0), R13
+	MOVD $constants<>(SB), R6
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+pass:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+	FMOVQ 0(R3), F4
+	FMOVQ 16(R3), F5
+	FMOVQ 32(R3), F6
+	FMOVQ 48(R3), F7
+	WORD $0x4e24e404 // fcmeq v4, v0, v4
+	WORD $0x4e25e425 // fcmeq v5, v1, v5
+	WORD $0x4e26e446 // fcmeq v6, v2, v6
+	WORD $0x4e27e467 // fcmeq v7, v3, v7
+	ADD $88, R6, R7
+	VLD1R (R7), [V8.S4]
+	VBIT V4.B16, V8.B16, V0.B16
+	VBIT V5.B16, V8.B16, V1.B16
+	VBIT V6.B16, V8.B16, V2.B16
+	VBIT V7.B16, V8.B16, V3.B16
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	ADD $64, R2
+	ADD $64, R3
+	ADD $64, R1
+	SUBS $16, R13
+	BGT pass
+	RET
+
+// 8 elements a pass.
+TEXT ·neonBlanked64(SB), NOSPLIT, $0-8
+	MOVD c+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 40(R0), R13
+	MOVD $constants<>(SB), R6
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+pass:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+	FMOVQ 0(R3), F4
+	FMOVQ 16(R3), F5
+	FMOVQ 32(R3), F6
+	FMOVQ 48(R3), F7
+	WORD $0x4e64e404 // fcmeq v4, v0, v4
+	WORD $0x4e65e425 // fcmeq v5, v1, v5
+	WORD $0x4e66e446 // fcmeq v6, v2, v6
+	WORD $0x4e67e467 // fcmeq v7, v3, v7
+	ADD $216, R6, R7
+	VLD1R (R7), [V8.D2]
+	VBIT V4.B16, V8.B16, V0.B16
+	VBIT V5.B16, V8.B16, V1.B16
+	VBIT V6.B16, V8.B16, V2.B16
+	VBIT V7.B16, V8.B16, V3.B16
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	ADD $64, R2
+	ADD $64, R3
+	ADD $64, R1
+	SUBS $8, R13
+	BGT pass
+	RET
+
+// 16 elements a pass.
+TEXT ·neonOrZero32(SB), NOSPLIT, $0-8
+	MOVD c+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 40(R0), R13
+	MOVD $constants<>(SB), R6
+	MOVD 8(R0), R2
+pass:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+	ADD $16, R6, R7
+	VLD1R (R7), [V4.S4]
+	VAND V4.B16, V0.B16, V5.B16
+	VAND V4.B16, V1.B16, V6.B16
+	VAND V4.B16, V2.B16, V7.B16
+	VAND V4.B16, V3.B16, V4.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V8.S4]
+	WORD $0x6e28e4a5 // fcmge v5, v5, v8
+	WORD $0x6e28e4c6 // fcmge v6, v6, v8
+	WORD $0x6e28e4e7 // fcmge v7, v7, v8
+	WORD $0x6e28e484 // fcmge v4, v4, v8
+	ADD $0, R6, R7
+	VLD1R (R7), [V8.S4]
+	VBIF V5.B16, V8.B16, V0.B16
+	VBIF V6.B16, V8.B16, V1.B16
+	VBIF V7.B16, V8.B16, V2.B16
+	VBIF V4.B16, V8.B16, V3.B16
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	ADD $64, R2
+	ADD $64, R1
+	SUBS $16, R13
+	BGT pass
+	RET
+
+// 8 elements a pass.
+TEXT ·neonOrZero64(SB), NOSPLIT, $0-8
+	MOVD c+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 40(R0), R13
+	MOVD $constants<>(SB), R6
+	MOVD 8(R0), R2
+pass:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+	ADD $104, R6, R7
+	VLD1R (R7), [V4.D2]
+	VAND V4.B16, V0.B16, V5.B16
+	VAND V4.B16, V1.B16, V6.B16
+	VAND V4.B16, V2.B16, V7.B16
+	VAND V4.B16, V3.B16, V4.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V8.D2]
+	WORD $0x6e68e4a5 // fcmge v5, v5, v8
+	WORD $0x6e68e4c6 // fcmge v6, v6, v8
+	WORD $0x6e68e4e7 // fcmge v7, v7, v8
+	WORD $0x6e68e484 // fcmge v4, v4, v8
+	ADD $0, R6, R7
+	VLD1R (R7), [V8.D2]
+	VBIF V5.B16, V8.B16, V0.B16
+	VBIF V6.B16, V8.B16, V1.B16
+	VBIF V7.B16, V8.B16, V2.B16
+	VBIF V4.B16, V8.B16, V3.B16
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	ADD $64, R2
+	ADD $64, R1
+	SUBS $8, R13
+	BGT pass
+	RET
+
 // 8 elements a pass.
 TEXT ·neonPoisson32(SB), NOSPLIT, $0-8
 	MOVD c+0(FP), R0

@@ -3213,6 +3213,110 @@ TEXT ·wasmSigmoid64(SB), NOSPLIT, $0-8
 	Get R10; I64Const $0; I64GtS; BrIf $0; End
 	RET
 
+// 8 elements a pass.
+TEXT ·wasmBlanked32(SB), NOSPLIT, $0-8
+	MOVD c+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 40(R0), R10
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+	Loop
+	Get R2; I32WrapI64; V128Load $0; Set V0
+	Get R2; I32WrapI64; V128Load $16; Set V1
+	Get R3; I32WrapI64; V128Load $0; Set V2
+	Get R3; I32WrapI64; V128Load $16; Set V3
+	Get V0; Get V2; F32x4Eq; Set V2
+	Get V1; Get V3; F32x4Eq; Set V3
+	V128Const $9205357640488583168, $9205357640488583168; Set V4
+	Get V4; Get V0; Get V2; V128Bitselect; Set V0
+	Get V4; Get V1; Get V3; V128Bitselect; Set V1
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $16
+	Get R2; I64Const $32; I64Add; Set R2
+	Get R3; I64Const $32; I64Add; Set R3
+	Get R1; I64Const $32; I64Add; Set R1
+	Get R10; I64Const $-8; I64Add; Set R10
+	Get R10; I64Const $0; I64GtS; BrIf $0; End
+	RET
+
+// 4 elements a pass.
+TEXT ·wasmBlanked64(SB), NOSPLIT, $0-8
+	MOVD c+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 40(R0), R10
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+	Loop
+	Get R2; I32WrapI64; V128Load $0; Set V0
+	Get R2; I32WrapI64; V128Load $16; Set V1
+	Get R3; I32WrapI64; V128Load $0; Set V2
+	Get R3; I32WrapI64; V128Load $16; Set V3
+	Get V0; Get V2; F64x2Eq; Set V2
+	Get V1; Get V3; F64x2Eq; Set V3
+	V128Const $9221120237041090560, $9221120237041090560; Set V4
+	Get V4; Get V0; Get V2; V128Bitselect; Set V0
+	Get V4; Get V1; Get V3; V128Bitselect; Set V1
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $16
+	Get R2; I64Const $32; I64Add; Set R2
+	Get R3; I64Const $32; I64Add; Set R3
+	Get R1; I64Const $32; I64Add; Set R1
+	Get R10; I64Const $-4; I64Add; Set R10
+	Get R10; I64Const $0; I64GtS; BrIf $0; End
+	RET
+
+// 8 elements a pass.
+TEXT ·wasmOrZero32(SB), NOSPLIT, $0-8
+	MOVD c+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 40(R0), R10
+	MOVD 8(R0), R2
+	Loop
+	Get R2; I32WrapI64; V128Load $0; Set V0
+	Get R2; I32WrapI64; V128Load $16; Set V1
+	V128Const $9223372034707292159, $9223372034707292159; Set V2
+	Get V0; Get V2; V128And; Set V3
+	Get V1; Get V2; V128And; Set V2
+	V128Const $0, $0; Set V4
+	Get V4; Get V3; F32x4Le; Set V3
+	Get V4; Get V2; F32x4Le; Set V2
+	V128Const $0, $0; Set V4
+	Get V0; Get V4; Get V3; V128Bitselect; Set V0
+	Get V1; Get V4; Get V2; V128Bitselect; Set V1
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $16
+	Get R2; I64Const $32; I64Add; Set R2
+	Get R1; I64Const $32; I64Add; Set R1
+	Get R10; I64Const $-8; I64Add; Set R10
+	Get R10; I64Const $0; I64GtS; BrIf $0; End
+	RET
+
+// 4 elements a pass.
+TEXT ·wasmOrZero64(SB), NOSPLIT, $0-8
+	MOVD c+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 40(R0), R10
+	MOVD 8(R0), R2
+	Loop
+	Get R2; I32WrapI64; V128Load $0; Set V0
+	Get R2; I32WrapI64; V128Load $16; Set V1
+	V128Const $9223372036854775807, $9223372036854775807; Set V2
+	Get V0; Get V2; V128And; Set V3
+	Get V1; Get V2; V128And; Set V2
+	V128Const $0, $0; Set V4
+	Get V4; Get V3; F64x2Le; Set V3
+	Get V4; Get V2; F64x2Le; Set V2
+	V128Const $0, $0; Set V4
+	Get V0; Get V4; Get V3; V128Bitselect; Set V0
+	Get V1; Get V4; Get V2; V128Bitselect; Set V1
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $16
+	Get R2; I64Const $32; I64Add; Set R2
+	Get R1; I64Const $32; I64Add; Set R1
+	Get R10; I64Const $-4; I64Add; Set R10
+	Get R10; I64Const $0; I64GtS; BrIf $0; End
+	RET
+
 // 4 elements a pass.
 TEXT ·wasmPoisson32(SB), NOSPLIT, $0-8
 	MOVD c+0(FP), R0

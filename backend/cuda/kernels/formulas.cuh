@@ -1267,6 +1267,40 @@ FORMULA double Sigmoid(double column0) {
 	return v76;
 }
 
+FORMULA float Blanked(float column0, float column1) {
+	bool v3{};
+	float v5{};
+	v3 = column0 == column1;
+	v5 = v3 ? number(0x7fc00000u) : column0;
+	return v5;
+}
+
+FORMULA double Blanked(double column0, double column1) {
+	bool v3{};
+	double v5{};
+	v3 = column0 == column1;
+	v5 = v3 ? number(0x7ff8000000000000ull) : column0;
+	return v5;
+}
+
+FORMULA float OrZero(float column0) {
+	bool v5{};
+	float v3{}, v7{};
+	v3 = number(bits(column0) & bits(number(0x7fffffffu)));
+	v5 = number(0x0u) <= v3;
+	v7 = v5 ? column0 : number(0x0u);
+	return v7;
+}
+
+FORMULA double OrZero(double column0) {
+	bool v5{};
+	double v3{}, v7{};
+	v3 = number(bits(column0) & bits(number(0x7fffffffffffffffull)));
+	v5 = number(0x0ull) <= v3;
+	v7 = v5 ? column0 : number(0x0ull);
+	return v7;
+}
+
 FORMULA double Poisson(float column0, float column1, const float* settings) {
 	bool v5{}, v8{}, v9{}, v14{}, v16{}, v18{}, v19{}, v193{}, v98{}, v122{};
 	float v3{}, v6{}, v12{}, v21{}, v23{}, v25{}, v26{}, v28{}, v29{}, v31{}, v32{}, v34{}, v35{}, v37{}, v38{}, v40{}, v41{}, v43{}, v44{}, v46{}, v48{}, v50{}, v52{}, v54{}, v55{}, v57{}, v59{}, v60{}, v61{}, v62{}, v63{}, v65{}, v67{}, v68{}, v70{}, v71{}, v73{}, v74{}, v75{}, v76{}, v77{}, v78{}, v79{}, v80{}, v82{}, v83{}, v84{}, v86{}, v88{}, v89{}, v90{}, v92{}, v94{}, v96{}, v97{}, v99{}, v100{}, v102{}, v103{}, v104{}, v105{}, v106{}, v108{}, v110{}, v111{}, v113{}, v114{}, v116{}, v117{}, v119{}, v120{}, v123{}, v124{}, v125{}, v127{}, v128{}, v129{}, v130{}, v131{}, v132{}, v133{}, v134{}, v136{}, v138{}, v140{}, v142{}, v143{}, v145{}, v147{}, v148{}, v149{}, v150{}, v151{}, v153{}, v155{}, v156{}, v158{}, v159{}, v161{}, v162{}, v163{}, v164{}, v165{}, v167{}, v169{}, v171{}, v173{}, v175{}, v176{}, v178{}, v179{}, v181{}, v182{}, v184{}, v185{}, v187{}, v188{}, v190{}, v191{}, v192{}, v194{}, v195{}, v197{};
