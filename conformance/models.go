@@ -138,17 +138,9 @@ func (r replay) named() error {
 	if r.Named == nil {
 		return nil
 	}
-	table, err := r.table(r.Named.File)
+	rows, err := r.namedRows()
 	if err != nil {
 		return err
-	}
-	var rows []map[string]any
-	for _, cells := range table[1:] {
-		row := map[string]any{}
-		for column, name := range table[0] {
-			row[name] = cells[column]
-		}
-		rows = append(rows, row)
 	}
 	x, err := r.p.Encode(rows...)
 	if r.Named.Quirk != "" { // the file has lost some of its names

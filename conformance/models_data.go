@@ -140,6 +140,22 @@ func (s *storedModel) table(name string) ([][]string, error) {
 	return csv.NewReader(file).ReadAll()
 }
 
+// namedRows returns the rows that have category names, keyed by feature.
+func (s *storedModel) namedRows() (rows []map[string]any, err error) {
+	table, err := s.table(s.Named.File)
+	if err != nil {
+		return nil, err
+	}
+	for _, cells := range table[1:] {
+		row := map[string]any{}
+		for column, name := range table[0] {
+			row[name] = cells[column]
+		}
+		rows = append(rows, row)
+	}
+	return rows, nil
+}
+
 func (s *storedModel) truth(weighted bool) metric.Data[float32] {
 	d := metric.Data[float32]{Labels: s.labels, Groups: s.Groups}
 	if weighted {

@@ -32,7 +32,7 @@ $(INSTALLED): npm
 	rm -rf $@ && mkdir -p $@
 	echo '{ "private": true, "type": "module" }' >$@/package.json
 	npm install --silent --offline --no-audit --prefix $@ ./$(TARBALL)
-	tar cf - wasm/test conformance/js docs/javascript.md | tar xf - -C $@
+	tar cf - wasm/test conformance/js examples/data docs/javascript.md | tar xf - -C $@
 	go run ./conformance/js/export >$@/conformance.json
 
 test: test-npm

@@ -48,7 +48,7 @@ export class XgevalError extends Error {
   readonly row: number | undefined
 }
 
-/** A plain array of numbers or a typed array. Tables are flat, row after row. */
+/** A plain array of numbers or a typed array. A flat table goes row after row. */
 export type Numbers =
   | readonly number[]
   | Float32Array
@@ -61,13 +61,16 @@ export type Numbers =
   | Uint16Array
   | Uint32Array
 
+/** Flat numbers, or an array of rows. */
+export type Table = Numbers | readonly Numbers[]
+
 /** What predictions are scored against. */
 export interface Truth {
   /** Rows × targets. Survival metrics take the two bounds instead. */
-  labels?: Numbers
+  labels?: Table | readonly boolean[]
   /** One per row or, with `groups`, one per group. */
   weights?: Numbers
-  /** Labels per row; 1 by default. */
+  /** Labels per row of a flat table; 1 by default. */
   targets?: number
   /** The sizes of consecutive query groups. */
   groups?: Numbers
@@ -83,7 +86,7 @@ export interface Truth {
  */
 export interface Data extends Truth {
   /** One per label, rows × classes, or rows × alphas × targets. */
-  predictions: Numbers
+  predictions: Table
 }
 
 /** Parameters under XGBoost's names, such as `{ huber_slope: 0.1 }` or `{ quantile_alpha: [0.1, 0.9] }`. */

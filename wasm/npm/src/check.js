@@ -42,12 +42,37 @@ export function numbers(value, name, gaps = false) {
     throw new XgevalError('input', `${name} must be an array of numbers or a typed array, not ${show(value)}`)
   }
   for (let i = 0; i < value.length; i++) {
-    if (typeof value[i] !== 'number' && !(gaps && value[i] == null)) {
-      const fix = Array.isArray(value[i]) ? '; flatten the rows into one array' : ''
-      throw new XgevalError('input', `${name}[${i}] is ${show(value[i])}, not a number${fix}`)
+    if (typeof value[i] !== 'number' && typeof value[i] !== 'boolean' && !(gaps && value[i] == null)) {
+      throw new XgevalError('input', `${name}[${i}] is ${show(value[i])}, not a number`)
     }
   }
   return value
+}
+
+/**
+ * Reports whether a table is an array of rows rather than flat.
+ * @param {unknown} table
+ * @returns {table is Numbers[]}
+ */
+export function isNested(table) {
+  return Array.isArray(table) && (Array.isArray(table[0]) || ArrayBuffer.isView(table[0]))
+}
+
+/**
+ * Is `numbers` for a table that may also be an array of rows.
+ * @param {unknown} table
+ * @param {string} name
+ */
+export function flat(table, name) {
+  if (!isNested(table)) return numbers(table, name)
+  const width = table[0].length
+  const values = new Float64Array(table.length * width)
+  for (let row = 0; row < table.length; row++) {
+    const cells = numbers(table[row], `${name}[${row}]`) ?? []
+    if (cells.length !== width) throw new XgevalError('input', `${name}[${row}] has ${cells.length} values, but the first row has ${width}`, { row })
+    for (let i = 0; i < width; i++) values[row * width + i] = cells[i]
+  }
+  return values
 }
 
 /**

@@ -26,6 +26,7 @@ export class Guest {
   #views = []
   /** @type {XgevalError | undefined} */
   #failure
+  #lastWords = ''
 
   /**
    * @param {WebAssembly.Module} module
@@ -80,7 +81,7 @@ export class Guest {
 
   #start() {
     const { exports } = new WebAssembly.Instance(this.#module, {
-      wasi_snapshot_preview1: wasiImports(this.#module, () => this.exports.memory.buffer),
+      wasi_snapshot_preview1: wasiImports(this.#module, () => this.exports.memory.buffer, (text) => (this.#lastWords += text)),
       xgeval: {
         length: (/** @type {number} */ input) => this.#inputs[input]?.length ?? 0,
         read: this.#read.bind(this),
@@ -102,8 +103,9 @@ export class Guest {
    * @param {unknown} cause
    */
   #restart(cause) {
+    const reason = this.#lastWords.split('\n\n')[0] || messageOf(cause)
+    this.#lastWords = ''
     this.#start()
-    const reason = messageOf(cause)
     const message = `the core was restarted, and its models and accumulators are lost: ${reason}`
     return new XgevalError(reason.includes('out of memory') ? 'memory' : 'internal', message, { cause })
   }

@@ -2,7 +2,7 @@
 /** @import { Data, MetricSpec, Params, RoundOptions, Truth } from '../index.js' */
 /** @import { Inputs } from './abi.js' */
 import { Flag, Input } from './abi.js'
-import { checkKeys, choice, numbers, text, typeName, wholeNumber } from './check.js'
+import { checkKeys, choice, flat, isNested, numbers, text, typeName, wholeNumber } from './check.js'
 import { messageOf, show, XgevalError } from './errors.js'
 
 export const TRUTH_FIELDS = ['labels', 'weights', 'targets', 'groups', 'queries', 'labelLower', 'labelUpper']
@@ -39,8 +39,8 @@ export class Batch {
    * @param {Inputs} inputs
    */
   constructor(data, inputs) {
-    const predictions = (inputs[Input.predictions] = numbers(data.predictions, 'predictions'))
-    const labels = (inputs[Input.labels] = numbers(data.labels, 'labels'))
+    const predictions = (inputs[Input.predictions] = flat(data.predictions, 'predictions'))
+    const labels = (inputs[Input.labels] = flat(data.labels, 'labels'))
     const weights = (inputs[Input.weights] = numbers(data.weights, 'weights'))
     const lower = (inputs[Input.labelLower] = numbers(data.labelLower, 'labelLower'))
     const upper = (inputs[Input.labelUpper] = numbers(data.labelUpper, 'labelUpper'))
@@ -48,8 +48,9 @@ export class Batch {
     const narrow = isNarrow(predictions) && isNarrow(labels) && isNarrow(weights) && isNarrow(lower) && isNarrow(upper)
 
     this.inputs = inputs
-    this.targets = wholeNumber(data.targets ?? 0, 'targets')
+    this.targets = wholeNumber(data.targets ?? (isNested(data.labels) ? data.labels[0].length : 0), 'targets')
     this.flags = (narrow ? 0 : Flag.wide) | (data.queries == null ? 0 : putQueries(inputs, data.queries))
+    if (isNested(data.predictions)) checkRows(data.predictions, (labels?.length || lower?.length || 0) / (this.targets || 1))
   }
 
   /** @param {Data} data */
@@ -58,6 +59,15 @@ export class Batch {
     if (data.predictions == null) throw new XgevalError('input', 'the data has no predictions')
     return new Batch(data, newInputs())
   }
+}
+
+/**
+ * Once flat, a table that is the wrong way round would look like any other.
+ * @param {unknown[]} predictions
+ * @param {number} rows
+ */
+function checkRows(predictions, rows) {
+  if (predictions.length !== rows) throw new XgevalError('input', `there are ${predictions.length} rows of predictions, but ${rows} of labels`)
 }
 
 /** @param {ArrayLike<number> | undefined} array */

@@ -3,19 +3,17 @@
 const SUCCESS = 0
 const BAD_DESCRIPTOR = 8
 const NOT_SUPPORTED = 52
-const KEPT_OUTPUT = 500
 
 const decoder = new TextDecoder()
 
 /**
- * Returns the WASI imports of `module`. The runtime exits only when it cannot go on, and its
- * last words become the message of an exception.
+ * Returns the WASI imports of `module`.
  * @param {WebAssembly.Module} module
  * @param {() => ArrayBuffer} memory
+ * @param {(text: string) => void} print takes the runtime's last words; it is silent until it cannot go on
  * @returns {WebAssembly.ModuleImports}
  */
-export function wasiImports(module, memory) {
-  let output = ''
+export function wasiImports(module, memory, print) {
   let nanoseconds = 0
 
   /** @type {(count: number, size: number) => number} */
@@ -53,14 +51,14 @@ export function wasiImports(module, memory) {
       let total = 0
       for (let at = pieces >>> 0; count-- > 0; at += 8) {
         const bytes = new Uint8Array(view.buffer, view.getUint32(at, true), view.getUint32(at + 4, true))
-        if (output.length < KEPT_OUTPUT) output += decoder.decode(bytes)
+        print(decoder.decode(bytes))
         total += bytes.length
       }
       view.setUint32(written >>> 0, total, true)
       return SUCCESS
     },
     proc_exit() {
-      throw new Error(output.split('\n\n')[0])
+      throw new Error('it has ended')
     },
   }
 

@@ -1,7 +1,7 @@
 import { check } from './check.js'
 
 const suite = await (await fetch('/conformance.json')).json()
-const sample = { ...suite, metrics: suite.metrics.slice(0, 5), models: suite.models.slice(0, 2) }
+const sample = { suites: suite.suites.map(({ name, checks }) => ({ name, checks: checks.slice(0, 2) })) }
 
 const worker = new Worker(new URL('./web-worker.js', import.meta.url), { type: 'module' })
 const fromWorker = new Promise((resolve) => {

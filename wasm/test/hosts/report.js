@@ -2,8 +2,7 @@ import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 
 export const suiteText = readFileSync('conformance.json', 'utf8')
-const { metrics, models } = JSON.parse(suiteText)
-const allChecks = metrics.length + models.reduce((sum, { files, calls }) => sum + files.length * Math.max(calls.length, 1), 0)
+const allChecks = JSON.parse(suiteText).suites.flatMap(({ checks }) => checks).length
 
 export function assertConforms(report) {
   assert.deepEqual(report.failures, [])
