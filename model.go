@@ -2,10 +2,10 @@ package xgeval
 
 import (
 	"context"
-	"fmt"
 	"io"
 
 	"github.com/xgeval/xgeval/backend/cpu"
+	"github.com/xgeval/xgeval/internal/refusal"
 	"github.com/xgeval/xgeval/metric"
 	"github.com/xgeval/xgeval/model"
 	"github.com/xgeval/xgeval/predict"
@@ -55,7 +55,7 @@ func ParseModel(file []byte, options ...ModelOptions) (*Model, error) {
 func load[S any](read func(S) (*model.Model, error), source S, options []ModelOptions) (*Model, error) {
 	var o ModelOptions
 	if len(options) > 1 {
-		return nil, fmt.Errorf("%w: give one ModelOptions, not %d", metric.ErrConfig, len(options))
+		return nil, refusal.New(metric.ErrConfig, "give one ModelOptions, not %d", len(options))
 	} else if len(options) == 1 {
 		o = options[0]
 	}

@@ -41,6 +41,7 @@ func checkForest(b predict.Backend, shape randomforest.Shape) error {
 	return errors.Join(
 		about("without gaps", complete.margins(0, forestRows)),
 		about("with gaps", gappy.margins(0, forestRows)),
+		about("sparse", errors.Join(gappy.sparse(), newTrial(f, p, 0.9).sparse())),
 		about("batch sizes", gappy.batchSizes()),
 		about("ranges", gappy.ranges()),
 		about("learning curve", gappy.curve()),
@@ -71,6 +72,26 @@ func (t trial) margins(first, count int) error {
 		return err
 	}
 	return sameValues(got, t.want[first*t.Outputs:][:count*t.Outputs])
+}
+
+// sparse leaves the missing values out, for a few rows and for all.
+func (t trial) sparse() error {
+	offsets, columns, present := []int{0}, []int32{}, []float32{}
+	for i, value := range t.values {
+		if !math.IsNaN(float64(value)) {
+			columns, present = append(columns, int32(i%t.Features)), append(present, value)
+		}
+		if (i+1)%t.Features == 0 {
+			offsets = append(offsets, len(present))
+		}
+	}
+	for _, rows := range []int{3, forestRows} {
+		got, err := t.p.Margins(predict.CSR(offsets[:rows+1], columns[:offsets[rows]], present[:offsets[rows]], t.Features))
+		if err = cmp.Or(err, sameValues(got, t.want[:rows*t.Outputs])); err != nil {
+			return fmt.Errorf("%d rows: %w", rows, err)
+		}
+	}
+	return nil
 }
 
 // batchSizes tries every tail of the widest vector, alone and after a whole one, and the sizes

@@ -1,7 +1,6 @@
 package diagnose
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
@@ -23,7 +22,7 @@ type Confusion struct {
 func ConfusionAt[F metric.Float](d metric.Data[F], thresholds ...float64) ([]Confusion, error) {
 	const name = "confusion"
 	if len(thresholds) == 0 || slices.ContainsFunc(thresholds, math.IsNaN) {
-		return nil, fmt.Errorf("%s: %w: give at least one threshold, and none that is NaN", name, metric.ErrConfig)
+		return nil, refuse(metric.ErrConfig, name, "give at least one threshold, and none that is NaN")
 	}
 	s, err := newSample(name, d)
 	if err != nil {

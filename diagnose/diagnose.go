@@ -26,33 +26,28 @@ type sample[F metric.Float] struct {
 
 func newSample[F metric.Float](name string, d metric.Data[F]) (*sample[F], error) {
 	s := &sample[F]{Data: d, name: name}
-	s.Targets = max(d.Targets, 1)
-	s.rows = len(d.Labels) / s.Targets
+	shape, err := d.Shape()
 	switch {
-	case len(d.Groups)+len(d.Queries)+len(d.LabelLower)+len(d.LabelUpper) > 0:
+	case shape.Groups || shape.Queries || shape.Bounds:
 		return nil, s.misfit("query groups and survival bounds do not apply; leave them out")
-	case len(d.Labels)+len(d.Predictions) == 0:
-		return nil, fmt.Errorf("%s: %w: there are no rows", name, metric.ErrUndefined)
-	case d.Targets < 0 || len(d.Labels)%s.Targets != 0:
-		return nil, s.misfit("%d labels do not make rows of %d targets", len(d.Labels), d.Targets)
-	case s.rows == 0 || len(d.Predictions) == 0 || len(d.Predictions)%s.rows != 0:
-		return nil, s.misfit("%d predictions do not fit %d labels", len(d.Predictions), len(d.Labels))
-	case len(d.Weights) != 0 && len(d.Weights) != s.rows:
-		return nil, s.misfit("%d weights do not fit %d rows", len(d.Weights), s.rows)
+	case err != nil:
+		return nil, fmt.Errorf("%s: %w", name, err)
+	case shape.Rows == 0:
+		return nil, refuse(metric.ErrUndefined, name, "there are no rows")
 	}
-	s.width = len(d.Predictions) / s.rows
+	s.rows, s.width, s.Targets = shape.Rows, shape.PerRow, shape.Targets
 	return s, s.checkWeights()
 }
 
 func (s *sample[F]) checkWeights() error {
 	total := 0.0
 	for row, w := range s.Weights {
-		if total += float64(w); w < 0 || !finite(total) {
-			return s.badValue("weight", row, 1, w, "weights must not be negative, and their sum must be finite")
+		if total += float64(w); !(w >= 0 && total <= math.MaxFloat64) {
+			return s.badValue(metric.FieldWeight, row, 1, w, "is negative, or makes the sum of the weights not finite")
 		}
 	}
 	if len(s.Weights) > 0 && total == 0 {
-		return fmt.Errorf("%s: %w: every weight is 0", s.name, metric.ErrUndefined)
+		return refuse(metric.ErrUndefined, s.name, "every weight is 0")
 	}
 	return nil
 }
@@ -73,10 +68,10 @@ type domain struct {
 func (d domain) has(v float64) bool { return v >= d.low && v <= d.high }
 
 var (
-	anyScore    = domain{math.Inf(-1), math.Inf(1), "it is not a number"}
-	anyFinite   = domain{-math.MaxFloat64 / 4, math.MaxFloat64 / 4, "it is not a number, or too large to plot"}
-	probability = domain{0, 1, "it is not a probability; if it is a margin, transform it first"}
-	binaryLabel = domain{0, 1, "a binary label lies between 0 and 1"}
+	anyScore    = domain{math.Inf(-1), math.Inf(1), "is not a number"}
+	anyFinite   = domain{-math.MaxFloat64 / 4, math.MaxFloat64 / 4, "is not a number, or too large to plot"}
+	probability = domain{0, 1, "is outside [0, 1]; if it is a margin, transform it first"}
+	binaryLabel = domain{0, 1, "is outside [0, 1], where binary labels lie"}
 )
 
 // eachPair visits every counted prediction with its label.
@@ -89,10 +84,10 @@ func (s *sample[F]) eachPair(predictions, labels domain, visit func(p, y, w floa
 		for i := row * s.width; w != 0 && i < (row+1)*s.width; i++ {
 			p, y := s.Predictions[i], s.Labels[i]
 			if !predictions.has(float64(p)) {
-				return s.badValue("prediction", i, s.width, p, predictions.cause)
+				return s.badValue(metric.FieldPrediction, i, s.width, p, predictions.cause)
 			}
 			if !labels.has(float64(y)) {
-				return s.badValue("label", i, s.width, y, labels.cause)
+				return s.badValue(metric.FieldLabel, i, s.width, y, labels.cause)
 			}
 			visit(float64(p), float64(y), w)
 		}
@@ -112,12 +107,12 @@ func (s *sample[F]) eachChoice(scores domain, visit func(chosen, label int, scor
 			continue
 		}
 		if !(y >= 0 && y < F(s.width)) || F(int(y)) != y {
-			return s.badValue("label", row, 1, y, fmt.Sprintf("a class is a whole number from 0 to %d", s.width-1))
+			return s.badValue(metric.FieldLabel, row, 1, y, fmt.Sprintf("is not a class, which is a whole number from 0 to %d", s.width-1))
 		}
 		chosen, p := 0, s.Predictions[row*s.width:][:s.width]
 		for class, score := range p {
 			if !scores.has(float64(score)) {
-				return s.badValue("prediction", row*s.width+class, s.width, score, scores.cause)
+				return s.badValue(metric.FieldPrediction, row*s.width+class, s.width, score, scores.cause)
 			}
 			if score > p[chosen] {
 				chosen = class
@@ -127,23 +122,3 @@ func (s *sample[F]) eachChoice(scores domain, visit func(chosen, label int, scor
 	}
 	return nil
 }
-
-func (s *sample[F]) misfit(format string, args ...any) error {
-	return fmt.Errorf("%s: %w: %s", s.name, metric.ErrInput, fmt.Sprintf(format, args...))
-}
-
-func (s *sample[F]) badValue(field string, index, width int, value F, cause string) error {
-	return &metric.RowError{
-		Metric: s.name, Row: int64(index / width), Field: field, Column: index % width,
-		Value: float64(value), Cause: cause,
-	}
-}
-
-func checkBins(name string, bins int) error {
-	if bins < 1 || bins > MaxBins {
-		return fmt.Errorf("%s: %w: %d bins; choose from 1 to %d", name, metric.ErrConfig, bins, MaxBins)
-	}
-	return nil
-}
-
-func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }

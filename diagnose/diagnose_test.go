@@ -106,6 +106,7 @@ func TestBadInput(t *testing.T) {
 		text      string
 	}{
 		{errorOf(Calibration(data{Predictions: []float64{0, 2.3}, Labels: two}, 5)), metric.ErrInput, "margin"},
+		{errorOf(Calibration(metric.Data[float32]{Predictions: []float32{2.3}, Labels: []float32{1}}, 5)), metric.ErrInput, "row 0: prediction 2.3 is"},
 		{errorOf(Calibration(data{Predictions: one, Labels: one}, 0)), metric.ErrConfig, "0 bins"},
 		{errorOf(Density(data{Predictions: one, Labels: one}, MaxBins+1)), metric.ErrConfig, "4097 bins"},
 		{errorOf(Density(data{}, 5)), metric.ErrUndefined, "no rows"},
@@ -113,7 +114,7 @@ func TestBadInput(t *testing.T) {
 		{errorOf(Density(data{Predictions: one, Labels: one, Weights: []float64{-1}}, 5)), metric.ErrInput, "negative"},
 		{errorOf(Density(data{Predictions: one, Labels: one, Weights: two}, 5)), metric.ErrInput, "2 weights"},
 		{errorOf(Density(data{Predictions: one, Labels: one, Groups: []int{1}}, 5)), metric.ErrInput, "groups"},
-		{errorOf(Residuals(data{Predictions: one, Labels: two}, 5)), metric.ErrInput, "1 predictions do not fit 2"},
+		{errorOf(Residuals(data{Predictions: one, Labels: two}, 5)), metric.ErrInput, "1 predictions for 2 labels"},
 		{errorOf(Residuals(data{Predictions: two, Labels: one}, 5)), metric.ErrInput, "one for each"},
 		{errorOf(Residuals(data{Predictions: two, Labels: []float64{0, math.Inf(1)}}, 5)), metric.ErrInput, "row 1"},
 		{errorOf(ConfusionAt(data{Predictions: one, Labels: []float64{2}}, 0.5)), metric.ErrInput, "binary label"},

@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/xgeval/xgeval/internal/refusal"
 )
 
 // XGBoost's numbers for the types of category names. Signed and unsigned integers alternate
@@ -65,7 +67,7 @@ func (s *storedNames) categories(writer Version) (*Categories, error) {
 	case s.kind >= int8Type && s.kind <= uint64Type:
 		return s.numbers(integerNames, s.spellInteger)
 	}
-	return nil, refuse(ErrUnsupported, "its categories are of the unknown type %d", s.kind)
+	return nil, refusal.New(ErrUnsupported, "its categories are of the unknown type %d", s.kind)
 }
 
 func (s *storedNames) numbers(kind nameKind, spell func(string) string) (*Categories, error) {

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+
+	"github.com/xgeval/xgeval/internal/refusal"
 )
 
 // decoder walks a file of either encoding once, and keeps the parts that a model needs. Keys may
@@ -21,7 +23,7 @@ type decoder struct {
 func (d *decoder) decode() (*Model, error) {
 	d.doc = newDocument()
 	if d.root(); !d.doc.hasLearner {
-		d.fail(refuse(ErrFormat, "%s", isOther))
+		d.fail(refusal.New(ErrFormat, "%s", isOther))
 	}
 	d.in.end()
 	switch {
@@ -115,7 +117,7 @@ func (d *decoder) root() {
 		default:
 			for _, foreign := range foreignKeys {
 				if name == foreign.key {
-					d.fail(refuse(ErrFormat, "%s", foreign.verdict))
+					d.fail(refusal.New(ErrFormat, "%s", foreign.verdict))
 				}
 			}
 			d.skip()

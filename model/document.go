@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/xgeval/xgeval/internal/refusal"
 )
 
 // document is what the decoder found in a file: a Spec in the making, and the parts that can be
@@ -46,13 +48,13 @@ func (doc *document) checkKind() error {
 	delete(doc.Params, "name")
 	switch {
 	case doc.hasConfig && doc.Trees == nil && doc.Linear == nil:
-		return refuse(ErrFormat, "%s", isConfig)
+		return refusal.New(ErrFormat, "%s", isConfig)
 	case doc.Objective == "":
 		return lacks("objective")
 	case doc.booster == "":
 		return lacks("gradient_booster")
 	case doc.booster != GBTree && doc.booster != Dart && doc.booster != GBLinear:
-		return refuse(ErrUnsupported, "unknown booster %.80q: train and save the model with gbtree, dart or gblinear", doc.booster)
+		return refusal.New(ErrUnsupported, "unknown booster %.80q: train and save the model with gbtree, dart or gblinear", doc.booster)
 	case doc.booster == GBLinear && doc.Linear == nil:
 		return lacks("weights")
 	case doc.booster != GBLinear && doc.Trees == nil:

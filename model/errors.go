@@ -2,7 +2,8 @@ package model
 
 import (
 	"errors"
-	"fmt"
+
+	"github.com/xgeval/xgeval/internal/refusal"
 )
 
 // Every error about a model's content matches one of these with [errors.Is].
@@ -17,21 +18,8 @@ var (
 	ErrLimit = errors.New("model: past a limit")
 )
 
-// refusal is an error of one of the kinds above, in words of its own.
-type refusal struct {
-	kind error
-	text string
-}
-
-func (r *refusal) Error() string { return r.text }
-func (r *refusal) Unwrap() error { return r.kind }
-
-func refuse(kind error, format string, args ...any) error {
-	return &refusal{kind, fmt.Sprintf(format, args...)}
-}
-
-func damaged(format string, args ...any) error { return refuse(ErrDamaged, format, args...) }
+func damaged(format string, args ...any) error { return refusal.New(ErrDamaged, format, args...) }
 
 func pastLimit(what string, limit int) error {
-	return refuse(ErrLimit, "the model is past the limit of %d %s", limit, what)
+	return refusal.New(ErrLimit, "the model is past the limit of %d %s", limit, what)
 }

@@ -3,6 +3,8 @@ package model
 import (
 	"strings"
 	"unicode/utf8"
+
+	"github.com/xgeval/xgeval/internal/refusal"
 )
 
 // headSize is enough of a file to tell what it is.
@@ -57,7 +59,7 @@ var foreignKeys = [...]struct{ key, verdict string }{
 // checkFormat refuses a file that does not begin as a model does, and says what it is instead.
 func checkFormat(head string) error {
 	if verdict := identify(head); verdict != "" {
-		return refuse(ErrFormat, "%s", verdict)
+		return refusal.New(ErrFormat, "%s", verdict)
 	}
 	return nil
 }

@@ -10,6 +10,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/xgeval/xgeval/internal/refusal"
 )
 
 // Load reads a model file. The content decides between JSON and UBJSON, whatever the file's name.
@@ -32,7 +34,7 @@ func readFile(file *os.File) (*Model, error) {
 	case err != nil:
 		return nil, err
 	case info.IsDir():
-		return nil, refuse(ErrFormat, "this is a folder: name the model file in it, which usually ends in .json or .ubj")
+		return nil, refusal.New(ErrFormat, "this is a folder: name the model file in it, which usually ends in .json or .ubj")
 	case info.Size() > MaxFileSize:
 		return nil, errTooLarge()
 	}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/xgeval/xgeval/internal/refusal"
 	"github.com/xgeval/xgeval/metric/formula"
 )
 
@@ -92,7 +93,7 @@ func findObjective(name string, writer Version) (Objective, error) {
 		for _, o := range objectives {
 			known = append(known, o.Name)
 		}
-		return Objective{}, refuse(ErrUnsupported, "unknown objective %.80q: train and save the model with one of %s",
+		return Objective{}, refusal.New(ErrUnsupported, "unknown objective %.80q: train and save the model with one of %s",
 			name, strings.Join(known, ", "))
 	}
 	o := objectives[at]

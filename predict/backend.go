@@ -26,7 +26,7 @@ type Scheduler interface {
 // at most BlockRows, row-major, with exactly the model's features and NaN for a missing value;
 // and 0 ≤ from < to ≤ the number of trees.
 //
-// A Forest may also implement [Preparer] or [Device].
+// A Forest may also implement [SparseForest], [Preparer] or [Device].
 type Forest interface {
 	// BlockRows is the number of rows in a call at which the forest reaches full speed.
 	BlockRows() int
@@ -38,6 +38,13 @@ type Forest interface {
 	Leaves(leaves []int32, values []float32, from, to int) error
 	// Close frees what the forest holds outside the Go heap. No other call is running or follows.
 	Close() error
+}
+
+// A SparseForest is a [Forest] whose time on sparse rows goes by their entries. Others get such rows made dense.
+type SparseForest interface {
+	// AddSparse is [Forest.Add] for rows in CSR form: row i has values[j] for features[j], for j from offsets[i]
+	// up to offsets[i+1]. Offsets start at 0. A row's features come in any order, each at most once.
+	AddSparse(margins []float32, offsets, features []int32, values []float32, from, to int) error
 }
 
 // A Preparer is a [Forest] that does work on the rows before it walks them, and can keep that

@@ -2,6 +2,7 @@ package predict
 
 import (
 	"context"
+	"math"
 	"sync"
 	"sync/atomic"
 )
@@ -12,8 +13,19 @@ const (
 	chunkValues = 1 << 22 // features and margins of the blocks that an evaluation holds together
 )
 
-// blockRows returns the number of rows to hand the forest at a time.
+// staysSparse reports whether the forest can add trees to the rows without making them dense.
+func (in *input) staysSparse() bool { return in.sparse != nil && in.sparseForest != nil }
+
+// blockRows returns the number of rows to add trees to at a time.
 func (in *input) blockRows() int {
+	if in.staysSparse() {
+		return min(in.forest.BlockRows(), math.MaxInt32/in.features)
+	}
+	return in.denseRows()
+}
+
+// denseRows is blockRows for the work that always takes dense rows.
+func (in *input) denseRows() int {
 	rows := in.forest.BlockRows()
 	if in.direct() {
 		return rows
@@ -24,8 +36,11 @@ func (in *input) blockRows() int {
 // chunkRows returns the number of rows to score at a time, each with so many sets of margins: whole
 // blocks, enough for many threads.
 func (in *input) chunkRows(sets int) int {
-	block := in.blockRows()
-	return block * max(chunkValues/(in.features+sets*in.outputs)/block, 1)
+	block, width := in.blockRows(), in.features
+	if in.staysSparse() {
+		width = in.sparse.entries() / in.rows
+	}
+	return block * max(chunkValues/(width+sets*in.outputs)/block, 1)
 }
 
 // eachBlock cuts rows into blocks of a size and calls f for each, on the back end's threads. Of
@@ -76,9 +91,15 @@ func (in *input) add(margins []float32, block, trees span) error {
 	if trees.len() == 0 {
 		return nil
 	}
+	if in.staysSparse() {
+		s := scratches.Get().(*scratch)
+		defer scratches.Put(s)
+		b := in.sparseBlock(s, block)
+		return in.sparseForest.AddSparse(margins, b.offsets, b.features, b.values, trees.from, trees.to)
+	}
 	values, s := in.values(block)
 	err := in.forest.Add(margins, values, trees.from, trees.to)
-	in.recycle(s, block)
+	in.recycle(s)
 	if err != nil || !in.isLinear() {
 		return err
 	}

@@ -116,9 +116,9 @@ func (p *Predictor) ComputeLeaves(ctx context.Context, dst []int32, x Features) 
 	if dst = resized(dst, in.rows*p.Trees()); len(dst) == 0 {
 		return dst, nil
 	}
-	err := in.eachBlock(ctx, span{0, in.rows}, in.blockRows(), func(block span) error {
+	err := in.eachBlock(ctx, span{0, in.rows}, in.denseRows(), func(block span) error {
 		values, s := in.values(block)
-		defer in.recycle(s, block)
+		defer in.recycle(s)
 		return p.forest.Leaves(of(dst, block, p.Trees()), values, p.trees.from, p.trees.to)
 	})
 	if err != nil {

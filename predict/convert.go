@@ -11,7 +11,9 @@ import (
 // scratch is the working memory for one block of rows.
 type scratch struct {
 	values, margins []float32
-	blank           []float32 // all NaN between uses, so a sparse row costs its entries and not its width
+	blank           []float32   // all NaN between uses, so a sparse row costs its entries and not its width
+	scattered       sparseBlock // what blank holds during a use
+	spare           sparseBlock
 }
 
 var scratches = sync.Pool{New: func() any { return new(scratch) }}
@@ -30,12 +32,13 @@ func (in *input) values(rows span) ([]float32, *scratch) {
 	return in.valuesIn(s, rows), s
 }
 
-func (in *input) recycle(s *scratch, rows span) {
+func (in *input) recycle(s *scratch) {
 	if s == nil {
 		return
 	}
 	if in.sparse != nil {
-		in.sparse.erase(s.blank, rows, in.features, in.featureOf)
+		s.scattered.erase(s.blank, in.features)
+		s.scattered = sparseBlock{}
 	}
 	scratches.Put(s)
 }
@@ -50,7 +53,8 @@ func (in *input) valuesIn(s *scratch, rows span) []float32 {
 		if len(s.blank) < size {
 			s.blank = slices.Repeat([]float32{nan()}, size)
 		}
-		in.sparse.scatter(s.blank, rows, in.features, in.featureOf, in.missingValue())
+		s.scattered = in.sparseBlock(s, rows)
+		s.scattered.scatter(s.blank, in.features)
 		return s.blank[:size]
 	}
 	s.values = resized(s.values, size)
@@ -69,6 +73,10 @@ func (in *input) valuesIn(s *scratch, rows span) []float32 {
 		blankOut(s.values, values, in.missing)
 	}
 	return s.values
+}
+
+func (in *input) sparseBlock(s *scratch, rows span) sparseBlock {
+	return in.sparse.block(rows, in.featureOf, in.missingValue(), &s.spare)
 }
 
 func narrow(dst []float32, src []float64) {

@@ -3,6 +3,7 @@ package predict
 import (
 	"fmt"
 
+	"github.com/xgeval/xgeval/internal/refusal"
 	"github.com/xgeval/xgeval/metric"
 )
 
@@ -26,21 +27,9 @@ func (e *FeatureError) Error() string {
 // Unwrap returns [metric.ErrInput].
 func (e *FeatureError) Unwrap() error { return metric.ErrInput }
 
-// A refusal is an error of one of package metric's kinds, in words of its own.
-type refusal struct {
-	kind error
-	text string
-}
+var errClosed = refusal.New(metric.ErrUnavailable, "the predictor is closed")
 
-func (r *refusal) Error() string { return r.text }
-func (r *refusal) Unwrap() error { return r.kind }
-
-var errClosed = &refusal{metric.ErrUnavailable, "the predictor is closed"}
-
-func badInput(format string, args ...any) error {
-	return &refusal{metric.ErrInput, fmt.Sprintf(format, args...)}
-}
-
+func badInput(format string, args ...any) error { return refusal.New(metric.ErrInput, format, args...) }
 func badConfig(format string, args ...any) error {
-	return &refusal{metric.ErrConfig, fmt.Sprintf(format, args...)}
+	return refusal.New(metric.ErrConfig, format, args...)
 }

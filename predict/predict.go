@@ -39,12 +39,13 @@ type Predictor struct {
 
 // engine is what the views that [Predictor.WithRange] makes have in common.
 type engine struct {
-	model     *model.Model
-	backend   Backend
-	owned     io.Closer // the back end, if the predictor opened it
-	forest    Forest
-	scheduler Scheduler // nil without threads
-	closed    atomic.Bool
+	model        *model.Model
+	backend      Backend
+	owned        io.Closer // the back end, if the predictor opened it
+	forest       Forest
+	sparseForest SparseForest // the same, if it takes sparse rows
+	scheduler    Scheduler    // nil without threads
+	closed       atomic.Bool
 
 	features, outputs int
 	described         func() []feature // only called with a row in hand that is as wide, since the count is a file's claim
@@ -82,6 +83,7 @@ func New(m *model.Model, b Backend, o Options) (*Predictor, error) {
 	} else if e.forest, err = b.Compile(m); err != nil {
 		return nil, err
 	}
+	e.sparseForest, _ = e.forest.(SparseForest)
 	return &Predictor{e, trees}, nil
 }
 

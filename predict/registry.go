@@ -1,12 +1,12 @@
 package predict
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/xgeval/xgeval/internal/refusal"
 	"github.com/xgeval/xgeval/metric"
 )
 
@@ -40,9 +40,9 @@ func openBackend(name string) (Backend, error) {
 	open := registry.openers[name]
 	registry.Unlock()
 	if open == nil {
-		return nil, &refusal{metric.ErrUnavailable, fmt.Sprintf("unknown predictor %q; this program has: %s "+
+		return nil, refusal.New(metric.ErrUnavailable, "unknown predictor %q; this program has: %s "+
 			"(gpu_predictor needs the build tag cuda, and wasm_predictor an import of backend/wasm)",
-			name, strings.Join(Names(), ", "))}
+			name, strings.Join(Names(), ", "))
 	}
 	return open()
 }

@@ -1,6 +1,7 @@
 package predict
 
 import (
+	"math"
 	"slices"
 	"unsafe"
 
@@ -21,9 +22,9 @@ func CSR[F metric.Float, O, I Index](offsets []O, indices []I, values []F, colum
 // sparseRows hides the element types of a csr.
 type sparseRows interface {
 	check(columns int) (rows int, err error)
-	// scatter writes the entries of some rows into dense ones; erase makes those all NaN again.
-	scatter(dst []float32, rows span, width int, featureOf []int, missing float32)
-	erase(dst []float32, rows span, width int, featureOf []int)
+	// block returns some rows under the model's features and without the missing value. It may use spare's memory.
+	block(rows span, featureOf []int, missing float32, spare *sparseBlock) sparseBlock
+	entries() int
 	clone() sparseRows
 	bytes() int64
 }
@@ -79,43 +80,35 @@ func firstMisplaced[I Index](indices []I, columns int) int {
 	return -1
 }
 
-func (c *csr[F, O, I]) scatter(dst []float32, rows span, width int, featureOf []int, missing float32) {
-	for row := rows.from; row < rows.to; row, dst = row+1, dst[width:] {
-		indices, values := c.row(row)
-		scatterRow(dst, indices, values, featureOf, missing)
-	}
-}
-
-func scatterRow[F metric.Float, I Index](dst []float32, indices []I, values []F, featureOf []int, missing float32) {
-	for j, v := range values[:len(indices)] {
-		if feature := featureIn(featureOf, indices[j]); feature >= 0 && float32(v) != missing {
-			dst[feature] = float32(v)
+func (c *csr[F, O, I]) block(rows span, featureOf []int, missing float32, spare *sparseBlock) sparseBlock {
+	first, end := c.offsets[rows.from], c.offsets[rows.to]
+	spare.offsets = resized(spare.offsets, rows.len()+1)
+	if plain, ok := any(c).(*csr[float32, O, int32]); ok && featureOf == nil && math.IsNaN(float64(missing)) {
+		for i := range spare.offsets {
+			spare.offsets[i] = int32(c.offsets[rows.from+i] - first)
 		}
+		return sparseBlock{spare.offsets, plain.indices[first:end], plain.values[first:end]}
 	}
-}
-
-func featureIn[I Index](featureOf []int, column I) int {
-	if featureOf == nil {
-		return int(column)
-	}
-	return featureOf[column]
-}
-
-func (c *csr[F, O, I]) erase(dst []float32, rows span, width int, featureOf []int) {
-	const fillSpeedup = 32 // of writing every value in order, over finding an entry's place
-	if size := rows.len() * width; int(c.offsets[rows.to]-c.offsets[rows.from]) > size/fillSpeedup {
-		repeatInto(dst[:size], []float32{nan()})
-		return
-	}
-	for row := rows.from; row < rows.to; row, dst = row+1, dst[width:] {
-		indices, _ := c.row(row)
-		for _, column := range indices {
-			if feature := featureIn(featureOf, column); feature >= 0 {
-				dst[feature] = nan()
+	spare.features, spare.values = resized(spare.features, int(end-first)), resized(spare.values, int(end-first))
+	features, kept, count := spare.features, spare.values, 0
+	for row := range rows.len() {
+		indices, values := c.row(rows.from + row)
+		for j, v := range values[:len(indices)] {
+			feature := int(indices[j])
+			if featureOf != nil {
+				feature = featureOf[feature]
+			}
+			if feature >= 0 && float32(v) != missing {
+				features[count], kept[count] = int32(feature), float32(v)
+				count++
 			}
 		}
+		spare.offsets[row+1] = int32(count)
 	}
+	return sparseBlock{spare.offsets, features[:count], kept[:count]}
 }
+
+func (c *csr[F, O, I]) entries() int { return len(c.values) }
 
 func (c *csr[F, O, I]) clone() sparseRows {
 	return &csr[F, O, I]{slices.Clone(c.offsets), slices.Clone(c.indices), slices.Clone(c.values)}
@@ -126,3 +119,33 @@ func (c *csr[F, O, I]) bytes() int64 {
 }
 
 func bytesOf[T any](s []T) int64 { return int64(len(s)) * int64(unsafe.Sizeof(s[0])) }
+
+// A sparseBlock is some rows as a [SparseForest] takes them.
+type sparseBlock struct {
+	offsets, features []int32
+	values            []float32
+}
+
+// scatter writes the entries into dense rows.
+func (b *sparseBlock) scatter(dst []float32, width int) {
+	for row, end := range b.offsets[1:] {
+		dense, values := dst[row*width:], b.values[b.offsets[row]:end]
+		for j, feature := range b.features[b.offsets[row]:end] {
+			dense[feature] = values[j]
+		}
+	}
+}
+
+// erase makes the rows that scatter wrote into all NaN again.
+func (b *sparseBlock) erase(dst []float32, width int) {
+	const fillSpeedup = 32 // of writing every value in order, over finding an entry's place
+	if size := (len(b.offsets) - 1) * width; len(b.values) > size/fillSpeedup {
+		repeatInto(dst[:size], []float32{nan()})
+		return
+	}
+	for row, end := range b.offsets[1:] {
+		for _, feature := range b.features[b.offsets[row]:end] {
+			dst[row*width+int(feature)] = nan()
+		}
+	}
+}

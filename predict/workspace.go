@@ -90,7 +90,11 @@ func (w *workspace) addOnHost(ctx context.Context, restart bool, trees span, ahe
 	w.margins = resized(w.margins, w.span.len()*w.outputs)
 	w.store = resized(w.store, len(ahead)*len(w.margins))
 	w.ahead, w.later = ahead, w.store
-	return w.eachBlock(ctx, w.span, w.blockRows(), func(block span) error {
+	size := w.blockRows()
+	if len(ahead) > 0 {
+		size = w.denseRows()
+	}
+	return w.eachBlock(ctx, w.span, size, func(block span) error {
 		margins := of(w.margins, w.local(block), w.outputs)
 		if restart {
 			w.start(margins, block)
@@ -105,7 +109,7 @@ func (w *workspace) addOnHost(ctx context.Context, restart bool, trees span, ahe
 // addAhead adds trees to the margins of a block, and fills its part of each later set.
 func (w *workspace) addAhead(margins []float32, block, trees span) error {
 	values, s := w.values(block)
-	defer w.recycle(s, block)
+	defer w.recycle(s)
 	rows, err := prepare(w.forest, values)
 	if err != nil {
 		return err

@@ -86,7 +86,8 @@ def pair_auc(case: Case) -> Any:
 
 
 def ndcg(case: Case) -> Any:
-    cutoff = int(case.stored["metric"].partition("@")[2].rstrip("-") or case.stored["params"].get("cutoff", 32))
+    argument = case.stored["metric"].partition("@")[2].rstrip("-")
+    cutoff = int(argument or case.stored["params"].get("cutoff", 32))
     linear = case.params.get("ndcg_exp_gain") == "0"
 
     def gain(labels: list[Any]) -> Any:
@@ -138,7 +139,8 @@ def cases(archive: zipfile.ZipFile) -> Iterator[tuple[int, Case]]:
 
 def departures(archive: zipfile.ZipFile) -> Iterator[dict[str, Any]]:
     for place, case in cases(archive):
-        if answer := our_answer(case):
+        answer = our_answer(case)
+        if answer:
             value, reason = answer
             if value is None or abs(value - case.stored["expected"]) > case.stored["tolerance"]:
                 yield {
