@@ -4,6 +4,7 @@ import globals from 'globals'
 export default [
   { ignores: ['**/dist/', 'bin/'] },
   js.configs.recommended,
+  { files: ['**/*.jsx'], languageOptions: { parserOptions: { ecmaFeatures: { jsx: true } } } },
   {
     languageOptions: { globals: { ...globals.browser, ...globals.nodeBuiltin } },
     rules: {

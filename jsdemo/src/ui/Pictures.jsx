@@ -1,0 +1,81 @@
+/** @import { ComponentChildren } from 'preact' */
+/** @import { Cut, Outcome, Report, Series } from '../types.js' */
+import { useState } from 'preact/hooks'
+import { Chart } from '../charts/Chart.jsx'
+import * as plots from '../charts/plots.js'
+import { figure } from '../format.js'
+import { change, setup } from '../state.js'
+import { Matrix, Threshold } from './Confusion.jsx'
+import { Card } from './parts.jsx'
+
+/** @param {{ report: Report }} props */
+export function Pictures({ report }) {
+  const { pictures, classes, task } = report
+  const [threshold, setThreshold] = useState(0.5)
+  const cut = nearest(pictures.thresholds?.value ?? [], threshold)
+  const unit = report.columns.weight ? 'Weight' : 'Rows'
+  const binary = task === 'binary'
+  return (
+    <div class="pictures">
+      <Picture title="Threshold" note="A row that scores above it is called positive." of={pictures.thresholds}>
+        {(cuts) => cut && <Threshold cuts={cuts} cut={cut} classes={classes} onChange={setThreshold} />}
+      </Picture>
+      <Picture title="ROC curve" note="The dot follows the threshold. Guessing gives the diagonal." of={pictures.roc}>
+        {(points) => <Chart label="True positive rate against false positive rate" options={plots.roc(points, cut)} />}
+      </Picture>
+      <Picture title="Precision and recall" note="Guessing gives the dashed line, the share of positives." of={pictures.precisionRecall}>
+        {(points) => <Chart label="Precision against recall" options={plots.precisionRecall(points, cut)} />}
+      </Picture>
+      <Picture title="Confusion matrix" note="Each row counts for its likeliest class." of={pictures.classConfusion} wide={classes.length > 6}>
+        {(matrix) => <Matrix matrix={matrix} classes={classes} />}
+      </Picture>
+      <Picture title="Calibration" note="Honest probabilities lie on the diagonal. Larger dots hold more rows." of={pictures.calibration}>
+        {(bins) => <Chart label="Observed share against predicted probability" options={plots.calibration(bins, binary ? 'Share of positives' : 'Share where the likeliest class was right')} />}
+      </Picture>
+      <Picture title="Predicted against actual" note="A perfect fit lies on the diagonal. Stronger colour is more rows." of={pictures.density}>
+        {(grid) => <Chart label="Density of actual against predicted values" options={plots.density(grid)} />}
+      </Picture>
+      <Picture title="Residuals" note="To the right of the line, the prediction was too low." of={pictures.residuals}>
+        {(histogram) => <Chart label="Histogram of the residuals" options={plots.residuals(histogram, unit)} />}
+      </Picture>
+      <Picture title="ndcg by cut-off" note="How good the first k results of a query are." of={pictures.cutoffs}>
+        {(series) => <Chart label="ndcg against the cut-off" options={plots.series(series, 'Cut-off')} />}
+      </Picture>
+      {pictures.learningCurve && <LearningCurve report={report} curve={pictures.learningCurve} />}
+    </div>
+  )
+}
+
+/** @param {Cut[]} cuts @param {number} threshold */
+function nearest(cuts, threshold) {
+  return cuts.toSorted((a, b) => Math.abs(a.threshold - threshold) - Math.abs(b.threshold - threshold)).at(0)
+}
+
+/**
+ * @template T
+ * @param {{ title: string, note?: string, wide?: boolean, action?: ComponentChildren, of: Outcome<T> | undefined, children: (value: T) => ComponentChildren }} props
+ */
+function Picture({ of, children, ...card }) {
+  if (!of) return null
+  return <Card {...card}>{of.error === undefined ? children(of.value) : <p class="undrawn">{of.error}</p>}</Card>
+}
+
+/** @param {{ report: Report, curve: Outcome<Series> }} props */
+function LearningCurve({ report, curve }) {
+  const scored = report.scores.filter((score) => score.error === undefined)
+  const score = scored.find(({ name }) => name === setup.value?.curveMetric) ?? scored[0]
+  const { metric, steps, values } = curve.value ?? { metric: '', steps: [], values: [] }
+  const sign = scored.find(({ name }) => name === metric)?.higherIsBetter ? -1 : 1
+  const best = values.reduce((leader, value, i) => (sign * value < sign * values[leader] ? i : leader), 0)
+  const note = values.length > 0 ? `On these rows ${metric} is best after round ${steps[best]}, at ${figure(values[best])}. Rounds count from 0.` : undefined
+  const chooser = (
+    <select aria-label="Metric of the learning curve" value={score.name} onChange={(event) => change({ curveMetric: event.currentTarget.value })}>
+      {scored.map(({ name, title }) => <option value={name}>{title}</option>)}
+    </select>
+  )
+  return (
+    <Picture title="Learning curve" note={note} action={chooser} of={curve} wide={report.task !== 'ranking'}>
+      {(series) => <Chart label={`${metric} after each round`} options={plots.series(series, 'Round', values.length > 0 ? best : undefined)} />}
+    </Picture>
+  )
+}
