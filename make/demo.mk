@@ -1,4 +1,4 @@
-.PHONY: demo dist/demo edge test-demo test-demo-hosts
+.PHONY: demo dist/demo edge test-demo
 
 dist/demo: node_modules ## The demo as a static site
 	mkdir -p dist
@@ -11,10 +11,6 @@ demo: dist/demo ## Serve the demo on this machine
 edge: node_modules ## Serve the edge worker on this machine
 	node jsdemo/edge/local.js
 
-test: test-demo
-test-demo: node_modules
-	node --test jsdemo/test/*.test.js
-
-test-hosts: test-demo-hosts
-test-demo-hosts: dist/demo
-	node --test --test-concurrency=1 jsdemo/test/hosts/*.test.js
+test-hosts: test-demo
+test-demo: dist/demo
+	node --test --test-concurrency=1 jsdemo/test/*.test.js

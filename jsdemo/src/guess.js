@@ -40,7 +40,7 @@ class Column {
     this.values = cells.filter(isNumber).map((cell) => skim(cell) ?? NaN)
     // A stray word in a column of numbers is reported when the column is read.
     this.numeric = this.values.length * 2 >= cells.length
-    this.distinct = new Set(this.numeric ? this.values : cells.map((cell) => cell.trim())).size
+    this.distinct = this.numeric ? new Set(this.values).size : new Set(cells.map((cell) => cell.trim())).size
     this.whole = this.values.every(Number.isInteger)
     this.discrete = !this.numeric || this.whole
     this.unitShare = this.values.filter((value) => value >= 0 && value <= 1).length / Math.max(1, cells.length)

@@ -103,7 +103,7 @@ function Tile({ score: { name, title, description, higherIsBetter, value, error 
         <dd class="problem" role="alert">{error}</dd>
       ) : (
         <dd>
-          <data value={String(value)} title={String(value)}>{figure(value)}</data>
+          <span class="value" title={String(value)}>{figure(value)}</span>
           <p class="hint">{description}</p>
         </dd>
       )}
