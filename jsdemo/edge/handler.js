@@ -22,7 +22,8 @@ export function newHandler(x, model) {
   return async (request) => {
     const { pathname } = new URL(request.url)
     const route = ROUTES[pathname]
-    if (!route && pathname !== '/') return failure(404, 'route', `no such route; there are GET / and ${Object.keys(description.routes).join(', ')}`)
+    if (!route && pathname !== '/')
+      return failure(404, 'route', `no such route; there are GET / and ${Object.keys(description.routes).join(', ')}`)
     const methods = route ? ['POST'] : ['GET', 'HEAD']
     if (!methods.includes(request.method)) {
       const response = failure(405, 'method', `${pathname} takes ${methods[0]}, not ${request.method}`)

@@ -40,7 +40,8 @@ export async function readBody(request, fields) {
     if (size <= LIMITS.bodyBytes) throw malformed(`the body is not JSON: ${error instanceof Error ? error.message : error}`)
   }
   if (size > LIMITS.bodyBytes) throw tooLarge(`the body is larger than the limit of ${LIMITS.bodyBytes} bytes`)
-  if (typeof body !== 'object' || body === null || Array.isArray(body)) throw malformed(`the body must be a JSON object with some of ${fields.join(', ')}`)
+  if (typeof body !== 'object' || body === null || Array.isArray(body))
+    throw malformed(`the body must be a JSON object with some of ${fields.join(', ')}`)
   const unknown = Object.keys(body).find((field) => !fields.includes(field))
   if (unknown !== undefined) throw malformed(`unknown field ${JSON.stringify(unknown.slice(0, 60))}; the fields are ${fields.join(', ')}`)
   return body

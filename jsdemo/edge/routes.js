@@ -37,7 +37,11 @@ export const ROUTES = {
     fields: ['rows', 'metrics', 'params', 'iterations', 'baseMargin', ...TRUTH],
     answer(body, _, model) {
       const rows = rowsOf(body)
-      const data = { ...truthOf(body, rows.length, model.info.classes), features: model.encode(rows), baseMargin: numbersOf(body, 'baseMargin', rows.length) }
+      const data = {
+        ...truthOf(body, rows.length, model.info.classes),
+        features: model.encode(rows),
+        baseMargin: numbersOf(body, 'baseMargin', rows.length),
+      }
       return { rows: rows.length, metrics: model.evaluate(data, { metrics: metricsOf(body), ...paramsOf(body), ...roundsOf(body) }) }
     },
   },
@@ -66,7 +70,9 @@ function truthOf(body, rows, classes) {
     if (typeof label !== 'string' || !classes) return label
     if (classes.includes(label)) return classes.indexOf(label)
     const row = Math.floor(at / (labels?.width ?? 1))
-    throw new XgevalError('input', `row ${row}: label ${JSON.stringify(label.slice(0, 60))} is none of the classes ${classes.join(', ')}`, { row })
+    throw new XgevalError('input', `row ${row}: label ${JSON.stringify(label.slice(0, 60))} is none of the classes ${classes.join(', ')}`, {
+      row,
+    })
   }
   return /** @type {Truth} */ ({
     labels: labels?.values.map(coded),

@@ -53,7 +53,10 @@ export async function predictionsCsv({ table, classes, truth, targets }, predict
   for (let from = 0; from < table.rows; from += ROWS_AT_A_TIME) {
     const rows = []
     for (let row = from; row < Math.min(from + ROWS_AT_A_TIME, table.rows); row++) {
-      const labels = Array.from(truth.labels?.subarray(row * targets, (row + 1) * targets) ?? [], (label) => names?.[label] ?? shortest(label))
+      const labels = Array.from(
+        truth.labels?.subarray(row * targets, (row + 1) * targets) ?? [],
+        (label) => names?.[label] ?? shortest(label),
+      )
       rows.push([table.lines[row], ...labels, ...Array.from(predictions.subarray(row * width, (row + 1) * width), shortest)])
     }
     parts.push(new Blob([csv(rows)]))

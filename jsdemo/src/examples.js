@@ -24,9 +24,38 @@ async function millionRows() {
 
 /** @type {Example[]} */
 export const EXAMPLES = [
-  { title: 'Breast cancer', kind: 'Two classes', text: 'A model and 228 tumours that it has not seen.', data: served(cancerData, 'cancer.csv'), model: served(cancerModel, 'cancer.json') },
-  { title: 'Diabetes', kind: 'Regression', text: 'A model of the disease’s course in 177 patients.', data: served(diabetesData, 'diabetes.csv'), model: served(diabetesModel, 'diabetes.json') },
-  { title: 'Wine', kind: 'Three classes', text: 'A model that tells the cultivar of 72 wines.', data: served(wineData, 'wine.csv'), model: served(wineModel, 'wine.json') },
-  { title: 'Predictions only', kind: 'No model', text: 'Labels beside probabilities, from any library.', data: served(cancerPredictions, 'cancer_predictions.csv') },
-  { title: 'A million rows', kind: 'At scale', text: 'The diabetes rows, 5,650 times over.', data: millionRows, model: served(diabetesModel, 'diabetes.json') },
+  {
+    title: 'Breast cancer',
+    kind: 'Two classes',
+    text: 'A model and 228 tumours that it has not seen.',
+    data: served(cancerData, 'cancer.csv'),
+    model: served(cancerModel, 'cancer.json'),
+  },
+  {
+    title: 'Diabetes',
+    kind: 'Regression',
+    text: 'A model of the disease’s course in 177 patients.',
+    data: served(diabetesData, 'diabetes.csv'),
+    model: served(diabetesModel, 'diabetes.json'),
+  },
+  {
+    title: 'Wine',
+    kind: 'Three classes',
+    text: 'A model that tells the cultivar of 72 wines.',
+    data: served(wineData, 'wine.csv'),
+    model: served(wineModel, 'wine.json'),
+  },
+  {
+    title: 'Predictions only',
+    kind: 'No model',
+    text: 'Labels beside probabilities, from any library.',
+    data: served(cancerPredictions, 'cancer_predictions.csv'),
+  },
+  {
+    title: 'A million rows',
+    kind: 'At scale',
+    text: 'The diabetes rows, 5,650 times over.',
+    data: millionRows,
+    model: served(diabetesModel, 'diabetes.json'),
+  },
 ]

@@ -58,7 +58,8 @@ export function guessSetup(layout, model) {
   /** @param {Column[]} columns */
   const claim = (columns) => ((free = free.filter((column) => !columns.includes(column))), columns)
   /** @param {RegExp[]} patterns */
-  const named = (patterns) => patterns.map((pattern) => free.filter(({ name }) => pattern.test(name))).find((found) => found.length > 0) ?? []
+  const named = (patterns) =>
+    patterns.map((pattern) => free.filter(({ name }) => pattern.test(name))).find((found) => found.length > 0) ?? []
   /** @param {Column[]} columns @param {number} count */
   const exactly = (columns, count) => claim(columns.length === count ? columns : [])
   const others = () => free.filter((column) => !column.isId)
@@ -76,7 +77,8 @@ export function guessSetup(layout, model) {
   const plainWeight = named([/^(weights?|w)$/])
   const unlabelled = label.length + lower.length === 0
   // Among other measurements, or in the place of the label, a column called weight is likely one of them.
-  if (weight.length === 0 && !unlabelled && (model || prediction.length > 0) && others().length === byPosition + 1) weight = exactly(plainWeight, 1)
+  if (weight.length === 0 && !unlabelled && (model || prediction.length > 0) && others().length === byPosition + 1)
+    weight = exactly(plainWeight, 1)
 
   if (unlabelled && !model && prediction.length === 0 && others().length === 2) {
     const [first, second] = others()
@@ -90,14 +92,23 @@ export function guessSetup(layout, model) {
   }
 
   const task = model ? taskOf(model) : guessTask(label[0], prediction, group.length > 0, lower.length * upper.length > 0)
-  if (task !== 'multiclass') prediction = [prediction.length === 2 && sumToOne(prediction) ? positiveOf(prediction) : prediction[0]].filter(Boolean)
+  if (task !== 'multiclass')
+    prediction = [prediction.length === 2 && sumToOne(prediction) ? positiveOf(prediction) : prediction[0]].filter(Boolean)
   const margins = task === 'binary' && prediction[0]?.unitShare < 0.75
 
   /** @param {Column[]} columns */
   const at = (columns) => columns.map(({ index }) => index)
   return {
     task,
-    columns: { label: at(label), prediction: at(prediction), lower: at(lower), upper: at(upper), group: at(group), weight: at(weight), baseMargin: at(baseMargin) },
+    columns: {
+      label: at(label),
+      prediction: at(prediction),
+      lower: at(lower),
+      upper: at(upper),
+      group: at(group),
+      weight: at(weight),
+      baseMargin: at(baseMargin),
+    },
     classes: [],
     metrics: margins ? ['auc', 'aucpr', 'average-precision'] : firstMetrics(task, model),
     params: '',

@@ -42,12 +42,23 @@ function App() {
         </span>
         <nav aria-label="Tabs">
           {TABS.map((tab) => (
-            <a href={tab.hash} aria-current={tab === current ? 'page' : undefined}>{tab.title}</a>
+            <a href={tab.hash} aria-current={tab === current ? 'page' : undefined}>
+              {tab.title}
+            </a>
           ))}
         </nav>
         <span class="privacy">Your files stay on this device</span>
       </header>
-      {current !== TABS[0] ? <Check /> : opened ? <main class="workspace"><Settings /><Results /></main> : <Welcome />}
+      {current !== TABS[0] ? (
+        <Check />
+      ) : opened ? (
+        <main class="workspace">
+          <Settings />
+          <Results />
+        </main>
+      ) : (
+        <Welcome />
+      )}
       {dragging.value && <div class="drop-veil">Drop a CSV file, a model, or both</div>}
     </>
   )

@@ -71,7 +71,10 @@ export async function openFiles(files) {
   const changes = {}
   for (const file of files) {
     const kind = (await isModel(file)) ? 'model' : 'data'
-    if (changes[kind]) return fail(`“${changes[kind].file.name}” and “${file.name}” both look like ${kind === 'data' ? 'data' : 'models'}. Give one CSV file and at most one model.`)
+    if (changes[kind])
+      return fail(
+        `“${changes[kind].file.name}” and “${file.name}” both look like ${kind === 'data' ? 'data' : 'models'}. Give one CSV file and at most one model.`,
+      )
     changes[kind] = upload(file)
   }
   if (files.length > 0) await open(changes)

@@ -10,7 +10,9 @@ after(stop)
 const [names, ...cells] = cellsOf(example('cancer.csv'))
 const rows = cells.map((row) => Object.fromEntries(names.slice(0, -1).map((name, i) => [name, Number(row[i])])))
 const labels = cells.map((row) => Number(row.at(-1)))
-const predicted = cellsOf(example('cancer_predictions.csv')).slice(1).map((row) => Number(row[1]))
+const predicted = cellsOf(example('cancer_predictions.csv'))
+  .slice(1)
+  .map((row) => Number(row[1]))
 
 async function post(path, body) {
   const raw = typeof body === 'string' || body instanceof ReadableStream
@@ -28,7 +30,10 @@ test('/predict answers as XGBoost does, for rows by name and by position', async
   const { predictions } = await post('/predict', { rows })
   predicted.forEach((want, row) => assertClose(predictions[row], want))
   assert.deepEqual((await post('/predict', { rows: rows.map(Object.values) })).predictions, predictions)
-  assert.deepEqual((await post('/predict', { rows, output: 'class' })).predictions, predicted.map((p) => (p > 0.5 ? 'malignant' : 'benign')))
+  assert.deepEqual(
+    (await post('/predict', { rows, output: 'class' })).predictions,
+    predicted.map((p) => (p > 0.5 ? 'malignant' : 'benign')),
+  )
   const first = async (output) => (await post('/predict', { rows: [rows[0]], output })).predictions[0]
   assertClose(await first('margin'), Math.log(predicted[0] / (1 - predicted[0])))
   assertClose((await first('probability'))[0], 1 - predicted[0])
@@ -45,8 +50,31 @@ test('/evaluate gives the training log', async () => {
 test('/score takes weights, lists, parameters, queries and open bounds', async () => {
   const score = async (metrics, data) => (await post('/score', { metrics, ...data })).metrics[metrics]
   assert.equal(await score('mape', { labels: [0, 2], predictions: [3, 1], weights: [0, 1] }), 0.5)
-  assertClose(await score('quantile', { labels: [1, 2], predictions: [[0, 4], [1, 2]], params: { quantile_alpha: [0.1, 0.9] } }), 0.125)
-  assert.equal(await score('mae', { labels: [[1, 2], [3, 4]], predictions: [[1, 2], [3, 8]], weights: [3, 1] }), 0.5)
+  assertClose(
+    await score('quantile', {
+      labels: [1, 2],
+      predictions: [
+        [0, 4],
+        [1, 2],
+      ],
+      params: { quantile_alpha: [0.1, 0.9] },
+    }),
+    0.125,
+  )
+  assert.equal(
+    await score('mae', {
+      labels: [
+        [1, 2],
+        [3, 4],
+      ],
+      predictions: [
+        [1, 2],
+        [3, 8],
+      ],
+      weights: [3, 1],
+    }),
+    0.5,
+  )
   assert.equal(await score('pre@1', { labels: [true, true, false, false], predictions: [4, 1, 2, 3], queries: ['a', 'b', 'a', 'b'] }), 0.5)
   assert.equal(await score('interval-regression-accuracy', { predictions: [5, 5], labelLower: [1, 1], labelUpper: [null, 2] }), 0.5)
 })

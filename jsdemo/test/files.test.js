@@ -116,10 +116,27 @@ test('rows and lines are counted across the pieces of a long file', async () => 
 })
 
 test('a quote that is left open in a large file is refused', () =>
-  refused(evaluate(`${CLEAN}${'1,0.5\n'.repeat(50_000)}1,"0.5\n${'1,0.5\n'.repeat(6e6)}`), 'data', /^Line 50006: the row is longer than 16 MiB/))
+  refused(
+    evaluate(`${CLEAN}${'1,0.5\n'.repeat(50_000)}1,"0.5\n${'1,0.5\n'.repeat(6e6)}`),
+    'data',
+    /^Line 50006: the row is longer than 16 MiB/,
+  ))
 
 test('numbers are read in every usual spelling', () => {
-  const spellings = { '1,234.5': 1234.5, '1.234,5': 1234.5, '1 234,5': 1234.5, "1'234": 1234, '−.5': -0.5, '+5.': 5, '1,5E-3': 0.0015, '0.7%': 0.007, '-Inf': -Infinity, '#N/A': NaN, '<NA>': NaN }
+  const spellings = {
+    '1,234.5': 1234.5,
+    '1.234,5': 1234.5,
+    '1 234,5': 1234.5,
+    "1'234": 1234,
+    '−.5': -0.5,
+    '+5.': 5,
+    '1,5E-3': 0.0015,
+    '0.7%': 0.007,
+    '-Inf': -Infinity,
+    '#N/A': NaN,
+    '<NA>': NaN,
+  }
   for (const [text, value] of Object.entries(spellings)) assert.equal(readNumber(text, { point: '.', grouping: true }), value, text)
-  for (const text of ['.', '1.2.3', '1 2', '1e', '1_000', '$5', '12,34,567', '--1']) assert.equal(readNumber(text, { point: '.', grouping: true }), undefined, text)
+  for (const text of ['.', '1.2.3', '1 2', '1e', '1_000', '$5', '12,34,567', '--1'])
+    assert.equal(readNumber(text, { point: '.', grouping: true }), undefined, text)
 })

@@ -29,7 +29,10 @@ for (const [name, task] of Object.entries({ cancer: 'binary', diabetes: 'regress
   test(`${name}: the predictions that download are XGBoost’s`, async () => {
     const got = cellsOf(await predictions(example(`${name}.csv`), { model: example(`${name}.json`) })).slice(1)
     const want = cellsOf(example(`${name}_predictions.csv`)).slice(1)
-    assert.deepEqual(got.map(([line]) => Number(line)), want.map((_, row) => row + 2))
+    assert.deepEqual(
+      got.map(([line]) => Number(line)),
+      want.map((_, row) => row + 2),
+    )
     want.forEach((cells, row) => cells.forEach((cell, i) => assertClose(Number(got[row][i + 1]), Number(cell))))
   })
 }
@@ -38,11 +41,13 @@ test('every kind of model gets its own metric, and all its pictures', async () =
   const departures = JSON.parse(example('../../conformance/data/model_departures.json'))
   const index = JSON.parse(reference('index.json'))
   let checked = 0
-  for (const name of index.models ?? index) {
+  for (const { name } of index.models) {
     const { metrics, groups, error } = JSON.parse(reference(`${name}/expected.json`))
     if (error || name.startsWith('v') || !metrics?.[0]?.default) continue
     const queries = groups?.flatMap((size, group) => Array(size).fill(`query ${group}`))
-    const data = toCsv(cellsOf(reference(`${name}/data.csv`)).map((cells, row) => (queries ? [...cells, row ? queries[row - 1] : 'qid'] : cells)))
+    const data = toCsv(
+      cellsOf(reference(`${name}/data.csv`)).map((cells, row) => (queries ? [...cells, row ? queries[row - 1] : 'qid'] : cells)),
+    )
     const report = await evaluate(data, { model: reference(`${name}/model.json`), categories: 'codes', rounds: 'all' })
     const want = departures.find(({ model, place }) => model === name && place === 0)?.xgeval ?? metrics[0].expected
     assert.deepEqual([name, report.scores.filter((score) => score.error)], [name, []])
@@ -60,7 +65,11 @@ test('features are found by name in any order and letter case, and their absence
   const shuffled = toCsv(rows.map((cells, row) => [row || '', ...cells.toReversed()])).toUpperCase()
   assertClose(valuesOf(await evaluate(shuffled, { model })).rmse, trainingLog.diabetes.rmse.at(-1))
   await refused(evaluate(toCsv(rows.map((cells) => cells.slice(1))), { model }), 'model', /lacks 1 of the model’s 10 features: “age”/)
-  await refused(evaluate(example('diabetes.csv').replace('36.1', 'tall'), { model }), 'data', /^Line 2, column “bmi”: “tall” is not a number/)
+  await refused(
+    evaluate(example('diabetes.csv').replace('36.1', 'tall'), { model }),
+    'data',
+    /^Line 2, column “bmi”: “tall” is not a number/,
+  )
   await refused(evaluate(example('diabetes.csv'), { model: model.slice(0, 999) }), 'model', /./)
 })
 
@@ -69,13 +78,22 @@ test('a model without names takes its features by position, with NA as missing',
   const model = reference('squarederror/model.json')
   const rows = cellsOf(reference('squarederror/data.csv').replace(/\bf(\d)/g, 'x$1')).map((cells) => cells.map((cell) => cell || 'NA'))
   assertClose(valuesOf(await evaluate(toCsv(rows), { model })).rmse, metrics[0].expected)
-  await refused(evaluate(toCsv(rows.map((cells, row) => [row || 'id', ...cells])), { model }), 'model', /by position, but the data has 11 other columns/)
+  await refused(
+    evaluate(toCsv(rows.map((cells, row) => [row || 'id', ...cells])), { model }),
+    'model',
+    /by position, but the data has 11 other columns/,
+  )
 })
 
 test('categories go by name', async () => {
   const [model, data] = ['model.json', 'data_named.csv'].map((file) => reference(`cat_frame_strings/${file}`))
   const { margin } = JSON.parse(reference('cat_frame_strings/expected.json')).named
-  assert.deepEqual(cellsOf(await predictions(data, { model })).slice(1).map((cells) => Number(cells[2])), margin)
+  assert.deepEqual(
+    cellsOf(await predictions(data, { model }))
+      .slice(1)
+      .map((cells) => Number(cells[2])),
+    margin,
+  )
   const unseen = data.replace('Zest', 'quince')
   await refused(evaluate(unseen, { model }), 'data', /^Line 3, column “many”: .*quince.*never saw/)
   assert.equal(await predictions(unseen, { model, categories: 'lenient' }), await predictions(data.replace('Zest', ''), { model }))
@@ -90,7 +108,17 @@ test('named classes follow their headings, or the order that the user gives', as
 
 test('predicted classes give a confusion matrix', async () => {
   const report = await evaluate('actual,predicted\ncat,cat\ncat,dog\ndog,dog\nfox,fox\n')
-  assert.deepEqual([report.classes, report.pictures.classConfusion.value], [['cat', 'dog', 'fox'], [[1, 1, 0], [0, 1, 0], [0, 0, 1]]])
+  assert.deepEqual(
+    [report.classes, report.pictures.classConfusion.value],
+    [
+      ['cat', 'dog', 'fox'],
+      [
+        [1, 1, 0],
+        [0, 1, 0],
+        [0, 0, 1],
+      ],
+    ],
+  )
   assert.equal(valuesOf(report).accuracy, 0.75)
 })
 
@@ -105,13 +133,25 @@ test('weights reach the metrics and the threshold’s ratios', async () => {
   const report = await evaluate('label,prediction,weight\n1,0.9,4\n0,0.6,1\n1,0.5,2\n0,0.1,3\n')
   assertClose(valuesOf(report).error, 0.3)
   const cut = report.pictures.thresholds.value.find(({ threshold }) => threshold === 0.5)
-  const want = { truePositives: 4, falsePositives: 1, falseNegatives: 2, trueNegatives: 3, precision: 4 / 5, recall: 4 / 6, f1: 8 / 11, accuracy: 0.7, falsePositiveRate: 1 / 4 }
+  const want = {
+    truePositives: 4,
+    falsePositives: 1,
+    falseNegatives: 2,
+    trueNegatives: 3,
+    precision: 4 / 5,
+    recall: 4 / 6,
+    f1: 8 / 11,
+    accuracy: 0.7,
+    falsePositiveRate: 1 / 4,
+  }
   for (const [name, value] of Object.entries(want)) assertClose(cut[name], value)
 })
 
 test('parameters reach the metrics that take them, and one bad metric spares the rest', async () => {
   const data = 'label,prediction\n0,4\n6.5,2.5\n'
-  const { mphe, mae, mape, rmsee } = valuesOf(await evaluate(data, { metrics: ['mphe', 'mae', 'mape', 'rmsee'], params: 'huber_slope = 3' }))
+  const { mphe, mae, mape, rmsee } = valuesOf(
+    await evaluate(data, { metrics: ['mphe', 'mae', 'mape', 'rmsee'], params: 'huber_slope = 3' }),
+  )
   assertClose(mphe, 6)
   assert.equal(mae, 4)
   assert.match(mape, /^Line 2: label 0/)

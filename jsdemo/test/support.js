@@ -20,4 +20,8 @@ export function assertClose(actual, expected, tolerance = 1e-6 * Math.abs(expect
   assert.ok(Math.abs(actual - expected) <= tolerance, `${actual} is not within ${tolerance} of ${expected}`)
 }
 
-export const cellsOf = (csv) => csv.trim().split(/\r?\n/).map((line) => line.split(','))
+export const cellsOf = (csv) =>
+  csv
+    .trim()
+    .split(/\r?\n/)
+    .map((line) => line.split(','))

@@ -17,7 +17,9 @@ export function Chart({ label, options }) {
   }, [])
   useLayoutEffect(() => {
     if (width === 0) return
-    holder.current?.replaceChildren(plot({ width, height: 250, marginTop: 28, marginRight: 14, marginBottom: 40, marginLeft: 46, ...options }))
+    holder.current?.replaceChildren(
+      plot({ width, height: 250, marginTop: 28, marginRight: 14, marginBottom: 40, marginLeft: 46, ...options }),
+    )
   }, [width, options])
   return <div class="chart" role="img" aria-label={label} ref={holder} />
 }

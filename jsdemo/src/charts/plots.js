@@ -14,7 +14,10 @@ const MARKER = { r: 5.5, fill: MARK, stroke: 'var(--surface)', strokeWidth: 2 }
 const axis = (label, more) => ({ label, grid: true, ticks: 5, tickSize: 0, tickPadding: 7, labelArrow: 'none', ...more })
 
 /** @param {number} value */
-const tick = (value) => (value !== 0 && Math.abs(value) < 1e-3 ? value.toExponential() : value.toLocaleString('en', { notation: 'compact', maximumSignificantDigits: 5 }))
+const tick = (value) =>
+  value !== 0 && Math.abs(value) < 1e-3
+    ? value.toExponential()
+    : value.toLocaleString('en', { notation: 'compact', maximumSignificantDigits: 5 })
 
 /** @param {string} x @param {string} y @returns {PlotOptions} */
 const unitSquare = (x, y) => ({ x: axis(x, { domain: [0, 1], labelAnchor: 'center' }), y: axis(y, { domain: [0, 1] }), marginLeft: 32 })
@@ -23,7 +26,14 @@ const unitSquare = (x, y) => ({ x: axis(x, { domain: [0, 1], labelAnchor: 'cente
 const across = (label, more) => axis(label, { labelAnchor: 'center', tickFormat: tick, ...more })
 
 /** @param {number} from @param {number} to */
-const diagonal = (from, to) => Plot.line([[from, from], [to, to]], GUIDE)
+const diagonal = (from, to) =>
+  Plot.line(
+    [
+      [from, from],
+      [to, to],
+    ],
+    GUIDE,
+  )
 
 /** @param {number} threshold */
 const from = (threshold) => (Number.isFinite(threshold) ? `scores from ${figure(threshold)}` : 'no row is positive')
@@ -56,7 +66,14 @@ export function roc(points, cut) {
       diagonal(0, 1),
       Plot.line(points, { ...place, ...LINE }),
       Plot.dot(cut ? [cut] : [], { x: 'falsePositiveRate', y: 'recall', ...MARKER }),
-      Plot.tip(points, Plot.pointer({ ...place, title: (p) => `${from(p.threshold)}\ntrue positive rate ${figure(p.truePositiveRate)}\nfalse positive rate ${figure(p.falsePositiveRate)}` })),
+      Plot.tip(
+        points,
+        Plot.pointer({
+          ...place,
+          title: (p) =>
+            `${from(p.threshold)}\ntrue positive rate ${figure(p.truePositiveRate)}\nfalse positive rate ${figure(p.falsePositiveRate)}`,
+        }),
+      ),
     ],
   }
 }
@@ -73,7 +90,10 @@ export function precisionRecall(points, cut) {
       Plot.ruleY(points.slice(-1), { y: 'precision', ...GUIDE }),
       Plot.line(points, { ...steps, ...LINE }),
       Plot.dot(cut ? [cut] : [], { ...place, ...MARKER }),
-      Plot.tip(points, Plot.pointer({ ...place, title: (p) => `${from(p.threshold)}\nprecision ${figure(p.precision)}\nrecall ${figure(p.recall)}` })),
+      Plot.tip(
+        points,
+        Plot.pointer({ ...place, title: (p) => `${from(p.threshold)}\nprecision ${figure(p.precision)}\nrecall ${figure(p.recall)}` }),
+      ),
     ],
   }
 }
@@ -88,7 +108,13 @@ export function calibration(bins, observed) {
       diagonal(0, 1),
       Plot.line(bins, { ...place, stroke: INK, strokeOpacity: 0.45 }),
       Plot.dot(bins, { ...place, r: 'weight', fill: INK, stroke: 'var(--surface)' }),
-      Plot.tip(bins, Plot.pointer({ ...place, title: (b) => `predicted ${figure(b.predicted)}\nobserved ${figure(b.observed)}\nweight ${amount(b.weight)}` })),
+      Plot.tip(
+        bins,
+        Plot.pointer({
+          ...place,
+          title: (b) => `predicted ${figure(b.predicted)}\nobserved ${figure(b.observed)}\nweight ${amount(b.weight)}`,
+        }),
+      ),
     ],
   }
 }
@@ -108,7 +134,14 @@ export function density({ edges, weights }) {
     marks: [
       Plot.rect(cells, { ...place, fill: INK, fillOpacity: 'weight', inset: 0.25, rx: 1.5 }),
       diagonal(domain[0], domain[1]),
-      Plot.tip(cells, Plot.pointer({ ...place, title: (c) => `predicted ${figure(c.x1)} to ${figure(c.x2)}\nactual ${figure(c.y1)} to ${figure(c.y2)}\nweight ${amount(c.weight)}` })),
+      Plot.tip(
+        cells,
+        Plot.pointer({
+          ...place,
+          title: (c) =>
+            `predicted ${figure(c.x1)} to ${figure(c.x2)}\nactual ${figure(c.y1)} to ${figure(c.y2)}\nweight ${amount(c.weight)}`,
+        }),
+      ),
     ],
   }
 }

@@ -43,7 +43,8 @@ async function sampleOf(file) {
   }
   if (text.trim() === '') throw new Problem('data', 'The file is empty.')
   if (/^\s*(\{\s*"|\[\s*[[{])/.test(text)) throw new Problem('data', 'This is JSON. The data must be CSV.')
-  if (/^\S+ (qid:\d+ )?\d+:\S+ \d+:/.test(text)) throw new Problem('data', 'This is a LIBSVM file. The xgeval command reads those; this page reads CSV.')
+  if (/^\S+ (qid:\d+ )?\d+:\S+ \d+:/.test(text))
+    throw new Problem('data', 'This is a LIBSVM file. The xgeval command reads those; this page reads CSV.')
   return { text, more }
 }
 
@@ -62,7 +63,10 @@ function findDelimiter(text, more) {
   })
   const most = Math.max(...votes)
   if (most > 0) return DELIMITERS[votes.indexOf(most)]
-  throw new Problem('data', 'The file has only one column. It needs labels beside predictions or features, separated by commas, semicolons or tabs.')
+  throw new Problem(
+    'data',
+    'The file has only one column. It needs labels beside predictions or features, separated by commas, semicolons or tabs.',
+  )
 }
 
 /** @param {Row} row */

@@ -5,7 +5,12 @@ import { plural, Problem, quote, quoteSome } from '../problem.js'
  * Evens out what people and tools change in a name: letter case, padding and the mark between words.
  * @param {string} name
  */
-export const fold = (name) => name.replace(/^# /, '').toLowerCase().replace(/[\s_.\u200b]+/g, ' ').trim()
+export const fold = (name) =>
+  name
+    .replace(/^# /, '')
+    .toLowerCase()
+    .replace(/[\s_.\u200b]+/g, ' ')
+    .trim()
 
 /** @param {string} name */
 export const isIndex = (name) => /^(|\.\.\.1|Unnamed: \d+|__index_level_\d+__)$/.test(name.trim())
@@ -37,10 +42,14 @@ export function featureColumns(model, names, claimed) {
   const absent = model.features.filter((_, i) => matches[i].length === 0).map(({ name }) => name)
   if (absent.length > 0) {
     const hint = names.some((name) => name.includes('\ufffd')) ? ' The file is not UTF-8; save it again as that.' : ''
-    throw new Problem('model', `The data lacks ${absent.length} of the model’s ${plural(matches.length, 'feature')}: ${quoteSome(absent)}.${hint}`)
+    throw new Problem(
+      'model',
+      `The data lacks ${absent.length} of the model’s ${plural(matches.length, 'feature')}: ${quoteSome(absent)}.${hint}`,
+    )
   }
   const twice = matches.find((found) => found.length > 1)
-  if (twice) throw new Problem('data', `Columns ${twice[0] + 1} and ${twice[1] + 1} both fit the feature ${quote(names[twice[0]])}. Rename one.`)
+  if (twice)
+    throw new Problem('data', `Columns ${twice[0] + 1} and ${twice[1] + 1} both fit the feature ${quote(names[twice[0]])}. Rename one.`)
   return matches.flat()
 }
 

@@ -9,7 +9,12 @@ import { Problem, quote } from '../problem.js'
  */
 
 const MISSING = /^(?:|#?n\/?a|<na>|-?nan|null|none|\\n)$/i
-const WORDS = new Map([['true', 1], ['false', 0], ['inf', Infinity], ['infinity', Infinity]])
+const WORDS = new Map([
+  ['true', 1],
+  ['false', 0],
+  ['inf', Infinity],
+  ['infinity', Infinity],
+])
 const PLAIN = /^-?\d+(?:\.\d+)?(?:e[-+]?\d+)?$/i
 const PARTS = /^([-+−]?)([\d.,][\d.,'’\s]*?)(?:e([-+]?\d{1,9}))?\s*(%?)$/i
 const FITS = {

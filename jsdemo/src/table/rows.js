@@ -78,5 +78,8 @@ function checkWidth({ line, cells }, { names, delimiter, headerless }) {
   const tooMany = cells.length > names.length
   if (tooMany && cells.slice(names.length).every((cell) => cell.trim() === '')) return
   const hint = tooMany && delimiter === ',' ? ' A cell with a comma in it, even a decimal one, needs quotes.' : ''
-  throw new Problem('data', `Line ${line} has ${plural(cells.length, 'cell')}, but the ${headerless ? 'first row' : 'header'} has ${names.length}.${hint}`)
+  throw new Problem(
+    'data',
+    `Line ${line} has ${plural(cells.length, 'cell')}, but the ${headerless ? 'first row' : 'header'} has ${names.length}.${hint}`,
+  )
 }

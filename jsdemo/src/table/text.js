@@ -40,7 +40,7 @@ export async function* textOf(file) {
   }
 
   try {
-    for (let afterReturn = false; ; ) {
+    for (let afterReturn = false; ;) {
       const { value } = await reader.read().catch(unreadable)
       if (value === undefined) return
       const text = afterReturn && value.startsWith('\n') ? value.slice(1) : value

@@ -28,18 +28,30 @@ export function Check() {
     <main class="page" aria-busy={busy}>
       <h1>Check this browser</h1>
       <p class="lead">xgeval promises the same bits everywhere, and speed. Try both on this device.</p>
-      {runner.problem.value && <p class="problem" role="alert">{runner.problem.value.message}</p>}
+      {runner.problem.value && (
+        <p class="problem" role="alert">
+          {runner.problem.value.message}
+        </p>
+      )}
       <Card
         title="Conformance"
         note="Replays the cases that hold the native library to XGBoost and scikit-learn. Every number must match the native one bit for bit, and every error word for word."
-        action={<button type="button" class="primary" onClick={conform}>Run the suite</button>}
+        action={
+          <button type="button" class="primary" onClick={conform}>
+            Run the suite
+          </button>
+        }
       >
         {conformance.value && <Conformance report={conformance.value} />}
       </Card>
       <Card
         title="Speed"
         note={`Scores ${plural(TIMED_ROWS, 'row')} of float32 with xgeval, copying and input checks included, and with a plain JavaScript loop that checks nothing. Each time is the best of five.`}
-        action={<button type="button" class="primary" onClick={time}>Time it</button>}
+        action={
+          <button type="button" class="primary" onClick={time}>
+            Time it
+          </button>
+        }
       >
         {timings.value.length > 0 && <Speed timings={timings.value} />}
       </Card>
@@ -57,13 +69,27 @@ function Conformance({ report: { checks, failures, suites } }) {
       </p>
       <table class="listing">
         <thead>
-          <tr><th scope="col">Suite</th><th scope="col">Passed</th><th scope="col">Failed</th></tr>
+          <tr>
+            <th scope="col">Suite</th>
+            <th scope="col">Passed</th>
+            <th scope="col">Failed</th>
+          </tr>
         </thead>
         <tbody>
-          {suites.map(({ name, checks, failed }) => <tr><th scope="row">{name}</th><td>{amount(checks - failed)}</td><td>{amount(failed)}</td></tr>)}
+          {suites.map(({ name, checks, failed }) => (
+            <tr>
+              <th scope="row">{name}</th>
+              <td>{amount(checks - failed)}</td>
+              <td>{amount(failed)}</td>
+            </tr>
+          ))}
         </tbody>
       </table>
-      {failures.slice(0, 20).map(({ id, problem }) => <p class="problem"><code>{id}</code>: {sentence(problem)}</p>)}
+      {failures.slice(0, 20).map(({ id, problem }) => (
+        <p class="problem">
+          <code>{id}</code>: {sentence(problem)}
+        </p>
+      ))}
     </>
   )
 }
@@ -76,11 +102,19 @@ function Speed({ timings }) {
   return (
     <>
       <p class="verdict" role="status">
-        xgeval is {mean.toFixed(1)} times as fast, by geometric mean. The answers differ by at most {difference.toExponential(1)} of their size.
+        xgeval is {mean.toFixed(1)} times as fast, by geometric mean. The answers differ by at most {difference.toExponential(1)} of their
+        size.
       </p>
       <table class="listing">
         <thead>
-          <tr><th scope="col">Metric</th><th scope="col">Plain loop, ms</th><th scope="col">xgeval, ms</th><th scope="col" class="ratio">Speed-up</th></tr>
+          <tr>
+            <th scope="col">Metric</th>
+            <th scope="col">Plain loop, ms</th>
+            <th scope="col">xgeval, ms</th>
+            <th scope="col" class="ratio">
+              Speed-up
+            </th>
+          </tr>
         </thead>
         <tbody>
           {timings.map(({ metric, plainMs, xgevalMs }, i) => (
@@ -88,7 +122,10 @@ function Speed({ timings }) {
               <th scope="row">{metric}</th>
               <td>{plainMs.toFixed(2)}</td>
               <td>{xgevalMs.toFixed(2)}</td>
-              <td class="ratio"><span class="bar" style={{ '--share': ratios[i] / Math.max(...ratios) }} />{ratios[i].toFixed(1)}×</td>
+              <td class="ratio">
+                <span class="bar" style={{ '--share': ratios[i] / Math.max(...ratios) }} />
+                {ratios[i].toFixed(1)}×
+              </td>
             </tr>
           ))}
         </tbody>

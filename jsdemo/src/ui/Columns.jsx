@@ -12,7 +12,10 @@ export function Columns({ setup, names, model }) {
   const headings = names.map((name, i) => (name.trim() && names.indexOf(name) === i ? name : `${name} (column ${i + 1})`))
 
   /** @param {Role} role */
-  const several = (role) => (role === 'prediction' ? task === 'multiclass' : model && { label: targetsOf(model), baseMargin: model.outputs }[/** @type {'label'} */ (role)] > 1)
+  const several = (role) =>
+    role === 'prediction'
+      ? task === 'multiclass'
+      : model && { label: targetsOf(model), baseMargin: model.outputs }[/** @type {'label'} */ (role)] > 1
   /** @param {TaskName} next */
   const changeTask = (next) => {
     const prediction = next === 'multiclass' ? columns.prediction : columns.prediction.slice(-1)
@@ -22,12 +25,21 @@ export function Columns({ setup, names, model }) {
   return (
     <section aria-label="Columns">
       <h2>Columns</h2>
-      {!model && <Select label="Task" value={task} options={Object.entries(TASKS).map(([name, { title }]) => [/** @type {TaskName} */ (name), title])} onChange={changeTask} />}
+      {!model && (
+        <Select
+          label="Task"
+          value={task}
+          options={Object.entries(TASKS).map(([name, { title }]) => [/** @type {TaskName} */ (name), title])}
+          onChange={changeTask}
+        />
+      )}
       {[...needed, ...optional].map((role) => {
         const hint = role === 'prediction' ? TASKS[task].prediction : undefined
         /** @param {number[]} chosen */
-        const choose = (chosen) => change({ columns: { ...columns, [role]: chosen }, ...((role === 'label' || role === 'prediction') && { classes: [] }) })
-        if (several(role)) return <Several key={role} role={role} hint={hint} headings={headings} chosen={columns[role]} onChange={choose} />
+        const choose = (chosen) =>
+          change({ columns: { ...columns, [role]: chosen }, ...((role === 'label' || role === 'prediction') && { classes: [] }) })
+        if (several(role))
+          return <Several key={role} role={role} hint={hint} headings={headings} chosen={columns[role]} onChange={choose} />
         return (
           <Select
             key={role}
@@ -35,7 +47,10 @@ export function Columns({ setup, names, model }) {
             place={role}
             hint={hint}
             value={String(columns[role][0] ?? '')}
-            options={[['', needed.includes(role) ? 'Choose…' : 'None'], ...headings.map((heading, i) => /** @type {const} */ ([String(i), heading]))]}
+            options={[
+              ['', needed.includes(role) ? 'Choose…' : 'None'],
+              ...headings.map((heading, i) => /** @type {const} */ ([String(i), heading])),
+            ]}
             onChange={(value) => choose(value === '' ? [] : [Number(value)])}
           />
         )
@@ -52,7 +67,11 @@ function Several({ role, hint, headings, chosen, onChange }) {
       <legend>{ROLES[role]}</legend>
       <div class="chips scrolling">
         {headings.map((heading, column) => (
-          <Chip label={heading} checked={chosen.includes(column)} onChange={(on) => onChange([...headings.keys()].filter((i) => (i === column ? on : chosen.includes(i))))} />
+          <Chip
+            label={heading}
+            checked={chosen.includes(column)}
+            onChange={(on) => onChange([...headings.keys()].filter((i) => (i === column ? on : chosen.includes(i))))}
+          />
         ))}
       </div>
       <ProblemAt place={role} />
@@ -93,8 +112,19 @@ function Classes({ binary }) {
     <fieldset class="field classes" tabIndex={-1} {...blamed('classes')}>
       <legend>Order of the classes</legend>
       <ProblemAt place="classes" />
-      {order.map((name, code) => <Select label={`Class ${code}`} value={name} options={names.map((option) => [option, option])} onChange={(chosen) => swap(code, chosen)} />)}
-      {asked && <button type="button" class="primary" onClick={() => change({ classes: order })}>Use this order</button>}
+      {order.map((name, code) => (
+        <Select
+          label={`Class ${code}`}
+          value={name}
+          options={names.map((option) => [option, option])}
+          onChange={(chosen) => swap(code, chosen)}
+        />
+      ))}
+      {asked && (
+        <button type="button" class="primary" onClick={() => change({ classes: order })}>
+          Use this order
+        </button>
+      )}
     </fieldset>
   )
 }

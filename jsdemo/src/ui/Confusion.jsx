@@ -2,7 +2,12 @@
 import { amount, percent } from '../format.js'
 
 const MOST_CLASSES = 100
-const RATIOS = /** @type {const} */ ([['Precision', 'precision'], ['Recall', 'recall'], ['F1', 'f1'], ['Accuracy', 'accuracy']])
+const RATIOS = /** @type {const} */ ([
+  ['Precision', 'precision'],
+  ['Recall', 'recall'],
+  ['F1', 'f1'],
+  ['Accuracy', 'accuracy'],
+])
 
 /** @param {{ cuts: Cut[], cut: Cut, classes: string[], onChange: (threshold: number) => void }} props */
 export function Threshold({ cuts, cut, classes, onChange }) {
@@ -20,9 +25,17 @@ export function Threshold({ cuts, cut, classes, onChange }) {
           value={cuts.indexOf(cut)}
           onInput={(event) => onChange(cuts[event.currentTarget.valueAsNumber].threshold)}
         />
-        <button type="button" class="quiet" onClick={() => onChange(best.threshold)}>Best F1</button>
+        <button type="button" class="quiet" onClick={() => onChange(best.threshold)}>
+          Best F1
+        </button>
       </div>
-      <Matrix matrix={[[trueNegatives, falsePositives], [falseNegatives, truePositives]]} classes={classes} />
+      <Matrix
+        matrix={[
+          [trueNegatives, falsePositives],
+          [falseNegatives, truePositives],
+        ]}
+        classes={classes}
+      />
       <dl class="ratios">
         {RATIOS.map(([title, name]) => (
           <div>
@@ -47,7 +60,11 @@ export function Matrix({ matrix, classes }) {
         <thead>
           <tr>
             <td />
-            {classes.map((name) => <th scope="col"><small>Predicted</small> {name}</th>)}
+            {classes.map((name) => (
+              <th scope="col">
+                <small>Predicted</small> {name}
+              </th>
+            ))}
           </tr>
         </thead>
         <tbody>
@@ -55,9 +72,17 @@ export function Matrix({ matrix, classes }) {
             const total = row.reduce((sum, weight) => sum + weight) || 1
             return (
               <tr>
-                <th scope="row"><small>Actual</small> {classes[actual]}</th>
+                <th scope="row">
+                  <small>Actual</small> {classes[actual]}
+                </th>
                 {row.map((weight, predicted) => (
-                  <td class={actual === predicted ? 'right' : 'wrong'} style={{ '--share': Math.sqrt(weight / total) }} title={`${percent(weight / total)} of this actual class`}>{amount(weight)}</td>
+                  <td
+                    class={actual === predicted ? 'right' : 'wrong'}
+                    style={{ '--share': Math.sqrt(weight / total) }}
+                    title={`${percent(weight / total)} of this actual class`}
+                  >
+                    {amount(weight)}
+                  </td>
                 ))}
               </tr>
             )

@@ -11,12 +11,16 @@ export function Files() {
     <section aria-label="Files">
       <header>
         <h2>Files</h2>
-        <button type="button" class="quiet" onClick={() => open({ data: undefined, model: undefined })}>Start over</button>
+        <button type="button" class="quiet" onClick={() => open({ data: undefined, model: undefined })}>
+          Start over
+        </button>
       </header>
       <Slot kind="data" empty="Choose the CSV file">
         {layout && ` · ${plural(layout.names.length, 'column')}${layout.headerless ? ' · no header' : ''}`}
       </Slot>
-      <Slot kind="model" empty="Add a model (optional)">{model && describe(model)}</Slot>
+      <Slot kind="model" empty="Add a model (optional)">
+        {model && describe(model)}
+      </Slot>
     </section>
   )
 }
@@ -37,11 +41,20 @@ function Slot({ kind, empty, children }) {
             <>
               <span class="kind">{kind}</span>
               <strong>{file.name}</strong>
-              <span class="hint">{size(file.size)}{children}</span>
+              <span class="hint">
+                {size(file.size)}
+                {children}
+              </span>
             </>
-          ) : empty}
+          ) : (
+            empty
+          )}
         </FileButton>
-        {file && <button type="button" class="remove" aria-label={`Remove the ${kind}`} onClick={() => open({ [kind]: undefined })}>×</button>}
+        {file && (
+          <button type="button" class="remove" aria-label={`Remove the ${kind}`} onClick={() => open({ [kind]: undefined })}>
+            ×
+          </button>
+        )}
       </div>
       <ProblemAt place={kind} />
     </div>

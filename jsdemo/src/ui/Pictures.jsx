@@ -26,13 +26,27 @@ export function Pictures({ report }) {
       <Picture title="Precision and recall" note="Guessing gives the dashed line, the share of positives." of={pictures.precisionRecall}>
         {(points) => <Chart label="Precision against recall" options={plots.precisionRecall(points, cut)} />}
       </Picture>
-      <Picture title="Confusion matrix" note="Each row counts for its likeliest class." of={pictures.classConfusion} wide={classes.length > 6}>
+      <Picture
+        title="Confusion matrix"
+        note="Each row counts for its likeliest class."
+        of={pictures.classConfusion}
+        wide={classes.length > 6}
+      >
         {(matrix) => <Matrix matrix={matrix} classes={classes} />}
       </Picture>
       <Picture title="Calibration" note="Honest probabilities lie on the diagonal. Larger dots hold more rows." of={pictures.calibration}>
-        {(bins) => <Chart label="Observed share against predicted probability" options={plots.calibration(bins, binary ? 'Share of positives' : 'Share where the likeliest class was right')} />}
+        {(bins) => (
+          <Chart
+            label="Observed share against predicted probability"
+            options={plots.calibration(bins, binary ? 'Share of positives' : 'Share where the likeliest class was right')}
+          />
+        )}
       </Picture>
-      <Picture title="Predicted against actual" note="A perfect fit lies on the diagonal. Stronger colour is more rows." of={pictures.density}>
+      <Picture
+        title="Predicted against actual"
+        note="A perfect fit lies on the diagonal. Stronger colour is more rows."
+        of={pictures.density}
+      >
         {(grid) => <Chart label="Density of actual against predicted values" options={plots.density(grid)} />}
       </Picture>
       <Picture title="Residuals" note="To the right of the line, the prediction was too low." of={pictures.residuals}>
@@ -67,15 +81,26 @@ function LearningCurve({ report, curve }) {
   const { metric, steps, values } = curve.value ?? { metric: '', steps: [], values: [] }
   const sign = scored.find(({ name }) => name === metric)?.higherIsBetter ? -1 : 1
   const best = values.reduce((leader, value, i) => (sign * value < sign * values[leader] ? i : leader), 0)
-  const note = values.length > 0 ? `On these rows ${metric} is best after round ${steps[best]}, at ${figure(values[best])}. Rounds count from 0.` : undefined
+  const note =
+    values.length > 0
+      ? `On these rows ${metric} is best after round ${steps[best]}, at ${figure(values[best])}. Rounds count from 0.`
+      : undefined
   const chooser = (
-    <select aria-label="Metric of the learning curve" value={score.name} onChange={(event) => change({ curveMetric: event.currentTarget.value })}>
-      {scored.map(({ name, title }) => <option value={name}>{title}</option>)}
+    <select
+      aria-label="Metric of the learning curve"
+      value={score.name}
+      onChange={(event) => change({ curveMetric: event.currentTarget.value })}
+    >
+      {scored.map(({ name, title }) => (
+        <option value={name}>{title}</option>
+      ))}
     </select>
   )
   return (
     <Picture title="Learning curve" note={note} action={chooser} of={curve} wide={report.task !== 'ranking'}>
-      {(series) => <Chart label={`${metric} after each round`} options={plots.series(series, 'Round', values.length > 0 ? best : undefined)} />}
+      {(series) => (
+        <Chart label={`${metric} after each round`} options={plots.series(series, 'Round', values.length > 0 ? best : undefined)} />
+      )}
     </Picture>
   )
 }

@@ -24,7 +24,11 @@ export function Results() {
       {shown ? <Summary report={shown} busy={busy} /> : !busy && <Waiting />}
       {shown && (
         <>
-          <dl class="scores">{shown.scores.map((score) => <Tile key={score.name} score={score} />)}</dl>
+          <dl class="scores">
+            {shown.scores.map((score) => (
+              <Tile key={score.name} score={score} />
+            ))}
+          </dl>
           <Pictures report={shown} />
         </>
       )}
@@ -42,7 +46,9 @@ function Waiting() {
       <div class="waiting">
         <h1>{cancelled.value ? 'Cancelled' : 'That did not work'}</h1>
         <ProblemAt place="run" />
-        <button type="button" class="primary" onClick={() => change({})}>Run again</button>
+        <button type="button" class="primary" onClick={() => change({})}>
+          Run again
+        </button>
       </div>
     )
   }
@@ -50,7 +56,11 @@ function Waiting() {
     <div class="waiting">
       <h1>{problem ? 'No results yet' : 'Now the data'}</h1>
       <p>{problem ? problem.message : 'Choose or drop a CSV file with the model’s features and a column of labels.'}</p>
-      {problem && <button type="button" onClick={showCause}>Go to the cause</button>}
+      {problem && (
+        <button type="button" onClick={showCause}>
+          Go to the cause
+        </button>
+      )}
     </div>
   )
 }
@@ -79,13 +89,29 @@ function Summary({ report, busy }) {
   return (
     <header class="summary">
       <div>
-        <h1>{model ? <>{model} <span>on</span> {data}</> : data}</h1>
+        <h1>
+          {model ? (
+            <>
+              {model} <span>on</span> {data}
+            </>
+          ) : (
+            data
+          )}
+        </h1>
         <p class="hint">{facts.filter(Boolean).join(' · ')}</p>
       </div>
       <div class="downloads" role="group" aria-label="Downloads">
-        <button type="button" disabled={busy} onClick={() => save(metricsCsv(report), `${stem}_metrics.csv`)}>Metrics CSV</button>
-        {model && <button type="button" disabled={busy} onClick={savePredictions}>Predictions CSV</button>}
-        <button type="button" disabled={busy} onClick={() => save(reportJson(report), `${stem}_report.json`)}>Report JSON</button>
+        <button type="button" disabled={busy} onClick={() => save(metricsCsv(report), `${stem}_metrics.csv`)}>
+          Metrics CSV
+        </button>
+        {model && (
+          <button type="button" disabled={busy} onClick={savePredictions}>
+            Predictions CSV
+          </button>
+        )}
+        <button type="button" disabled={busy} onClick={() => save(reportJson(report), `${stem}_report.json`)}>
+          Report JSON
+        </button>
       </div>
     </header>
   )
@@ -100,10 +126,14 @@ function Tile({ score: { name, title, description, higherIsBetter, value, error 
         {value !== undefined && <span>{higherIsBetter ? 'higher' : 'lower'} is better</span>}
       </dt>
       {value === undefined ? (
-        <dd class="problem" role="alert">{error}</dd>
+        <dd class="problem" role="alert">
+          {error}
+        </dd>
       ) : (
         <dd>
-          <span class="value" title={String(value)}>{figure(value)}</span>
+          <span class="value" title={String(value)}>
+            {figure(value)}
+          </span>
           <p class="hint">{description}</p>
         </dd>
       )}
@@ -116,7 +146,11 @@ function Preview({ layout: { names, sample } }) {
   const chosen = setup.value
   if (!chosen) return null
   const { needed, optional } = rolesOf(chosen.task, inspection.value?.model)
-  const columns = names.map((name, column) => ({ name, column, role: [...needed, ...optional].find((role) => chosen.columns[role].includes(column)) }))
+  const columns = names.map((name, column) => ({
+    name,
+    column,
+    role: [...needed, ...optional].find((role) => chosen.columns[role].includes(column)),
+  }))
   const shown = columns.toSorted((a, b) => Number(!a.role) - Number(!b.role)).slice(0, 200)
   return (
     <Card title="The first rows" note="As they were read, with the chosen columns first.">
@@ -124,17 +158,26 @@ function Preview({ layout: { names, sample } }) {
         <table class="preview">
           <thead>
             <tr>
-              <th scope="col" class="line">Line</th>
+              <th scope="col" class="line">
+                Line
+              </th>
               {shown.map(({ name, role }) => (
-                <th scope="col" class={role && 'used'}>{role && <span class="kind">{ROLES[role]}</span>}{name.slice(0, 60)}</th>
+                <th scope="col" class={role && 'used'}>
+                  {role && <span class="kind">{ROLES[role]}</span>}
+                  {name.slice(0, 60)}
+                </th>
               ))}
             </tr>
           </thead>
           <tbody>
             {sample.map(({ line, cells }) => (
               <tr>
-                <th scope="row" class="line">{line}</th>
-                {shown.map(({ column, role }) => <td class={role && 'used'}>{cells[column]?.slice(0, 60)}</td>)}
+                <th scope="row" class="line">
+                  {line}
+                </th>
+                {shown.map(({ column, role }) => (
+                  <td class={role && 'used'}>{cells[column]?.slice(0, 60)}</td>
+                ))}
               </tr>
             ))}
           </tbody>

@@ -28,7 +28,9 @@ function Metrics({ setup: { task, metrics }, found: { catalog, model } }) {
   const offered = [...new Set([...firstMetrics(task, model), ...TASKS[task].metrics, ...TASKS[task].others, ...metrics])]
   /** @param {HTMLFormElement} form */
   const add = (form) => {
-    const typed = String(new FormData(form).get('metric')).split(/[\s,]+/).filter(Boolean)
+    const typed = String(new FormData(form).get('metric'))
+      .split(/[\s,]+/)
+      .filter(Boolean)
     form.reset()
     if (typed.length > 0) change({ metrics: [...new Set([...metrics, ...typed])] })
   }
@@ -50,8 +52,20 @@ function Metrics({ setup: { task, metrics }, found: { catalog, model } }) {
         <ProblemAt place="metrics" />
       </div>
       <form class="adder" onSubmit={(event) => (event.preventDefault(), add(event.currentTarget))}>
-        <input type="text" name="metric" list="catalog" aria-label="Another metric" placeholder="Another, such as error@0.7" autocapitalize="off" spellcheck={false} />
-        <datalist id="catalog">{catalog.map(({ name, description }) => <option value={name}>{description}</option>)}</datalist>
+        <input
+          type="text"
+          name="metric"
+          list="catalog"
+          aria-label="Another metric"
+          placeholder="Another, such as error@0.7"
+          autocapitalize="off"
+          spellcheck={false}
+        />
+        <datalist id="catalog">
+          {catalog.map(({ name, description }) => (
+            <option value={name}>{description}</option>
+          ))}
+        </datalist>
         <button>Add</button>
       </form>
     </section>
@@ -68,11 +82,38 @@ function More({ setup, model }) {
   return (
     <details ref={details}>
       <summary>More options</summary>
-      <Select label="First row" place="header" value={inputs.value.header} options={[['auto', 'Find out'], ['yes', 'Is a header'], ['no', 'Is data']]} onChange={(header) => open({ header })} />
+      <Select
+        label="First row"
+        place="header"
+        value={inputs.value.header}
+        options={[
+          ['auto', 'Find out'],
+          ['yes', 'Is a header'],
+          ['no', 'Is data'],
+        ]}
+        onChange={(header) => open({ header })}
+      />
       {setup && (
         <>
-          <Select label="Decimal mark" place="decimal" value={setup.decimal} options={[['auto', 'Find out'], ['.', 'Point: 1,234.5'], [',', 'Comma: 1.234,5']]} onChange={(decimal) => change({ decimal })} />
-          <TextInput key={setup.task} label="Metric parameters" place="params" placeholder="huber_slope=0.5" value={setup.params} onChange={(params) => change({ params })} />
+          <Select
+            label="Decimal mark"
+            place="decimal"
+            value={setup.decimal}
+            options={[
+              ['auto', 'Find out'],
+              ['.', 'Point: 1,234.5'],
+              [',', 'Comma: 1.234,5'],
+            ]}
+            onChange={(decimal) => change({ decimal })}
+          />
+          <TextInput
+            key={setup.task}
+            label="Metric parameters"
+            place="params"
+            placeholder="huber_slope=0.5"
+            value={setup.params}
+            onChange={(params) => change({ params })}
+          />
           {model && <ModelOptions setup={setup} model={model} />}
         </>
       )}
@@ -84,12 +125,22 @@ function More({ setup, model }) {
 function ModelOptions({ setup, model }) {
   return (
     <>
-      <TextInput label="Value that meant missing in training" place="missing" placeholder="None; 0 for sparse training" value={setup.missing} onChange={(missing) => change({ missing })} />
+      <TextInput
+        label="Value that meant missing in training"
+        place="missing"
+        placeholder="None; 0 for sparse training"
+        value={setup.missing}
+        onChange={(missing) => change({ missing })}
+      />
       {model.bestIteration !== null && (
         <Select
           label="Rounds"
           value={setup.rounds}
-          options={[['default', `As the saved model predicts (${model.defaultRounds})`], ['best', `Up to the best (${model.bestIteration + 1})`], ['all', `All (${model.rounds})`]]}
+          options={[
+            ['default', `As the saved model predicts (${model.defaultRounds})`],
+            ['best', `Up to the best (${model.bestIteration + 1})`],
+            ['all', `All (${model.rounds})`],
+          ]}
           onChange={(rounds) => change({ rounds })}
         />
       )}
@@ -97,7 +148,11 @@ function ModelOptions({ setup, model }) {
         <Select
           label="Categories"
           value={setup.categories}
-          options={[['names', 'Names; an unseen one is an error'], ['lenient', 'Names; an unseen one is missing'], ['codes', 'Codes']]}
+          options={[
+            ['names', 'Names; an unseen one is an error'],
+            ['lenient', 'Names; an unseen one is missing'],
+            ['codes', 'Codes'],
+          ]}
           onChange={(categories) => change({ categories })}
         />
       )}

@@ -6,11 +6,15 @@ export function Welcome() {
   return (
     <main class="page">
       <h1>How good is your model?</h1>
-      <p class="lead">Score an XGBoost model, or predictions from anywhere, and see where they go wrong. It all runs in this tab, and nothing is uploaded.</p>
+      <p class="lead">
+        Score an XGBoost model, or predictions from anywhere, and see where they go wrong. It all runs in this tab, and nothing is uploaded.
+      </p>
 
       <div class="dropzone">
         <p class="invitation">Drop a CSV file here, with a model if you have one</p>
-        <FileButton name="files" class="primary" multiple onPick={openFiles}>Choose files</FileButton>
+        <FileButton name="files" class="primary" multiple onPick={openFiles}>
+          Choose files
+        </FileButton>
         <dl>
           <div>
             <dt>Predictions</dt>
@@ -18,7 +22,9 @@ export function Welcome() {
           </div>
           <div>
             <dt>A model</dt>
-            <dd>The <code>.json</code> or <code>.ubj</code> from <code>save_model</code>, and a CSV file of features and labels.</dd>
+            <dd>
+              The <code>.json</code> or <code>.ubj</code> from <code>save_model</code>, and a CSV file of features and labels.
+            </dd>
           </div>
         </dl>
       </div>
@@ -37,7 +43,8 @@ export function Welcome() {
         ))}
       </ul>
       <p class="hint credit">
-        Example data: Breast Cancer Wisconsin (Wolberg, Street and Mangasarian) and Wine (Forina and others), both by way of the UCI Machine Learning Repository; Diabetes (Efron, Hastie, Johnstone and Tibshirani).
+        Example data: Breast Cancer Wisconsin (Wolberg, Street and Mangasarian) and Wine (Forina and others), both by way of the UCI Machine
+        Learning Repository; Diabetes (Efron, Hastie, Johnstone and Tibshirani).
       </p>
     </main>
   )

@@ -14,7 +14,11 @@ export const problemAt = (place) => (runner.problem.value?.place === place ? run
  */
 export function ProblemAt({ place }) {
   const problem = problemAt(place)
-  return problem ? <p class="problem" id="problem" role="alert">{problem.message}</p> : null
+  return problem ? (
+    <p class="problem" id="problem" role="alert">
+      {problem.message}
+    </p>
+  ) : null
 }
 
 /**
@@ -33,7 +37,9 @@ export function Select({ label, place, hint, value, options, onChange }) {
     <div class="field">
       <label for={id}>{label}</label>
       <select id={id} value={value} onChange={(event) => onChange(/** @type {Value} */ (event.currentTarget.value))} {...blamed(place)}>
-        {options.map(([option, text]) => <option value={option}>{text}</option>)}
+        {options.map(([option, text]) => (
+          <option value={option}>{text}</option>
+        ))}
       </select>
       <ProblemAt place={place} />
       {hint && <p class="hint">{hint}</p>}
@@ -47,7 +53,16 @@ export function TextInput({ label, place, placeholder, value, onChange }) {
   return (
     <div class="field">
       <label for={id}>{label}</label>
-      <input id={id} type="text" autocapitalize="off" spellcheck={false} placeholder={placeholder} defaultValue={value} onChange={(event) => onChange(event.currentTarget.value)} {...blamed(place)} />
+      <input
+        id={id}
+        type="text"
+        autocapitalize="off"
+        spellcheck={false}
+        placeholder={placeholder}
+        defaultValue={value}
+        onChange={(event) => onChange(event.currentTarget.value)}
+        {...blamed(place)}
+      />
       <ProblemAt place={place} />
     </div>
   )
@@ -74,7 +89,9 @@ export function FileButton({ name, label, multiple, place, onPick, children, ...
   }
   return (
     <>
-      <button type="button" class={rest.class} aria-label={label} onClick={() => input.current?.click()} {...blamed(place)}>{children}</button>
+      <button type="button" class={rest.class} aria-label={label} onClick={() => input.current?.click()} {...blamed(place)}>
+        {children}
+      </button>
       <input ref={input} type="file" name={name} multiple={multiple} hidden onChange={(event) => take(event.currentTarget)} />
     </>
   )
@@ -88,8 +105,14 @@ export function Busy({ of, onCancel }) {
   return (
     <div class="busy">
       <span role="status">{stage}…</span>
-      {fraction === undefined ? <progress key="unknown" aria-label={stage} /> : <progress key="known" aria-label={stage} value={fraction} />}
-      <button type="button" onClick={onCancel}>Cancel</button>
+      {fraction === undefined ? (
+        <progress key="unknown" aria-label={stage} />
+      ) : (
+        <progress key="known" aria-label={stage} value={fraction} />
+      )}
+      <button type="button" onClick={onCancel}>
+        Cancel
+      </button>
     </div>
   )
 }

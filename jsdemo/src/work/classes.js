@@ -7,7 +7,14 @@ import { fold } from '../table/names.js'
 import { isText, readNumber } from '../table/numbers.js'
 
 const MOST_PREDICTED_CLASSES = 100
-const OPPOSITES = [['no', 'yes'], ['n', 'y'], ['f', 't'], ['negative', 'positive'], ['neg', 'pos'], ['-1', '1']]
+const OPPOSITES = [
+  ['no', 'yes'],
+  ['n', 'y'],
+  ['f', 't'],
+  ['negative', 'positive'],
+  ['neg', 'pos'],
+  ['-1', '1'],
+]
 const alphabetical = new Intl.Collator('en', { numeric: true }).compare
 
 /**
@@ -26,14 +33,22 @@ export function codeClasses(entries, style, setup, headings, count) {
   const coded = (names, named) => ({ names, named, codes: keys.map((key) => names.indexOf(key)) })
 
   if (setup.task === 'classes') {
-    if (found.length > MOST_PREDICTED_CLASSES) throw new Problem('label', `Labels and predictions hold ${plural(found.length, 'value')}, too many for classes. Is this a regression?`)
+    if (found.length > MOST_PREDICTED_CLASSES)
+      throw new Problem(
+        'label',
+        `Labels and predictions hold ${plural(found.length, 'value')}, too many for classes. Is this a regression?`,
+      )
     return coded(found.length > 1 ? found.toSorted(alphabetical) : [...found, '(other)'], false)
   }
 
   const binary = setup.task === 'binary'
   if (setup.classes.length === count && found.every((key) => setup.classes.includes(key))) return coded(setup.classes, true)
   const headed = binary ? undefined : namesInHeadings(found, headings)
-  if (headed) return coded(headed, headed.some((name, code) => name !== String(code)))
+  if (headed)
+    return coded(
+      headed,
+      headed.some((name, code) => name !== String(code)),
+    )
 
   /** @param {string} key */
   const isCode = (key) => !isText(key) && Number(key) >= 0 && Number(key) <= count - 1 && (binary || Number.isInteger(Number(key)))
@@ -42,12 +57,20 @@ export function codeClasses(entries, style, setup, headings, count) {
   if (found.length > count) {
     const strays = entries.filter((_, i) => !isCode(keys[i]))
     const { line, name } = strays.reduce((rarest, entry) => (entry.count < rarest.count ? entry : rarest))
-    throw new Problem('label', `Line ${line}: with ${quote(name)} the labels have ${plural(found.length, 'value')}, but there are ${count} classes. They are ${quoteSome(found)}.`)
+    throw new Problem(
+      'label',
+      `Line ${line}: with ${quote(name)} the labels have ${plural(found.length, 'value')}, but there are ${count} classes. They are ${quoteSome(found)}.`,
+    )
   }
   const evident = binary && evidentPair(found, headings[0] ?? '')
   if (evident) return coded(evident, true)
-  const question = binary ? 'Which label is the positive class, the one that a high prediction stands for?' : 'The labels are not codes from 0. Say which class each probability belongs to.'
-  throw new Problem('classes', question, [...found.toSorted(alphabetical), ...Array.from({ length: count - found.length }, (_, i) => `(absent ${i + 1})`)])
+  const question = binary
+    ? 'Which label is the positive class, the one that a high prediction stands for?'
+    : 'The labels are not codes from 0. Say which class each probability belongs to.'
+  throw new Problem('classes', question, [
+    ...found.toSorted(alphabetical),
+    ...Array.from({ length: count - found.length }, (_, i) => `(absent ${i + 1})`),
+  ])
 }
 
 /**
@@ -72,5 +95,7 @@ function evidentPair(found, heading) {
   const subject = /^(?:p|prob|proba|probability|pred|score)(?: of| class)? (.+)$/.exec(fold(heading))?.[1]
   const positive = found.find((key) => fold(key) === subject)
   if (positive !== undefined && found.length === 2) return [...found.filter((key) => key !== positive), positive]
-  return OPPOSITES.find((pair) => found.every((key) => pair.includes(fold(key))))?.map((word) => found.find((key) => fold(key) === word) ?? word)
+  return OPPOSITES.find((pair) => found.every((key) => pair.includes(fold(key))))?.map(
+    (word) => found.find((key) => fold(key) === word) ?? word,
+  )
 }

@@ -63,7 +63,8 @@ export function categoryReader(model, feature) {
 
   /** @param {string} cell */
   function lookUp(cell) {
-    if (cell === '' && names.has('')) throw new Problem('data', 'the model has a category with an empty name, so an empty cell could be that or a missing value')
+    if (cell === '' && names.has(''))
+      throw new Problem('data', 'the model has a category with an empty name, so an empty cell could be that or a missing value')
     const name = names.has(cell) ? cell : cell.trim()
     if (!names.has(name) && isMissing(name)) return NaN
     try {

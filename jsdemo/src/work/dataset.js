@@ -70,7 +70,10 @@ export class Dataset {
     const evaluation = /** @type {Model} */ (this.model).evaluation({ ...options, iterations: this.iterations })
     try {
       for (const { from, to, features } of this.table.batches) {
-        const truth = Object.entries({ ...this.truth, baseMargin: this.baseMargin }).map(([name, values]) => [name, this.#slice(values, from, to)])
+        const truth = Object.entries({ ...this.truth, baseMargin: this.baseMargin }).map(([name, values]) => [
+          name,
+          this.#slice(values, from, to),
+        ])
         evaluation.add({ ...Object.fromEntries(truth), targets: this.targets, features })
         await job.progress(stage, to / this.table.rows)
       }

@@ -16,7 +16,11 @@ export const PICTURES = {
   thresholds: (x, data) => x.confusion(data, { thresholds: sliderPositions(data.predictions) }).map((matrix) => withRatios(x, matrix)),
   roc(x, data) {
     const { thresholds, falsePositiveRate, truePositiveRate } = x.rocCurve(data, CURVE)
-    return Array.from(thresholds, (threshold, i) => ({ threshold, falsePositiveRate: falsePositiveRate[i], truePositiveRate: truePositiveRate[i] }))
+    return Array.from(thresholds, (threshold, i) => ({
+      threshold,
+      falsePositiveRate: falsePositiveRate[i],
+      truePositiveRate: truePositiveRate[i],
+    }))
   },
   precisionRecall(x, data) {
     const { thresholds, precision, recall } = x.precisionRecallCurve(data, CURVE)
@@ -25,7 +29,17 @@ export const PICTURES = {
   cutoffs(x, data, params) {
     const known = x.metric('ndcg').info.parameters
     const own = Object.fromEntries(Object.entries(params).filter(([name]) => known.includes(name)))
-    return { metric: 'ndcg', steps: CUTOFFS, values: Object.values(x.score(CUTOFFS.map((k) => `ndcg@${k}`), data, { params: own })) }
+    return {
+      metric: 'ndcg',
+      steps: CUTOFFS,
+      values: Object.values(
+        x.score(
+          CUTOFFS.map((k) => `ndcg@${k}`),
+          data,
+          { params: own },
+        ),
+      ),
+    }
   },
 }
 

@@ -19,7 +19,13 @@ const MOST_BYTES = 1 << 30
  */
 export async function readTable(file, layout, model, setup, job) {
   const roles = usedRoles(layout, model, setup)
-  const features = model ? featureColumns(model.info, layout.names, roles.flatMap((role) => setup.columns[role])) : []
+  const features = model
+    ? featureColumns(
+        model.info,
+        layout.names,
+        roles.flatMap((role) => setup.columns[role]),
+      )
+    : []
   const classes = new Dictionary()
   const hasClasses = ['binary', 'multiclass', 'classes'].includes(setup.task)
   /** @param {Role} role */
@@ -31,7 +37,11 @@ export async function readTable(file, layout, model, setup, job) {
   const hasNames = (feature) => setup.categories !== 'codes' && model?.info.features[feature].categories
 
   const numeric = [...roles.flatMap((role) => (role === 'group' ? [] : setup.columns[role])), ...features.filter((_, i) => !hasNames(i))]
-  const style = styleOf(layout.sample.flatMap(({ cells }) => numeric.map((column) => cells[column] ?? '')), layout.delimiter, setup.decimal)
+  const style = styleOf(
+    layout.sample.flatMap(({ cells }) => numeric.map((column) => cells[column] ?? '')),
+    layout.delimiter,
+    setup.decimal,
+  )
   const featureReaders = features.map((_, i) => (model && hasNames(i) ? categoryReader(model, i) : numberReader('data', style)))
   const fields = roles.map((role) => ({
     role,
@@ -51,7 +61,11 @@ export async function readTable(file, layout, model, setup, job) {
     const values = readCells(rows, features, featureReaders, layout.names, new Float32Array(rows.length * features.length))
     batches.push({ from: count, to: (count += rows.length), features: values })
     lines.push(Float64Array.from(rows.map((row) => row.line)))
-    if (count * rowBytes > MOST_BYTES) throw new Problem('data', `The numbers up to line ${rows[0].line} fill this page’s limit of 1 GiB. The xgeval command reads files of any size.`)
+    if (count * rowBytes > MOST_BYTES)
+      throw new Problem(
+        'data',
+        `The numbers up to line ${rows[0].line} fill this page’s limit of 1 GiB. The xgeval command reads files of any size.`,
+      )
     await job.progress('Reading rows', fraction)
   }
 
@@ -67,9 +81,13 @@ function usedRoles({ names }, model, { task, columns }) {
   if (unset) {
     // A file that lacks features is likely the wrong file, which is the better thing to say.
     if (model?.info.named) featureColumns(model.info, names, [])
-    throw new Problem(unset, `Choose the column that holds the ${ROLES[unset].toLowerCase()}${unset === 'prediction' ? ', or add a model' : ''}.`)
+    throw new Problem(
+      unset,
+      `Choose the column that holds the ${ROLES[unset].toLowerCase()}${unset === 'prediction' ? ', or add a model' : ''}.`,
+    )
   }
-  if (task === 'multiclass' && !model && columns.prediction.length < 2) throw new Problem('prediction', 'Choose a column of probabilities for each class.')
+  if (task === 'multiclass' && !model && columns.prediction.length < 2)
+    throw new Problem('prediction', 'Choose a column of probabilities for each class.')
   const both = model ? undefined : columns.prediction.find((column) => columns.label.includes(column))
   if (both !== undefined) throw new Problem('prediction', `${quote(names[both])} is the label already. Choose another column.`)
   return [...needed, ...optional.filter((role) => columns[role].length > 0)]

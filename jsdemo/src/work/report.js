@@ -41,7 +41,9 @@ export async function fillReport(report, dataset, setup, job) {
   const metric = scored.includes(setup.curveMetric) ? setup.curveMetric : scored[0]
   const options = { metrics: [metric], params: paramsFor(x, metric, report.params), byRound: true }
   report.pictures.learningCurve = await dataset.attempt(async () => {
-    const { rounds, metrics } = await dataset.evaluate(options, 'Tracing the learning curve', job, (evaluation) => evaluation.learningCurve())
+    const { rounds, metrics } = await dataset.evaluate(options, 'Tracing the learning curve', job, (evaluation) =>
+      evaluation.learningCurve(),
+    )
     return { metric, steps: rounds, values: metrics[metric] }
   })
   return report
@@ -58,7 +60,10 @@ async function scoresOf(dataset, names, params, job) {
   const unused = Object.keys(params).find((key) => !names.some((name) => key in paramsFor(x, name, params)))
   if (unused) {
     const known = [...new Set(names.flatMap((name) => kindOf(x.metrics(), name)?.parameters ?? []))]
-    throw new Problem('params', `None of the chosen metrics takes ${quote(unused)}.${known.length > 0 ? ` They take ${known.join(', ')}.` : ''}`)
+    throw new Problem(
+      'params',
+      `None of the chosen metrics takes ${quote(unused)}.${known.length > 0 ? ` They take ${known.join(', ')}.` : ''}`,
+    )
   }
 
   const together = await dataset.attempt(() => dataset.score(names, params, job))

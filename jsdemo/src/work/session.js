@@ -105,7 +105,10 @@ export class Session {
     const model = modelFile && (await this.#loadModel(modelFile, setup.missing, setup.categories === 'lenient'))
     const reading = [data.id, header, modelFile?.id, setup.task, setup.columns, setup.decimal, setup.categories, setup.missing]
     const table = await this.#table.get(reading, () => readTable(data.file, layout, model, setup, job))
-    const dataset = await this.#dataset.get([reading, setup.classes, setup.rounds], async () => new Dataset(this.#x, table, layout, model, setup))
+    const dataset = await this.#dataset.get(
+      [reading, setup.classes, setup.rounds],
+      async () => new Dataset(this.#x, table, layout, model, setup),
+    )
     dataset.model = model // the same file may have been loaded anew
     return { dataset, layout, data }
   }
