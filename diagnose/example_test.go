@@ -44,3 +44,15 @@ func ExampleResiduals() {
 	fmt.Println(h.Edges, h.Weights)
 	// Output: [-2 0 2] [1 3]
 }
+
+func ExampleClassConfusion() {
+	fmt.Println(diagnose.ClassConfusion(metric.Data[float32]{
+		Predictions: []float32{0.7, 0.2, 0.1, 0.1, 0.3, 0.6, 0.2, 0.2, 0.6}, Labels: []float32{0, 1, 2},
+	}))
+	// Output: [[1 0 0] [0 0 1] [0 0 1]] <nil>
+}
+
+func ExampleDensity() {
+	fmt.Println(diagnose.Density(metric.Data[float32]{Predictions: []float32{2, 4, 7, 9}, Labels: []float32{1, 6, 6, 7}}, 2))
+	// Output: {[1 5 9] [[1 0] [1 2]]} <nil>
+}

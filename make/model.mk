@@ -3,8 +3,9 @@
 FUZZTIME ?= 10s
 
 test-hosts: fuzz-model
-fuzz-model: ## Fuzz the model decoder; FUZZTIME=10m for a long run
+fuzz-model: ## Fuzz the model decoder and the walk of what it loads; FUZZTIME=10m for a long run
 	go test ./model -run '^$$' -fuzz FuzzParse -fuzztime $(FUZZTIME) -fuzzminimizetime 50x
+	go test ./predict -run '^$$' -fuzz FuzzPredict -fuzztime $(FUZZTIME) -fuzzminimizetime 50x
 
 .PHONY: test-xgboost
 test-hosts: test-xgboost

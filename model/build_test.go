@@ -113,3 +113,20 @@ func TestNamesThatAnOldReleaseGarbledAreNotTrusted(t *testing.T) {
 	assert.False(t, current.Damaged())
 	assert.Equal(t, 2, code(current, "12"))
 }
+
+func TestFeatureIndex(t *testing.T) {
+	for _, c := range []struct {
+		names []string
+		want  map[string]int // −1 for a name that is no feature
+	}{
+		{nil, map[string]int{"f0": 0, "f2": 2, "f3": -1, "f01": -1, "f+1": -1, "f-1": -1, "f": -1, "1": -1, "F1": -1, "f1x": -1}},
+		{[]string{"f2", "", "c"}, map[string]int{"f2": 0, "": 1, "c": 2, "f1": -1}},
+	} {
+		m, err := New(Spec{Features: 3, FeatureNames: c.names})
+		require.NoError(t, err)
+		for name, want := range c.want {
+			feature, ok := m.FeatureIndex(name)
+			assert.True(t, ok && feature == want || !ok && want < 0, name)
+		}
+	}
+}

@@ -58,6 +58,7 @@ func TestEvaluatingEqualsPredictingAndThenScoring(t *testing.T) {
 			{truth{Labels: labels}, []string{"rmse", "error@0.2"}},
 			{truth{Labels: labels, Weights: draws(rows, 5, 2)}, []string{"mae", "auc"}},
 			{truth{Labels: labels, Groups: []int{0, 900, 700, 0, 3, 897, 0}, Weights: draws(7, 9, 3)}, []string{"ndcg@5", "map"}},
+			{truth{Labels: labels}, []string{"ndcg@2000", "ams@0.15"}},
 			{truth{Labels: labels, Queries: queries}, []string{"ndcg@5"}},
 		} {
 			assert.Equal(t, scored(f.Margins(values, 0, 3), c.truth, c.names...), must(p.Evaluate(x, c.truth, c.names...)))

@@ -3,11 +3,13 @@ package predict_test
 import (
 	"encoding/json"
 	"math"
+	"runtime"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/xgeval/xgeval/backend/cpu"
 	"github.com/xgeval/xgeval/metric"
 	"github.com/xgeval/xgeval/model"
 	"github.com/xgeval/xgeval/predict"
@@ -92,4 +94,17 @@ func TestRowsByName(t *testing.T) {
 	require.ErrorAs(t, errorOf(p.Encode(row("NA"), row("Rome"))), &bad)
 	assert.Equal(t, predict.FeatureError{Row: 1, Feature: "town", Value: "Rome", Cause: bad.Cause}, *bad)
 	refused(t, errorOf(p.PredictNamed(map[string]any{"age": 1, "Town": "Oslo"})), metric.ErrInput, `lacks the feature "town"`)
+}
+
+// A file may claim millions of features. Only a row that wide may cost memory in proportion.
+func TestAClaimedWidthAllocatesNothing(t *testing.T) {
+	m := must(model.New(model.Spec{Features: model.MaxFeatures, Trees: []model.TreeSpec{stump(0, 1, 2, 3)}}))
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	p := must(predict.New(m, cpu.Default(), predict.Options{}))
+	refused(t, errorOf(p.PredictNamed(map[string]any{"f0": 1, "f2": 1})), metric.ErrInput, `"f1"`)
+	refused(t, errorOf(p.Predict(predict.Dense([]float32{1, 2}, 2).WithNames("f9", "f0"))), metric.ErrInput, `"f1"`)
+	refused(t, errorOf(p.PredictRow(nil, []float32{1})), metric.ErrInput, "16777216 features")
+	runtime.ReadMemStats(&after)
+	assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(1<<20))
 }

@@ -73,3 +73,21 @@ func TestARegressorHasNoClasses(t *testing.T) {
 	refused(t, errorOf(predict.New(p.Model(), cpu.Default(), predict.Options{Classes: []string{"a"}})), metric.ErrConfig, "no classes")
 	refused(t, errorOf(p.Compute(t.Context(), nil, 99, x)), metric.ErrConfig, "not an output")
 }
+
+func TestTheFirstOfEqualClassesWins(t *testing.T) {
+	minusZero := float32(math.Copysign(0, -1))
+	p, x := echo("multi:softmax", 3, minusZero, 0, -1, -3, -2, -2, -1, 0, minusZero, 1e-40, 2e-40, -1e38)
+	assert.Equal(t, []float32{0, 1, 1, 1}, must(p.Predict(x)))
+}
+
+func TestExpectilesAreStepsUp(t *testing.T) {
+	margins := normals(3 * 50)
+	want := make([]float32, len(margins))
+	for i, m := range margins {
+		if want[i] = m; i%3 > 0 {
+			want[i] = want[i-1] + float32(1e-6+math.Log1p(math.Exp(float64(m))))
+		}
+	}
+	p, x := echo("reg:expectileerror", 3, margins...)
+	assert.InDeltaSlice(t, want, must(p.Predict(x)), 1e-6)
+}
