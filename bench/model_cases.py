@@ -14,10 +14,12 @@ from typing import Any
 import numpy as np
 import xgboost as xgb
 from harness import SCRATCH, best_seconds
+from scipy.sparse import csr_matrix
 
 ROWS = 100_000
 SIGNAL_FEATURES = 50
 CATEGORY_COUNTS = (4, 12, 30, 60, 200)
+FOREST = {"num_parallel_tree": 100, "subsample": 0.8, "colsample_bynode": 0.3, "eta": 1, "min_child_weight": 0.25}
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,7 @@ class Case:
     features: int = 50
     missing: float = 0.0
     categorical: int = 0  # this many leading features hold category codes
+    entries: int = 0  # in a row of a sparse matrix; 0 for a dense one
     outputs: int = 1
     training_rows: int = 50_000
     params: dict[str, Any] = field(default_factory=dict, compare=False)
@@ -59,13 +62,25 @@ CASES = {
         Case("dart", "dart", rounds=100, training_rows=10_000, params={"rate_drop": 0.05}),
         Case("thresholds", "4,096 bins", depth=8, features=20, missing=0.1, params={"max_bin": 4096}),
         Case("lopsided", "255 leaves, any depth", depth=0, params={"grow_policy": "lossguide", "max_leaves": 255}),
+        Case("stumps", "stumps", depth=1, rounds=500, training_rows=20_000),
+        Case("depth3", "20 trees of depth 3", depth=3, rounds=20, training_rows=20_000),
+        Case("depth20", "depth 20", depth=20, rounds=30, params={"objective": "reg:squarederror"}),
+        Case("forest", "random forest, depth 14", depth=14, rounds=1, training_rows=20_000, params=FOREST),
+        Case("sparse", "5,000 sparse features", features=5000, entries=50, training_rows=20_000),
     )
 }
 
 
-def features(case: Case, count: int, seed: int) -> np.ndarray:
-    """Return float32 rows, with NaN for missing values."""
+def features(case: Case, count: int, seed: int) -> Any:
+    """Return float32 rows: an array with NaN for missing values, or a CSR matrix."""
     rng = np.random.default_rng(seed)
+    if case.entries:
+        # As with words, the early columns are the common ones.
+        columns = (case.features * rng.random(count * case.entries) ** 3).astype(np.int32)
+        offsets = np.arange(count + 1, dtype=np.int32) * case.entries
+        matrix = csr_matrix((rng.random(len(columns), dtype=np.float32), columns, offsets), (count, case.features))
+        matrix.sum_duplicates()
+        return matrix
     values = rng.standard_normal((count, case.features), dtype=np.float32)
     for column in range(case.categorical):
         values[:, column] = rng.integers(0, CATEGORY_COUNTS[column % len(CATEGORY_COUNTS)], count)
@@ -74,9 +89,12 @@ def features(case: Case, count: int, seed: int) -> np.ndarray:
     return values
 
 
-def labels(case: Case, values: np.ndarray) -> np.ndarray:
+def labels(case: Case, values: Any) -> np.ndarray:
     """Return noisy labels that depend on many features and on their products."""
     rng = np.random.default_rng(0)
+    if case.entries:
+        scores = values @ rng.standard_normal(case.features)
+        return np.asarray(scores > np.median(scores), dtype=np.float32)
     signal = np.nan_to_num(values[:, :SIGNAL_FEATURES], nan=0.5)
     signal[:, : case.categorical] = 1.4 * np.sin(signal[:, : case.categorical] * 12.9898)
     terms = np.hstack([np.sin(2 * signal), signal * np.roll(signal, 1, axis=1)])
@@ -86,7 +104,7 @@ def labels(case: Case, values: np.ndarray) -> np.ndarray:
     return np.asarray(scores if case.outputs > 1 else scores[:, 0] > 0, dtype=np.float32)
 
 
-def rows(case: Case, count: int = ROWS) -> np.ndarray:
+def rows(case: Case, count: int = ROWS) -> Any:
     """Return rows to predict, which training has not seen."""
     return features(case, count, seed=2)
 
@@ -110,12 +128,12 @@ def booster(case: Case, threads: int = 1) -> xgb.Booster:
     return xgb.Booster({"nthread": threads}, model_file=model_path(case))
 
 
-def margins(case: Case, values: np.ndarray) -> np.ndarray:
+def margins(case: Case, values: Any) -> np.ndarray:
     """Return XGBoost's margins, flat."""
     return np.ravel(booster(case).inplace_predict(values, predict_type="margin"))
 
 
-def xgboost_seconds(case: Case, values: np.ndarray, threads: int = 1) -> float:
+def xgboost_seconds(case: Case, values: Any, threads: int = 1) -> float:
     """Time `inplace_predict`, output transform included."""
     model = booster(case, threads)
     return best_seconds(lambda: model.inplace_predict(values))

@@ -25,6 +25,11 @@ func (f forest) Add(margins, values []float32, from, to int) error {
 	return nil
 }
 
+func (f forest) AddSparse(margins []float32, offsets, features []int32, values []float32, from, to int) error {
+	f.walker.AddSparse(margins, walk.Sparse{Offsets: offsets, Features: features, Values: values}, from, to)
+	return nil
+}
+
 func (f forest) Leaves(leaves []int32, values []float32, from, to int) error {
 	f.walker.Leaves(leaves, values, from, to)
 	return nil

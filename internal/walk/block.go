@@ -1,34 +1,35 @@
 package walk
 
+import "github.com/xgeval/xgeval/internal/simd"
+
 // A block is the memory in which one goroutine sifts up to BlockRows rows.
 type block struct {
 	sieve   *sieve
 	kernels *kernels
+	speed   *speed
 	rows    int
 	planes  []plane
-	strip   *[BlockRows * stripWidth]float32
+	strip   *[stripWidth]column
 	probes  *[BlockRows]probe
-	counts  *[BlockRows]uint8
-	sums    [][BlockRows]float32 // by output
+	counts  *counts
+	sums    []column // by output
 }
-
-// stripe is the number of rows that use the same bit of a plane's bytes.
-const stripe = planeBytes
 
 // stripWidth is the number of columns that are copied for ranking at a time.
 const stripWidth = 16
 
-func newBlock(s *sieve, k *kernels, outputs int) *block {
+func newBlock(s *sieve, isa simd.ISA, outputs int) *block {
 	b := &block{
 		sieve:   s,
-		kernels: k,
+		kernels: kernelsByISA[isa],
+		speed:   &speeds[isa],
 		planes:  make([]plane, s.planes),
-		strip:   new([BlockRows * stripWidth]float32),
+		strip:   new([stripWidth]column),
 		probes:  new([BlockRows]probe),
-		counts:  new([BlockRows]uint8),
-		sums:    make([][BlockRows]float32, outputs),
+		counts:  &new([2]counts)[0], // add reads a little past the end
+		sums:    make([]column, outputs, roundUp(outputs, cutUnroll)),
 	}
-	all := &b.planes[bound(0)/planeBytes]
+	all := &b.planes[everyRow/planeBytes]
 	for i := range all {
 		all[i] = ^uint64(0)
 	}
@@ -38,35 +39,50 @@ func newBlock(s *sieve, k *kernels, outputs int) *block {
 // rank fills the planes of every feature.
 func (b *block) rank(values []float32, columns int) {
 	b.rows = len(values) / columns
-	probes := b.probes[:(b.rows+stripe-1)/stripe*stripe]
 	first := -stripWidth // the strip's first column
 	for i := range b.sieve.features {
 		f := &b.sieve.features[i]
 		if f.column >= first+stripWidth {
 			first = f.column
-			b.cutStrip(values[first:], columns)
+			b.cut(b.strip[:min(stripWidth, columns-first)], values[first:], columns)
 		}
-		column := b.strip[f.column-first:]
-		b.kernels.enter(probes, &f.search[0][0], column)
-		for _, level := range f.search[1:] {
-			b.kernels.deepen(probes, level, column)
-		}
-		planes := b.planes[f.first:][:f.size]
-		clear(planes)
-		b.kernels.mark(planes, probes)
-		b.kernels.accumulate(planes[1:])
+		b.rankFeature(f, &b.strip[f.column-first])
 	}
 }
 
-// cutStrip copies the first columns of values. Going down a wide table one column at a time would
+// cut copies the first columns of values. Going down a wide table one column at a time would
 // miss the cache or the TLB at every row.
-func (b *block) cutStrip(values []float32, columns int) {
-	rows := b.rows
-	for ; rows > 0 && (rows-1)*columns+stripWidth > len(values); rows-- {
-		copy(b.strip[(rows-1)*stripWidth:], values[(rows-1)*columns:])
+func (b *block) cut(strip []column, values []float32, columns int) {
+	padded, rows := strip[:roundUp(len(strip), cutUnroll)], b.rows/stripe*stripe
+	if rows > 0 && (rows-1)*columns+len(padded) > len(values) {
+		rows -= stripe
 	}
-	b.kernels.cut(b.strip[:rows*stripWidth], values, columns)
+	b.kernels.cut(padded, values, columns, rows)
+	for row := rows; row < b.rows; row++ {
+		for i := range strip {
+			strip[i][row] = values[row*columns+i]
+		}
+	}
 }
+
+func (b *block) rankFeature(f *feature, values *column) {
+	planes := f.planes(b.planes)
+	if b.speed.favoursComparing(b.rows, len(f.thresholds)) {
+		b.kernels.compare(planes[1:], f.thresholds, values)
+		findMissing(planes)
+		return
+	}
+	probes := b.probes[:roundUp(b.rows, stripe)]
+	b.kernels.enter(probes, &f.search[0][0], values)
+	for _, level := range f.search[1:] {
+		b.kernels.deepen(probes, level, values)
+	}
+	clear(planes)
+	b.kernels.mark(planes, probes)
+	b.kernels.accumulate(planes[1:])
+}
+
+func roundUp(n, multiple int) int { return (n + multiple - 1) / multiple * multiple }
 
 // sift finds the bounds of a tree.
 func (b *block) sift(t *sieveTree) {
@@ -82,18 +98,32 @@ func (b *block) count(w *window) {
 }
 
 func (b *block) add(margins []float32, from, to int) {
-	outputs := len(b.sums)
-	for k := range b.sums {
-		for row := range b.rows {
-			b.sums[k][row] = margins[row*outputs+k]
-		}
-	}
+	b.loadSums(margins)
 	for i := from; i < to; i++ {
 		b.addTree(&b.sieve.trees[i])
 	}
+	b.storeSums(margins)
+}
+
+func (b *block) loadSums(margins []float32) {
+	if len(b.sums) == 1 {
+		copy(b.sums[0][:], margins)
+		return
+	}
+	for k := 0; k < len(b.sums); k += stripWidth {
+		b.cut(b.sums[k:min(k+stripWidth, len(b.sums))], margins[k:], len(b.sums))
+	}
+}
+
+func (b *block) storeSums(margins []float32) {
+	outputs := len(b.sums)
+	if outputs == 1 {
+		copy(margins, b.sums[0][:])
+		return
+	}
 	for k := range b.sums {
-		for row := range b.rows {
-			margins[row*outputs+k] = b.sums[k][row]
+		for row, sum := range b.sums[k][:b.rows] {
+			margins[row*outputs+k] = sum
 		}
 	}
 }
@@ -116,8 +146,8 @@ func (b *block) leaves(leaves []int32, from, to int) {
 		b.sift(t)
 		for _, w := range t.windows {
 			b.count(&w)
-			for row, count := range b.counts[:b.rows] {
-				leaves[row*(to-from)+i-from] += w.numbers[count]
+			for row := range b.rows {
+				leaves[row*(to-from)+i-from] += w.numbers[b.counts.of(uint(row))]
 			}
 		}
 	}

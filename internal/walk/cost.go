@@ -46,8 +46,17 @@ func estimate(m *model.Model, isa simd.ISA) cost {
 	return c
 }
 
+type speed struct{ compare int }
+
+var speeds = [...]speed{simd.Portable: {200}, simd.AVX2: {14}, simd.AVX512: {6}, simd.NEON: {24}, simd.Wasm: {24}}
+
+func (s *speed) favoursComparing(rows, thresholds int) bool { return thresholds*s.compare < rows }
+
+func (c cost) rank(rows int) float32          { return c.features * float32(featureCycles+valueCycles*rows) }
+func (c cost) rankSparse(entries int) float32 { return c.features*50 + float32(entries)*20 }
+
 // favoursSifting reports whether that is the faster way to take some rows through some trees.
-func (c cost) favoursSifting(rows, trees int) bool {
-	sifting := c.features*float32(featureCycles+valueCycles*rows) + float32(trees)*(c.sift+float32(rows))
+func (c cost) favoursSifting(rows, trees int, ranking float32) bool {
+	sifting := ranking + float32(trees)*(c.sift+float32(rows))
 	return c.slowdown*sifting < float32(rows)*float32(max(trees, unroll))*c.descend
 }

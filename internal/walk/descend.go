@@ -1,7 +1,6 @@
 package walk
 
 import (
-	"math"
 	"slices"
 	"unsafe"
 
@@ -93,7 +92,7 @@ func (d *descent) move(at []uint32, row []float32) (sum uint64) {
 	nodes, values := unsafe.Pointer(unsafe.SliceData(d.nodes)), unsafe.Pointer(unsafe.SliceData(row))
 	move := func(at *uint32) {
 		n := (*node)(unsafe.Add(nodes, uintptr(*at)*unsafe.Sizeof(node{})))
-		next := n.first + n.side(*(*uint32)(unsafe.Add(values, uintptr(n.feature)*4)))
+		next := n.first + n.side(*(*float32)(unsafe.Add(values, uintptr(n.feature)*4)))
 		*at, sum = next, sum+uint64(next)
 	}
 	for i := 0; i+unroll <= len(at); i += unroll {
@@ -120,7 +119,7 @@ func (d *descent) moveWithSets(at []uint32, row []float32) (sum uint64) {
 			_, found := slices.BinarySearch(set.high, int32(value))
 			listed = bit(found)
 		}
-		at[i] = n.first + (n.side(math.Float32bits(value)) ^ listed)
+		at[i] = n.first + (n.side(value) ^ listed)
 		sum += uint64(at[i])
 	}
 	return sum

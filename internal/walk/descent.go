@@ -7,18 +7,18 @@ import (
 	"github.com/xgeval/xgeval/model"
 )
 
-// A node sends a row to node first+1 if the ordinal of its value lies in a range, and otherwise to
-// node first. NaN lies in no range, so a split puts the side that missing values take first; and a
-// leaf is a node with an empty range that leads to itself. Descending thus needs no branch.
+// A node sends a row to node first+1 if its value times sign is at least threshold, and otherwise to
+// node first. That is false for NaN, so a split puts the side that missing values take first; and a
+// leaf is a node with a threshold of NaN that leads to itself. Descending thus needs no branch.
 type node struct {
-	feature    uint32
-	from, size uint32 // of the range; a leaf keeps the bits of its first value in from
-	first      uint32
+	feature         uint32
+	sign, threshold float32 // a leaf keeps its first value in sign
+	first           uint32
 }
 
-func (n *node) side(valueBits uint32) uint32 { return bit(ordinal(valueBits)-n.from < n.size) }
+func (n *node) side(value float32) uint32 { return bit(value*n.sign >= n.threshold) }
 
-func (n *node) value() float32 { return math.Float32frombits(n.from) }
+func (n *node) value() float32 { return n.sign }
 
 // descent holds all trees for walking node by node.
 type descent struct {
@@ -38,6 +38,7 @@ func newDescent(m *model.Model) *descent {
 		size += 2*m.Tree(i).NumLeaves() - 1
 	}
 	d := &descent{model: m, nodes: make([]node, 1, size), numbers: make([]int32, 1, size)}
+	d.nodes[0].threshold = nan
 	d.roots = make([]uint32, m.NumTrees())
 	for i := range d.roots {
 		d.roots[i] = uint32(len(d.nodes))
@@ -52,7 +53,7 @@ func (d *descent) appendTree(t *model.Tree) {
 	for len(d.nodes) < len(d.numbers) {
 		from := t.Node(int(d.numbers[len(d.nodes)]))
 		if from.IsLeaf() {
-			d.nodes = append(d.nodes, node{from: math.Float32bits(t.Value(from, 0)), first: uint32(len(d.nodes))})
+			d.nodes = append(d.nodes, node{sign: t.Value(from, 0), threshold: nan, first: uint32(len(d.nodes))})
 			continue
 		}
 		d.nodes = append(d.nodes, d.split(t, from))
@@ -65,19 +66,26 @@ func (d *descent) appendTree(t *model.Tree) {
 }
 
 func (d *descent) split(t *model.Tree, from model.Node) node {
-	n := node{feature: uint32(from.Feature()), first: uint32(len(d.numbers))}
-	cut := highest + 1 // all values go left unless they are in the set
+	n := node{feature: uint32(from.Feature()), sign: 1, threshold: from.Threshold(), first: uint32(len(d.numbers))}
 	if from.IsCategorical() {
 		d.appendSet(t.Categories(from))
-	} else {
-		cut = thresholdOrdinal(from.Threshold())
+		n.threshold = nan // all values go left unless they are in the set
 	}
-	if from.DefaultLeft() {
-		n.from, n.size = cut, highest+1-cut
-	} else {
-		n.from, n.size = lowest, cut-lowest
+	if !from.DefaultLeft() {
+		n.sign, n.threshold = -1, negatedBelow(n.threshold)
 	}
 	return n
+}
+
+// negatedBelow returns the threshold that −v reaches when v is a number that does not reach t.
+func negatedBelow(t float32) float32 {
+	switch {
+	case math.IsNaN(float64(t)):
+		return -infinity
+	case t == -infinity:
+		return nan
+	}
+	return math.Nextafter32(-t, infinity)
 }
 
 // lowCodes is the number of category codes that a set holds as bits.

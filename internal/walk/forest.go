@@ -21,13 +21,15 @@ const BlockRows = 512
 // value, and trees from to to−1 exist.
 type Forest struct {
 	features, outputs, trees int
-	kernels                  *kernels
+	isa                      simd.ISA
 	cost                     cost
 
 	// Each layout is built on first use: many programs only ever need one of them.
 	descent func() *descent
 	sieve   func() *sieve // nil if the model has too many thresholds
-	blocks  sync.Pool
+
+	blocks sync.Pool
+	blanks sync.Pool // of rows in which every value is missing
 }
 
 // New returns a forest that uses the given instruction set, which must be available.
@@ -36,7 +38,7 @@ func New(m *model.Model, isa simd.ISA) *Forest {
 		features: m.NumFeatures(),
 		outputs:  m.NumOutputs(),
 		trees:    m.NumTrees(),
-		kernels:  kernelsByISA[isa],
+		isa:      isa,
 		cost:     estimate(m, isa),
 		descent:  sync.OnceValue(func() *descent { return newDescent(m) }),
 		sieve:    sync.OnceValue(func() *sieve { return newSieve(m) }),
@@ -99,16 +101,21 @@ func (r *Rows) Release() {
 	}
 }
 
-func (f *Forest) rank(values []float32) *block {
-	b, ok := f.blocks.Get().(*block)
-	if !ok {
-		b = newBlock(f.sieve(), f.kernels, f.outputs)
+func (f *Forest) block() *block {
+	if b, ok := f.blocks.Get().(*block); ok {
+		return b
 	}
+	return newBlock(f.sieve(), f.isa, f.outputs)
+}
+
+func (f *Forest) rank(values []float32) *block {
+	b := f.block()
 	b.rank(values, f.features)
 	return b
 }
 
 // sifts reports whether sifting is the faster method for these rows and this many trees.
 func (f *Forest) sifts(values []float32, trees int) bool {
-	return f.cost.favoursSifting(len(values)/f.features, trees) && f.sieve() != nil
+	rows := len(values) / f.features
+	return f.cost.favoursSifting(rows, trees, f.cost.rank(rows)) && f.sieve() != nil
 }

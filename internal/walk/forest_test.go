@@ -41,6 +41,20 @@ func grow(t testing.TB, shape randomforest.Shape) (*randomforest.Forest, *model.
 
 func start(size int) []float32 { return slices.Repeat([]float32{randomforest.BaseScore}, size) }
 
+// sparse leaves out most missing values, and lists the features backwards.
+func sparse(values []float32, columns int) Sparse {
+	s := Sparse{Offsets: []int32{0}}
+	for row := range slices.Chunk(values, columns) {
+		for feature, value := range slices.Backward(row) {
+			if !math.IsNaN(float64(value)) || len(s.Values)%7 == 0 {
+				s.Features, s.Values = append(s.Features, int32(feature)), append(s.Values, value)
+			}
+		}
+		s.Offsets = append(s.Offsets, int32(len(s.Values)))
+	}
+	return s
+}
+
 func requireBits(t *testing.T, want, got []float32, context ...any) {
 	t.Helper()
 	require.Len(t, got, len(want))
@@ -61,6 +75,10 @@ func TestShapesAndRanges(t *testing.T) {
 					margins := start(BlockRows * random.Outputs)
 					f.Add(margins, values, r[0], r[1])
 					requireBits(t, random.Margins(values, r[0], r[1]), margins, "trees %v", r)
+
+					margins = start(BlockRows * random.Outputs)
+					f.AddSparse(margins, sparse(values, shape.Features), r[0], r[1])
+					requireBits(t, random.Margins(values, r[0], r[1]), margins, "sparse, trees %v", r)
 
 					leaves := slices.Repeat([]int32{-1}, BlockRows*(r[1]-r[0]))
 					f.Leaves(leaves, values, r[0], r[1])

@@ -1,41 +1,60 @@
 package walk
 
-import "encoding/binary"
-
 // kernels are the inner loops of sifting, for one instruction set. The portable ones in this file
 // define them; internal/gen/trees prints the others.
 type kernels struct {
-	cut        func(strip, values []float32, columns int)
-	enter      func(probes []probe, root *searchNode, column []float32)
-	deepen     func(probes []probe, level []searchNode, column []float32)
+	cut        func(strip []column, values []float32, columns, rows int)
+	compare    func(planes []plane, thresholds []float32, values *column)
+	enter      func(probes []probe, root *searchNode, values *column)
+	deepen     func(probes []probe, level []searchNode, values *column)
 	mark       func(planes []plane, probes []probe)
 	accumulate func(planes []plane)
 	combine    func(planes []plane, sets []place)
 	split      func(planes []plane, steps []step)
-	count      func(counts *[BlockRows]uint8, bounds []plane)
-	add        func(sums []float32, counts *[BlockRows]uint8, table []float32)
+	count      func(counts *counts, bounds []plane)
+	add        func(sums []float32, counts *counts, table []float32)
 }
 
-var portable = kernels{cut, enter, deepen, mark, accumulate, combine, split, count, add}
+var portable = kernels{cut, compare, enter, deepen, mark, accumulate, combine, split, count, add}
 
-// cut fills a strip with the start of each row of values.
-func cut(strip, values []float32, columns int) {
-	for row := range len(strip) / stripWidth {
-		copy(strip[row*stripWidth:][:stripWidth], values[row*columns:])
+// cutUnroll divides the width of every strip.
+const cutUnroll = 4
+
+// cut fills a strip with the first columns of some whole stripes.
+func cut(strip []column, values []float32, columns, rows int) {
+	for row := range rows {
+		for i, value := range values[row*columns:][:len(strip)] {
+			strip[i][row] = value
+		}
 	}
 }
 
-// enter takes the rows of some whole stripes past the root of a search. Their values are a column of a strip.
-func enter(probes []probe, root *searchNode, column []float32) {
+// compareUnroll is the most planes that compare makes at a time. It may read up to that many thresholds
+// too many, less one, and overwrite their planes.
+const compareUnroll = 4
+
+// compare makes for each threshold the plane of the rows that are at or above it.
+func compare(planes []plane, thresholds []float32, values *column) {
+	for i, threshold := range thresholds {
+		var p plane
+		for row, value := range values {
+			p.put(uint(row), bit(value >= threshold))
+		}
+		planes[i] = p
+	}
+}
+
+// enter takes the rows of some whole stripes past the root of a search.
+func enter(probes []probe, root *searchNode, values *column) {
 	for row := range probes {
-		probes[row] = root.rank(column[row*stripWidth]) * nodeBytes
+		probes[row] = root.rank(values[row]) * nodeBytes
 	}
 }
 
 // deepen takes them past another level.
-func deepen(probes []probe, level []searchNode, column []float32) {
+func deepen(probes []probe, level []searchNode, values *column) {
 	for row, at := range probes {
-		probes[row] = fanOut*at + level[at/nodeBytes].rank(column[row*stripWidth])*nodeBytes
+		probes[row] = fanOut*at + level[at/nodeBytes].rank(values[row])*nodeBytes
 	}
 }
 
@@ -49,8 +68,7 @@ func (n *searchNode) rank(value float32) uint32 {
 // mark puts each row into the plane of the rank that its probe has found.
 func mark(planes []plane, probes []probe) {
 	for row, at := range probes {
-		row := uint(row)
-		planes[at/planeBytes][row%stripe/8] |= 1 << (row%8*8 + row/stripe%8)
+		planes[at/planeBytes].put(uint(row), 1)
 	}
 }
 
@@ -75,11 +93,6 @@ func combine(planes []plane, sets []place) {
 	}
 }
 
-func (p *plane) toggle(q *plane) {
-	p[0], p[1], p[2], p[3] = p[0]^q[0], p[1]^q[1], p[2]^q[2], p[3]^q[3]
-	p[4], p[5], p[6], p[7] = p[4]^q[4], p[5]^q[5], p[6]^q[6], p[7]^q[7]
-}
-
 // split takes the steps in order.
 func split(planes []plane, steps []step) {
 	for i := range steps {
@@ -98,8 +111,7 @@ func split(planes []plane, steps []step) {
 
 // count stores for each row the number of bounds that hold it. There are at most 255, and each holds
 // the next. So bit j of the number is the parity of every 2ʲ-th bound.
-func count(counts *[BlockRows]uint8, bounds []plane) {
-	var digits [8]plane
+func count(digits *counts, bounds []plane) {
 	var odd plane
 	for j := 7; j >= 0; j-- {
 		for i := 1<<j - 1; i < len(bounds); i += 2 << j {
@@ -121,18 +133,13 @@ func count(counts *[BlockRows]uint8, bounds []plane) {
 			}
 		}
 	}
-	for j := range digits {
-		for w, word := range &digits[j] {
-			binary.LittleEndian.PutUint64(counts[j*stripe+w*8:], word)
-		}
-	}
 }
 
-// add adds to each sum the table's entry for its row's count. It may go on to the end of the stripe,
+// add adds to each sum the table's entry for its row's count. It may go on to the next multiple of 128 rows,
 // and may read windowSize entries.
-func add(sums []float32, counts *[BlockRows]uint8, table []float32) {
+func add(sums []float32, counts *counts, table []float32) {
 	entries := (*[windowSize]float32)(table[:windowSize])
-	for row, count := range counts[:len(sums)] {
-		sums[row] += entries[count]
+	for row := range sums {
+		sums[row] += entries[counts.of(uint(row))]
 	}
 }

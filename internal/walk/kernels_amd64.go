@@ -10,6 +10,7 @@ var kernelsByISA = [...]*kernels{
 	simd.Portable: &portable,
 	simd.AVX2: {
 		cut:        cutAVX2,
+		compare:    compareAVX2,
 		enter:      enterAVX2,
 		deepen:     deepenAVX2,
 		mark:       markAVX2,
@@ -21,6 +22,7 @@ var kernelsByISA = [...]*kernels{
 	},
 	simd.AVX512: {
 		cut:        cutAVX512,
+		compare:    compareAVX512,
 		enter:      enterAVX512,
 		deepen:     deepenAVX512,
 		mark:       markAVX512,
@@ -33,13 +35,16 @@ var kernelsByISA = [...]*kernels{
 }
 
 //go:noescape
-func cutAVX2(strip []float32, values []float32, columns int)
+func cutAVX2(strip []column, values []float32, columns int, rows int)
 
 //go:noescape
-func enterAVX2(probes []probe, root *searchNode, column []float32)
+func compareAVX2(planes []plane, thresholds []float32, values *column)
 
 //go:noescape
-func deepenAVX2(probes []probe, level []searchNode, column []float32)
+func enterAVX2(probes []probe, root *searchNode, values *column)
+
+//go:noescape
+func deepenAVX2(probes []probe, level []searchNode, values *column)
 
 //go:noescape
 func markAVX2(planes []plane, probes []probe)
@@ -54,19 +59,22 @@ func combineAVX2(planes []plane, sets []place)
 func splitAVX2(planes []plane, steps []step)
 
 //go:noescape
-func countAVX2(counts *[BlockRows]uint8, bounds []plane)
+func countAVX2(counts *counts, bounds []plane)
 
 //go:noescape
-func addAVX2(sums []float32, counts *[BlockRows]uint8, table []float32)
+func addAVX2(sums []float32, counts *counts, table []float32)
 
 //go:noescape
-func cutAVX512(strip []float32, values []float32, columns int)
+func cutAVX512(strip []column, values []float32, columns int, rows int)
 
 //go:noescape
-func enterAVX512(probes []probe, root *searchNode, column []float32)
+func compareAVX512(planes []plane, thresholds []float32, values *column)
 
 //go:noescape
-func deepenAVX512(probes []probe, level []searchNode, column []float32)
+func enterAVX512(probes []probe, root *searchNode, values *column)
+
+//go:noescape
+func deepenAVX512(probes []probe, level []searchNode, values *column)
 
 //go:noescape
 func markAVX512(planes []plane, probes []probe)
@@ -81,7 +89,7 @@ func combineAVX512(planes []plane, sets []place)
 func splitAVX512(planes []plane, steps []step)
 
 //go:noescape
-func countAVX512(counts *[BlockRows]uint8, bounds []plane)
+func countAVX512(counts *counts, bounds []plane)
 
 //go:noescape
-func addAVX512(sums []float32, counts *[BlockRows]uint8, table []float32)
+func addAVX512(sums []float32, counts *counts, table []float32)

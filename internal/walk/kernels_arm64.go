@@ -10,6 +10,7 @@ var kernelsByISA = [...]*kernels{
 	simd.Portable: &portable,
 	simd.NEON: {
 		cut:        cutNEON,
+		compare:    compareNEON,
 		enter:      enterNEON,
 		deepen:     deepenNEON,
 		mark:       markNEON,
@@ -22,13 +23,16 @@ var kernelsByISA = [...]*kernels{
 }
 
 //go:noescape
-func cutNEON(strip []float32, values []float32, columns int)
+func cutNEON(strip []column, values []float32, columns int, rows int)
 
 //go:noescape
-func enterNEON(probes []probe, root *searchNode, column []float32)
+func compareNEON(planes []plane, thresholds []float32, values *column)
 
 //go:noescape
-func deepenNEON(probes []probe, level []searchNode, column []float32)
+func enterNEON(probes []probe, root *searchNode, values *column)
+
+//go:noescape
+func deepenNEON(probes []probe, level []searchNode, values *column)
 
 //go:noescape
 func markNEON(planes []plane, probes []probe)
@@ -43,7 +47,7 @@ func combineNEON(planes []plane, sets []place)
 func splitNEON(planes []plane, steps []step)
 
 //go:noescape
-func countNEON(counts *[BlockRows]uint8, bounds []plane)
+func countNEON(counts *counts, bounds []plane)
 
 //go:noescape
-func addNEON(sums []float32, counts *[BlockRows]uint8, table []float32)
+func addNEON(sums []float32, counts *counts, table []float32)

@@ -10,6 +10,7 @@ var kernelsByISA = [...]*kernels{
 	simd.Portable: &portable,
 	simd.Wasm: {
 		cut:        cutWasm,
+		compare:    compareWasm,
 		enter:      enterWasm,
 		deepen:     deepenWasm,
 		mark:       markWasm,
@@ -22,13 +23,16 @@ var kernelsByISA = [...]*kernels{
 }
 
 //go:noescape
-func cutWasm(strip []float32, values []float32, columns int)
+func cutWasm(strip []column, values []float32, columns int, rows int)
 
 //go:noescape
-func enterWasm(probes []probe, root *searchNode, column []float32)
+func compareWasm(planes []plane, thresholds []float32, values *column)
 
 //go:noescape
-func deepenWasm(probes []probe, level []searchNode, column []float32)
+func enterWasm(probes []probe, root *searchNode, values *column)
+
+//go:noescape
+func deepenWasm(probes []probe, level []searchNode, values *column)
 
 //go:noescape
 func markWasm(planes []plane, probes []probe)
@@ -43,7 +47,7 @@ func combineWasm(planes []plane, sets []place)
 func splitWasm(planes []plane, steps []step)
 
 //go:noescape
-func countWasm(counts *[BlockRows]uint8, bounds []plane)
+func countWasm(counts *counts, bounds []plane)
 
 //go:noescape
-func addWasm(sums []float32, counts *[BlockRows]uint8, table []float32)
+func addWasm(sums []float32, counts *counts, table []float32)

@@ -4,29 +4,354 @@
 
 #include "textflag.h"
 
-TEXT ·cutWasm(SB), NOSPLIT, $0-56
+TEXT ·cutWasm(SB), NOSPLIT, $0-64
 	MOVD strip_base+0(FP), R0
 	MOVD strip_len+8(FP), R1
-	Get R1; I64Const $4; I64Mul; Set R1
+	Get R1; I64Const $2048; I64Mul; Set R1
 	Get R1; Get R0; I64Add; Set R1
 	MOVD values_base+24(FP), R2
 	MOVD columns+48(FP), R3
+	MOVD rows+56(FP), R4
 	Get R3; I64Const $4; I64Mul; Set R3
-	Get R0; Get R1; I64LtU; If; Loop
-	Get R2; I32WrapI64; V128Load $0; Set V0
-	Get R0; I32WrapI64; Get V0; V128Store $0, $0
-	Get R2; I32WrapI64; V128Load $16; Set V1
-	Get R0; I32WrapI64; Get V1; V128Store $0, $16
-	Get R2; I32WrapI64; V128Load $32; Set V2
-	Get R0; I32WrapI64; Get V2; V128Store $0, $32
-	Get R2; I32WrapI64; V128Load $48; Set V3
-	Get R0; I32WrapI64; Get V3; V128Store $0, $48
-	Get R2; Get R3; I64Add; Set R2
+	Get R4; I64Const $4; I64Mul; Set R4
+	Get R4; Get R0; I64Add; Set R4
+	Get R0; Get R4; I64LtU; If; Loop
+	Get R0; I64Const $0; I64Add; Set R5
+	Get R2; I64Const $0; I64Add; Set R6
+	Get R5; Get R1; I64LtU; If; Loop
+	Get R6; I64Const $0; I64Add; Set R7
+	Get R7; I32WrapI64; F32Load $0; F32x4Splat; Set V0
+	Get R7; I32WrapI64; F32Load $4; F32x4Splat; Set V1
+	Get R7; I32WrapI64; F32Load $8; F32x4Splat; Set V2
+	Get R7; I32WrapI64; F32Load $12; F32x4Splat; Set V3
+	Get R7; Get R3; I64Add; Set R7
+	Get V0
+	Get R7; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Set V0
+	Get V1
+	Get R7; I32WrapI64; F32Load $4; F32x4ReplaceLane $0, $1; Set V1
+	Get V2
+	Get R7; I32WrapI64; F32Load $8; F32x4ReplaceLane $0, $1; Set V2
+	Get V3
+	Get R7; I32WrapI64; F32Load $12; F32x4ReplaceLane $0, $1; Set V3
+	Get R7; Get R3; I64Add; Set R7
+	Get V0
+	Get R7; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Set V0
+	Get V1
+	Get R7; I32WrapI64; F32Load $4; F32x4ReplaceLane $0, $2; Set V1
+	Get V2
+	Get R7; I32WrapI64; F32Load $8; F32x4ReplaceLane $0, $2; Set V2
+	Get V3
+	Get R7; I32WrapI64; F32Load $12; F32x4ReplaceLane $0, $2; Set V3
+	Get R7; Get R3; I64Add; Set R7
+	Get V0
+	Get R7; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V0
+	Get V1
+	Get R7; I32WrapI64; F32Load $4; F32x4ReplaceLane $0, $3; Set V1
+	Get V2
+	Get R7; I32WrapI64; F32Load $8; F32x4ReplaceLane $0, $3; Set V2
+	Get V3
+	Get R7; I32WrapI64; F32Load $12; F32x4ReplaceLane $0, $3; Set V3
+	Get R7; Get R3; I64Add; Set R7
+	Get R5; I32WrapI64; Get V0; V128Store $0, $0
+	Get R5; I32WrapI64; Get V1; V128Store $0, $2048
+	Get R5; I32WrapI64; Get V2; V128Store $0, $4096
+	Get R5; I32WrapI64; Get V3; V128Store $0, $6144
+	Get R7; I32WrapI64; F32Load $0; F32x4Splat; Set V0
+	Get R7; I32WrapI64; F32Load $4; F32x4Splat; Set V1
+	Get R7; I32WrapI64; F32Load $8; F32x4Splat; Set V2
+	Get R7; I32WrapI64; F32Load $12; F32x4Splat; Set V3
+	Get R7; Get R3; I64Add; Set R7
+	Get V0
+	Get R7; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Set V0
+	Get V1
+	Get R7; I32WrapI64; F32Load $4; F32x4ReplaceLane $0, $1; Set V1
+	Get V2
+	Get R7; I32WrapI64; F32Load $8; F32x4ReplaceLane $0, $1; Set V2
+	Get V3
+	Get R7; I32WrapI64; F32Load $12; F32x4ReplaceLane $0, $1; Set V3
+	Get R7; Get R3; I64Add; Set R7
+	Get V0
+	Get R7; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Set V0
+	Get V1
+	Get R7; I32WrapI64; F32Load $4; F32x4ReplaceLane $0, $2; Set V1
+	Get V2
+	Get R7; I32WrapI64; F32Load $8; F32x4ReplaceLane $0, $2; Set V2
+	Get V3
+	Get R7; I32WrapI64; F32Load $12; F32x4ReplaceLane $0, $2; Set V3
+	Get R7; Get R3; I64Add; Set R7
+	Get V0
+	Get R7; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V0
+	Get V1
+	Get R7; I32WrapI64; F32Load $4; F32x4ReplaceLane $0, $3; Set V1
+	Get V2
+	Get R7; I32WrapI64; F32Load $8; F32x4ReplaceLane $0, $3; Set V2
+	Get V3
+	Get R7; I32WrapI64; F32Load $12; F32x4ReplaceLane $0, $3; Set V3
+	Get R7; Get R3; I64Add; Set R7
+	Get R5; I32WrapI64; Get V0; V128Store $0, $16
+	Get R5; I32WrapI64; Get V1; V128Store $0, $2064
+	Get R5; I32WrapI64; Get V2; V128Store $0, $4112
+	Get R5; I32WrapI64; Get V3; V128Store $0, $6160
+	Get R7; I32WrapI64; F32Load $0; F32x4Splat; Set V0
+	Get R7; I32WrapI64; F32Load $4; F32x4Splat; Set V1
+	Get R7; I32WrapI64; F32Load $8; F32x4Splat; Set V2
+	Get R7; I32WrapI64; F32Load $12; F32x4Splat; Set V3
+	Get R7; Get R3; I64Add; Set R7
+	Get V0
+	Get R7; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Set V0
+	Get V1
+	Get R7; I32WrapI64; F32Load $4; F32x4ReplaceLane $0, $1; Set V1
+	Get V2
+	Get R7; I32WrapI64; F32Load $8; F32x4ReplaceLane $0, $1; Set V2
+	Get V3
+	Get R7; I32WrapI64; F32Load $12; F32x4ReplaceLane $0, $1; Set V3
+	Get R7; Get R3; I64Add; Set R7
+	Get V0
+	Get R7; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Set V0
+	Get V1
+	Get R7; I32WrapI64; F32Load $4; F32x4ReplaceLane $0, $2; Set V1
+	Get V2
+	Get R7; I32WrapI64; F32Load $8; F32x4ReplaceLane $0, $2; Set V2
+	Get V3
+	Get R7; I32WrapI64; F32Load $12; F32x4ReplaceLane $0, $2; Set V3
+	Get R7; Get R3; I64Add; Set R7
+	Get V0
+	Get R7; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V0
+	Get V1
+	Get R7; I32WrapI64; F32Load $4; F32x4ReplaceLane $0, $3; Set V1
+	Get V2
+	Get R7; I32WrapI64; F32Load $8; F32x4ReplaceLane $0, $3; Set V2
+	Get V3
+	Get R7; I32WrapI64; F32Load $12; F32x4ReplaceLane $0, $3; Set V3
+	Get R7; Get R3; I64Add; Set R7
+	Get R5; I32WrapI64; Get V0; V128Store $0, $32
+	Get R5; I32WrapI64; Get V1; V128Store $0, $2080
+	Get R5; I32WrapI64; Get V2; V128Store $0, $4128
+	Get R5; I32WrapI64; Get V3; V128Store $0, $6176
+	Get R7; I32WrapI64; F32Load $0; F32x4Splat; Set V0
+	Get R7; I32WrapI64; F32Load $4; F32x4Splat; Set V1
+	Get R7; I32WrapI64; F32Load $8; F32x4Splat; Set V2
+	Get R7; I32WrapI64; F32Load $12; F32x4Splat; Set V3
+	Get R7; Get R3; I64Add; Set R7
+	Get V0
+	Get R7; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $1; Set V0
+	Get V1
+	Get R7; I32WrapI64; F32Load $4; F32x4ReplaceLane $0, $1; Set V1
+	Get V2
+	Get R7; I32WrapI64; F32Load $8; F32x4ReplaceLane $0, $1; Set V2
+	Get V3
+	Get R7; I32WrapI64; F32Load $12; F32x4ReplaceLane $0, $1; Set V3
+	Get R7; Get R3; I64Add; Set R7
+	Get V0
+	Get R7; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $2; Set V0
+	Get V1
+	Get R7; I32WrapI64; F32Load $4; F32x4ReplaceLane $0, $2; Set V1
+	Get V2
+	Get R7; I32WrapI64; F32Load $8; F32x4ReplaceLane $0, $2; Set V2
+	Get V3
+	Get R7; I32WrapI64; F32Load $12; F32x4ReplaceLane $0, $2; Set V3
+	Get R7; Get R3; I64Add; Set R7
+	Get V0
+	Get R7; I32WrapI64; F32Load $0; F32x4ReplaceLane $0, $3; Set V0
+	Get V1
+	Get R7; I32WrapI64; F32Load $4; F32x4ReplaceLane $0, $3; Set V1
+	Get V2
+	Get R7; I32WrapI64; F32Load $8; F32x4ReplaceLane $0, $3; Set V2
+	Get V3
+	Get R7; I32WrapI64; F32Load $12; F32x4ReplaceLane $0, $3; Set V3
+	Get R7; Get R3; I64Add; Set R7
+	Get R5; I32WrapI64; Get V0; V128Store $0, $48
+	Get R5; I32WrapI64; Get V1; V128Store $0, $2096
+	Get R5; I32WrapI64; Get V2; V128Store $0, $4144
+	Get R5; I32WrapI64; Get V3; V128Store $0, $6192
+	Get R6; I64Const $16; I64Add; Set R6
+	Get R5; I64Const $8192; I64Add; Set R5
+	Get R5; Get R1; I64LtU; BrIf $0; End; End
+	Get R3; I64Const $16; I64Mul; Set R7
+	Get R2; Get R7; I64Add; Set R2
 	Get R0; I64Const $64; I64Add; Set R0
-	Get R0; Get R1; I64LtU; BrIf $0; End; End
+	Get R0; Get R4; I64LtU; BrIf $0; End; End
 	RET
 
-TEXT ·enterWasm(SB), NOSPLIT, $0-56
+TEXT ·compareWasm(SB), NOSPLIT, $0-56
+	MOVD planes_base+0(FP), R0
+	MOVD values+48(FP), R1
+	MOVD thresholds_base+24(FP), R2
+	MOVD thresholds_len+32(FP), R3
+	Get R3; I64Const $4; I64Mul; Set R3
+	Get R3; Get R2; I64Add; Set R3
+	Get R1; I64Const $2048; I64Add; Set R5
+	Get R2; Get R3; I64LtU; If; Loop
+	Get R2; I32WrapI64; F32Load $0; F32x4Splat; Set V4
+	Get R2; I32WrapI64; F32Load $4; F32x4Splat; Set V5
+	Get R2; I32WrapI64; F32Load $8; F32x4Splat; Set V6
+	Get R2; I32WrapI64; F32Load $12; F32x4Splat; Set V7
+	I32Const $0; I32x4Splat; Set V0
+	I32Const $0; I32x4Splat; Set V1
+	I32Const $0; I32x4Splat; Set V2
+	I32Const $0; I32x4Splat; Set V3
+	I32Const $1; I32x4Splat; Set V9
+	Get R1; I64Const $0; I64Add; Set R4
+	Get R4; Get R5; I64LtU; If; Loop
+	Get R4; I32WrapI64; V128Load $0; Set V8
+	Get V4; Get V8; F32x4Le; Get V9; V128And; Get V0; V128Or; Set V0
+	Get V5; Get V8; F32x4Le; Get V9; V128And; Get V1; V128Or; Set V1
+	Get V6; Get V8; F32x4Le; Get V9; V128And; Get V2; V128Or; Set V2
+	Get V7; Get V8; F32x4Le; Get V9; V128And; Get V3; V128Or; Set V3
+	Get V9; I32Const $1; I64x2Shl; Set V9
+	Get R4; I64Const $64; I64Add; Set R4
+	Get R4; I32WrapI64; V128Load $0; Set V8
+	Get V4; Get V8; F32x4Le; Get V9; V128And; Get V0; V128Or; Set V0
+	Get V5; Get V8; F32x4Le; Get V9; V128And; Get V1; V128Or; Set V1
+	Get V6; Get V8; F32x4Le; Get V9; V128And; Get V2; V128Or; Set V2
+	Get V7; Get V8; F32x4Le; Get V9; V128And; Get V3; V128Or; Set V3
+	Get V9; I32Const $1; I64x2Shl; Set V9
+	Get R4; I64Const $64; I64Add; Set R4
+	Get R4; I32WrapI64; V128Load $0; Set V8
+	Get V4; Get V8; F32x4Le; Get V9; V128And; Get V0; V128Or; Set V0
+	Get V5; Get V8; F32x4Le; Get V9; V128And; Get V1; V128Or; Set V1
+	Get V6; Get V8; F32x4Le; Get V9; V128And; Get V2; V128Or; Set V2
+	Get V7; Get V8; F32x4Le; Get V9; V128And; Get V3; V128Or; Set V3
+	Get V9; I32Const $1; I64x2Shl; Set V9
+	Get R4; I64Const $64; I64Add; Set R4
+	Get R4; I32WrapI64; V128Load $0; Set V8
+	Get V4; Get V8; F32x4Le; Get V9; V128And; Get V0; V128Or; Set V0
+	Get V5; Get V8; F32x4Le; Get V9; V128And; Get V1; V128Or; Set V1
+	Get V6; Get V8; F32x4Le; Get V9; V128And; Get V2; V128Or; Set V2
+	Get V7; Get V8; F32x4Le; Get V9; V128And; Get V3; V128Or; Set V3
+	Get V9; I32Const $1; I64x2Shl; Set V9
+	Get R4; I64Const $64; I64Add; Set R4
+	Get R4; Get R5; I64LtU; BrIf $0; End; End
+	Get R0; I32WrapI64; Get V0; V128Store $0, $0
+	Get R0; I32WrapI64; Get V1; V128Store $0, $64
+	Get R0; I32WrapI64; Get V2; V128Store $0, $128
+	Get R0; I32WrapI64; Get V3; V128Store $0, $192
+	I32Const $0; I32x4Splat; Set V0
+	I32Const $0; I32x4Splat; Set V1
+	I32Const $0; I32x4Splat; Set V2
+	I32Const $0; I32x4Splat; Set V3
+	I32Const $1; I32x4Splat; Set V9
+	Get R1; I64Const $16; I64Add; Set R4
+	Get R4; Get R5; I64LtU; If; Loop
+	Get R4; I32WrapI64; V128Load $0; Set V8
+	Get V4; Get V8; F32x4Le; Get V9; V128And; Get V0; V128Or; Set V0
+	Get V5; Get V8; F32x4Le; Get V9; V128And; Get V1; V128Or; Set V1
+	Get V6; Get V8; F32x4Le; Get V9; V128And; Get V2; V128Or; Set V2
+	Get V7; Get V8; F32x4Le; Get V9; V128And; Get V3; V128Or; Set V3
+	Get V9; I32Const $1; I64x2Shl; Set V9
+	Get R4; I64Const $64; I64Add; Set R4
+	Get R4; I32WrapI64; V128Load $0; Set V8
+	Get V4; Get V8; F32x4Le; Get V9; V128And; Get V0; V128Or; Set V0
+	Get V5; Get V8; F32x4Le; Get V9; V128And; Get V1; V128Or; Set V1
+	Get V6; Get V8; F32x4Le; Get V9; V128And; Get V2; V128Or; Set V2
+	Get V7; Get V8; F32x4Le; Get V9; V128And; Get V3; V128Or; Set V3
+	Get V9; I32Const $1; I64x2Shl; Set V9
+	Get R4; I64Const $64; I64Add; Set R4
+	Get R4; I32WrapI64; V128Load $0; Set V8
+	Get V4; Get V8; F32x4Le; Get V9; V128And; Get V0; V128Or; Set V0
+	Get V5; Get V8; F32x4Le; Get V9; V128And; Get V1; V128Or; Set V1
+	Get V6; Get V8; F32x4Le; Get V9; V128And; Get V2; V128Or; Set V2
+	Get V7; Get V8; F32x4Le; Get V9; V128And; Get V3; V128Or; Set V3
+	Get V9; I32Const $1; I64x2Shl; Set V9
+	Get R4; I64Const $64; I64Add; Set R4
+	Get R4; I32WrapI64; V128Load $0; Set V8
+	Get V4; Get V8; F32x4Le; Get V9; V128And; Get V0; V128Or; Set V0
+	Get V5; Get V8; F32x4Le; Get V9; V128And; Get V1; V128Or; Set V1
+	Get V6; Get V8; F32x4Le; Get V9; V128And; Get V2; V128Or; Set V2
+	Get V7; Get V8; F32x4Le; Get V9; V128And; Get V3; V128Or; Set V3
+	Get V9; I32Const $1; I64x2Shl; Set V9
+	Get R4; I64Const $64; I64Add; Set R4
+	Get R4; Get R5; I64LtU; BrIf $0; End; End
+	Get R0; I32WrapI64; Get V0; V128Store $0, $16
+	Get R0; I32WrapI64; Get V1; V128Store $0, $80
+	Get R0; I32WrapI64; Get V2; V128Store $0, $144
+	Get R0; I32WrapI64; Get V3; V128Store $0, $208
+	I32Const $0; I32x4Splat; Set V0
+	I32Const $0; I32x4Splat; Set V1
+	I32Const $0; I32x4Splat; Set V2
+	I32Const $0; I32x4Splat; Set V3
+	I32Const $1; I32x4Splat; Set V9
+	Get R1; I64Const $32; I64Add; Set R4
+	Get R4; Get R5; I64LtU; If; Loop
+	Get R4; I32WrapI64; V128Load $0; Set V8
+	Get V4; Get V8; F32x4Le; Get V9; V128And; Get V0; V128Or; Set V0
+	Get V5; Get V8; F32x4Le; Get V9; V128And; Get V1; V128Or; Set V1
+	Get V6; Get V8; F32x4Le; Get V9; V128And; Get V2; V128Or; Set V2
+	Get V7; Get V8; F32x4Le; Get V9; V128And; Get V3; V128Or; Set V3
+	Get V9; I32Const $1; I64x2Shl; Set V9
+	Get R4; I64Const $64; I64Add; Set R4
+	Get R4; I32WrapI64; V128Load $0; Set V8
+	Get V4; Get V8; F32x4Le; Get V9; V128And; Get V0; V128Or; Set V0
+	Get V5; Get V8; F32x4Le; Get V9; V128And; Get V1; V128Or; Set V1
+	Get V6; Get V8; F32x4Le; Get V9; V128And; Get V2; V128Or; Set V2
+	Get V7; Get V8; F32x4Le; Get V9; V128And; Get V3; V128Or; Set V3
+	Get V9; I32Const $1; I64x2Shl; Set V9
+	Get R4; I64Const $64; I64Add; Set R4
+	Get R4; I32WrapI64; V128Load $0; Set V8
+	Get V4; Get V8; F32x4Le; Get V9; V128And; Get V0; V128Or; Set V0
+	Get V5; Get V8; F32x4Le; Get V9; V128And; Get V1; V128Or; Set V1
+	Get V6; Get V8; F32x4Le; Get V9; V128And; Get V2; V128Or; Set V2
+	Get V7; Get V8; F32x4Le; Get V9; V128And; Get V3; V128Or; Set V3
+	Get V9; I32Const $1; I64x2Shl; Set V9
+	Get R4; I64Const $64; I64Add; Set R4
+	Get R4; I32WrapI64; V128Load $0; Set V8
+	Get V4; Get V8; F32x4Le; Get V9; V128And; Get V0; V128Or; Set V0
+	Get V5; Get V8; F32x4Le; Get V9; V128And; Get V1; V128Or; Set V1
+	Get V6; Get V8; F32x4Le; Get V9; V128And; Get V2; V128Or; Set V2
+	Get V7; Get V8; F32x4Le; Get V9; V128And; Get V3; V128Or; Set V3
+	Get V9; I32Const $1; I64x2Shl; Set V9
+	Get R4; I64Const $64; I64Add; Set R4
+	Get R4; Get R5; I64LtU; BrIf $0; End; End
+	Get R0; I32WrapI64; Get V0; V128Store $0, $32
+	Get R0; I32WrapI64; Get V1; V128Store $0, $96
+	Get R0; I32WrapI64; Get V2; V128Store $0, $160
+	Get R0; I32WrapI64; Get V3; V128Store $0, $224
+	I32Const $0; I32x4Splat; Set V0
+	I32Const $0; I32x4Splat; Set V1
+	I32Const $0; I32x4Splat; Set V2
+	I32Const $0; I32x4Splat; Set V3
+	I32Const $1; I32x4Splat; Set V9
+	Get R1; I64Const $48; I64Add; Set R4
+	Get R4; Get R5; I64LtU; If; Loop
+	Get R4; I32WrapI64; V128Load $0; Set V8
+	Get V4; Get V8; F32x4Le; Get V9; V128And; Get V0; V128Or; Set V0
+	Get V5; Get V8; F32x4Le; Get V9; V128And; Get V1; V128Or; Set V1
+	Get V6; Get V8; F32x4Le; Get V9; V128And; Get V2; V128Or; Set V2
+	Get V7; Get V8; F32x4Le; Get V9; V128And; Get V3; V128Or; Set V3
+	Get V9; I32Const $1; I64x2Shl; Set V9
+	Get R4; I64Const $64; I64Add; Set R4
+	Get R4; I32WrapI64; V128Load $0; Set V8
+	Get V4; Get V8; F32x4Le; Get V9; V128And; Get V0; V128Or; Set V0
+	Get V5; Get V8; F32x4Le; Get V9; V128And; Get V1; V128Or; Set V1
+	Get V6; Get V8; F32x4Le; Get V9; V128And; Get V2; V128Or; Set V2
+	Get V7; Get V8; F32x4Le; Get V9; V128And; Get V3; V128Or; Set V3
+	Get V9; I32Const $1; I64x2Shl; Set V9
+	Get R4; I64Const $64; I64Add; Set R4
+	Get R4; I32WrapI64; V128Load $0; Set V8
+	Get V4; Get V8; F32x4Le; Get V9; V128And; Get V0; V128Or; Set V0
+	Get V5; Get V8; F32x4Le; Get V9; V128And; Get V1; V128Or; Set V1
+	Get V6; Get V8; F32x4Le; Get V9; V128And; Get V2; V128Or; Set V2
+	Get V7; Get V8; F32x4Le; Get V9; V128And; Get V3; V128Or; Set V3
+	Get V9; I32Const $1; I64x2Shl; Set V9
+	Get R4; I64Const $64; I64Add; Set R4
+	Get R4; I32WrapI64; V128Load $0; Set V8
+	Get V4; Get V8; F32x4Le; Get V9; V128And; Get V0; V128Or; Set V0
+	Get V5; Get V8; F32x4Le; Get V9; V128And; Get V1; V128Or; Set V1
+	Get V6; Get V8; F32x4Le; Get V9; V128And; Get V2; V128Or; Set V2
+	Get V7; Get V8; F32x4Le; Get V9; V128And; Get V3; V128Or; Set V3
+	Get V9; I32Const $1; I64x2Shl; Set V9
+	Get R4; I64Const $64; I64Add; Set R4
+	Get R4; Get R5; I64LtU; BrIf $0; End; End
+	Get R0; I32WrapI64; Get V0; V128Store $0, $48
+	Get R0; I32WrapI64; Get V1; V128Store $0, $112
+	Get R0; I32WrapI64; Get V2; V128Store $0, $176
+	Get R0; I32WrapI64; Get V3; V128Store $0, $240
+	Get R2; I64Const $16; I64Add; Set R2
+	Get R0; I64Const $256; I64Add; Set R0
+	Get R2; Get R3; I64LtU; BrIf $0; End; End
+	RET
+
+TEXT ·enterWasm(SB), NOSPLIT, $0-40
 	MOVD root+24(FP), R0
 	Get R0; I32WrapI64; V128Load $0; Set V8
 	Get R0; I32WrapI64; V128Load $16; Set V9
@@ -36,60 +361,60 @@ TEXT ·enterWasm(SB), NOSPLIT, $0-56
 	MOVD probes_len+8(FP), R3
 	Get R3; I64Const $4; I64Mul; Set R3
 	Get R3; Get R2; I64Add; Set R3
-	MOVD column_base+32(FP), R4
+	MOVD values+32(FP), R4
 	Get R2; Get R3; I64LtU; If; Loop
 	Get R4; I32WrapI64; F32Load $0; F32x4Splat; Set V4
 	Get V8; Get V4; F32x4Le; Get V9; Get V4; F32x4Le; I16x8NarrowI32x4S
 	Get V10; Get V4; F32x4Le; Get V11; Get V4; F32x4Le; I16x8NarrowI32x4S
 	I8x16NarrowI16x8S; I8x16Bitmask; I32Popcnt; I32Const $6; I32Shl; I64ExtendI32U; Set R1
 	Get R2; I32WrapI64; Get R1; I64Store32 $0
-	Get R4; I32WrapI64; F32Load $64; F32x4Splat; Set V4
+	Get R4; I32WrapI64; F32Load $4; F32x4Splat; Set V4
 	Get V8; Get V4; F32x4Le; Get V9; Get V4; F32x4Le; I16x8NarrowI32x4S
 	Get V10; Get V4; F32x4Le; Get V11; Get V4; F32x4Le; I16x8NarrowI32x4S
 	I8x16NarrowI16x8S; I8x16Bitmask; I32Popcnt; I32Const $6; I32Shl; I64ExtendI32U; Set R1
 	Get R2; I32WrapI64; Get R1; I64Store32 $4
-	Get R4; I32WrapI64; F32Load $128; F32x4Splat; Set V4
+	Get R4; I32WrapI64; F32Load $8; F32x4Splat; Set V4
 	Get V8; Get V4; F32x4Le; Get V9; Get V4; F32x4Le; I16x8NarrowI32x4S
 	Get V10; Get V4; F32x4Le; Get V11; Get V4; F32x4Le; I16x8NarrowI32x4S
 	I8x16NarrowI16x8S; I8x16Bitmask; I32Popcnt; I32Const $6; I32Shl; I64ExtendI32U; Set R1
 	Get R2; I32WrapI64; Get R1; I64Store32 $8
-	Get R4; I32WrapI64; F32Load $192; F32x4Splat; Set V4
+	Get R4; I32WrapI64; F32Load $12; F32x4Splat; Set V4
 	Get V8; Get V4; F32x4Le; Get V9; Get V4; F32x4Le; I16x8NarrowI32x4S
 	Get V10; Get V4; F32x4Le; Get V11; Get V4; F32x4Le; I16x8NarrowI32x4S
 	I8x16NarrowI16x8S; I8x16Bitmask; I32Popcnt; I32Const $6; I32Shl; I64ExtendI32U; Set R1
 	Get R2; I32WrapI64; Get R1; I64Store32 $12
-	Get R4; I32WrapI64; F32Load $256; F32x4Splat; Set V4
+	Get R4; I32WrapI64; F32Load $16; F32x4Splat; Set V4
 	Get V8; Get V4; F32x4Le; Get V9; Get V4; F32x4Le; I16x8NarrowI32x4S
 	Get V10; Get V4; F32x4Le; Get V11; Get V4; F32x4Le; I16x8NarrowI32x4S
 	I8x16NarrowI16x8S; I8x16Bitmask; I32Popcnt; I32Const $6; I32Shl; I64ExtendI32U; Set R1
 	Get R2; I32WrapI64; Get R1; I64Store32 $16
-	Get R4; I32WrapI64; F32Load $320; F32x4Splat; Set V4
+	Get R4; I32WrapI64; F32Load $20; F32x4Splat; Set V4
 	Get V8; Get V4; F32x4Le; Get V9; Get V4; F32x4Le; I16x8NarrowI32x4S
 	Get V10; Get V4; F32x4Le; Get V11; Get V4; F32x4Le; I16x8NarrowI32x4S
 	I8x16NarrowI16x8S; I8x16Bitmask; I32Popcnt; I32Const $6; I32Shl; I64ExtendI32U; Set R1
 	Get R2; I32WrapI64; Get R1; I64Store32 $20
-	Get R4; I32WrapI64; F32Load $384; F32x4Splat; Set V4
+	Get R4; I32WrapI64; F32Load $24; F32x4Splat; Set V4
 	Get V8; Get V4; F32x4Le; Get V9; Get V4; F32x4Le; I16x8NarrowI32x4S
 	Get V10; Get V4; F32x4Le; Get V11; Get V4; F32x4Le; I16x8NarrowI32x4S
 	I8x16NarrowI16x8S; I8x16Bitmask; I32Popcnt; I32Const $6; I32Shl; I64ExtendI32U; Set R1
 	Get R2; I32WrapI64; Get R1; I64Store32 $24
-	Get R4; I32WrapI64; F32Load $448; F32x4Splat; Set V4
+	Get R4; I32WrapI64; F32Load $28; F32x4Splat; Set V4
 	Get V8; Get V4; F32x4Le; Get V9; Get V4; F32x4Le; I16x8NarrowI32x4S
 	Get V10; Get V4; F32x4Le; Get V11; Get V4; F32x4Le; I16x8NarrowI32x4S
 	I8x16NarrowI16x8S; I8x16Bitmask; I32Popcnt; I32Const $6; I32Shl; I64ExtendI32U; Set R1
 	Get R2; I32WrapI64; Get R1; I64Store32 $28
-	Get R4; I64Const $512; I64Add; Set R4
+	Get R4; I64Const $32; I64Add; Set R4
 	Get R2; I64Const $32; I64Add; Set R2
 	Get R2; Get R3; I64LtU; BrIf $0; End; End
 	RET
 
-TEXT ·deepenWasm(SB), NOSPLIT, $0-72
+TEXT ·deepenWasm(SB), NOSPLIT, $0-56
 	MOVD level_base+24(FP), R0
 	MOVD probes_base+0(FP), R4
 	MOVD probes_len+8(FP), R5
 	Get R5; I64Const $4; I64Mul; Set R5
 	Get R5; Get R4; I64Add; Set R5
-	MOVD column_base+48(FP), R6
+	MOVD values+48(FP), R6
 	Get R4; Get R5; I64LtU; If; Loop
 	Get R6; I32WrapI64; F32Load $0; F32x4Splat; Set V4
 	Get R4; I32WrapI64; I64Load32U $0; Set R1
@@ -100,7 +425,7 @@ TEXT ·deepenWasm(SB), NOSPLIT, $0-72
 	Get R1; I64Const $17; I64Mul; Set R1
 	Get R1; Get R3; I64Add; Set R1
 	Get R4; I32WrapI64; Get R1; I64Store32 $0
-	Get R6; I32WrapI64; F32Load $64; F32x4Splat; Set V4
+	Get R6; I32WrapI64; F32Load $4; F32x4Splat; Set V4
 	Get R4; I32WrapI64; I64Load32U $4; Set R1
 	Get R0; Get R1; I64Add; Set R2
 	Get R2; I32WrapI64; V128Load $0; Get V4; F32x4Le; Get R2; I32WrapI64; V128Load $16; Get V4; F32x4Le; I16x8NarrowI32x4S
@@ -109,7 +434,7 @@ TEXT ·deepenWasm(SB), NOSPLIT, $0-72
 	Get R1; I64Const $17; I64Mul; Set R1
 	Get R1; Get R3; I64Add; Set R1
 	Get R4; I32WrapI64; Get R1; I64Store32 $4
-	Get R6; I32WrapI64; F32Load $128; F32x4Splat; Set V4
+	Get R6; I32WrapI64; F32Load $8; F32x4Splat; Set V4
 	Get R4; I32WrapI64; I64Load32U $8; Set R1
 	Get R0; Get R1; I64Add; Set R2
 	Get R2; I32WrapI64; V128Load $0; Get V4; F32x4Le; Get R2; I32WrapI64; V128Load $16; Get V4; F32x4Le; I16x8NarrowI32x4S
@@ -118,7 +443,7 @@ TEXT ·deepenWasm(SB), NOSPLIT, $0-72
 	Get R1; I64Const $17; I64Mul; Set R1
 	Get R1; Get R3; I64Add; Set R1
 	Get R4; I32WrapI64; Get R1; I64Store32 $8
-	Get R6; I32WrapI64; F32Load $192; F32x4Splat; Set V4
+	Get R6; I32WrapI64; F32Load $12; F32x4Splat; Set V4
 	Get R4; I32WrapI64; I64Load32U $12; Set R1
 	Get R0; Get R1; I64Add; Set R2
 	Get R2; I32WrapI64; V128Load $0; Get V4; F32x4Le; Get R2; I32WrapI64; V128Load $16; Get V4; F32x4Le; I16x8NarrowI32x4S
@@ -127,7 +452,7 @@ TEXT ·deepenWasm(SB), NOSPLIT, $0-72
 	Get R1; I64Const $17; I64Mul; Set R1
 	Get R1; Get R3; I64Add; Set R1
 	Get R4; I32WrapI64; Get R1; I64Store32 $12
-	Get R6; I32WrapI64; F32Load $256; F32x4Splat; Set V4
+	Get R6; I32WrapI64; F32Load $16; F32x4Splat; Set V4
 	Get R4; I32WrapI64; I64Load32U $16; Set R1
 	Get R0; Get R1; I64Add; Set R2
 	Get R2; I32WrapI64; V128Load $0; Get V4; F32x4Le; Get R2; I32WrapI64; V128Load $16; Get V4; F32x4Le; I16x8NarrowI32x4S
@@ -136,7 +461,7 @@ TEXT ·deepenWasm(SB), NOSPLIT, $0-72
 	Get R1; I64Const $17; I64Mul; Set R1
 	Get R1; Get R3; I64Add; Set R1
 	Get R4; I32WrapI64; Get R1; I64Store32 $16
-	Get R6; I32WrapI64; F32Load $320; F32x4Splat; Set V4
+	Get R6; I32WrapI64; F32Load $20; F32x4Splat; Set V4
 	Get R4; I32WrapI64; I64Load32U $20; Set R1
 	Get R0; Get R1; I64Add; Set R2
 	Get R2; I32WrapI64; V128Load $0; Get V4; F32x4Le; Get R2; I32WrapI64; V128Load $16; Get V4; F32x4Le; I16x8NarrowI32x4S
@@ -145,7 +470,7 @@ TEXT ·deepenWasm(SB), NOSPLIT, $0-72
 	Get R1; I64Const $17; I64Mul; Set R1
 	Get R1; Get R3; I64Add; Set R1
 	Get R4; I32WrapI64; Get R1; I64Store32 $20
-	Get R6; I32WrapI64; F32Load $384; F32x4Splat; Set V4
+	Get R6; I32WrapI64; F32Load $24; F32x4Splat; Set V4
 	Get R4; I32WrapI64; I64Load32U $24; Set R1
 	Get R0; Get R1; I64Add; Set R2
 	Get R2; I32WrapI64; V128Load $0; Get V4; F32x4Le; Get R2; I32WrapI64; V128Load $16; Get V4; F32x4Le; I16x8NarrowI32x4S
@@ -154,7 +479,7 @@ TEXT ·deepenWasm(SB), NOSPLIT, $0-72
 	Get R1; I64Const $17; I64Mul; Set R1
 	Get R1; Get R3; I64Add; Set R1
 	Get R4; I32WrapI64; Get R1; I64Store32 $24
-	Get R6; I32WrapI64; F32Load $448; F32x4Splat; Set V4
+	Get R6; I32WrapI64; F32Load $28; F32x4Splat; Set V4
 	Get R4; I32WrapI64; I64Load32U $28; Set R1
 	Get R0; Get R1; I64Add; Set R2
 	Get R2; I32WrapI64; V128Load $0; Get V4; F32x4Le; Get R2; I32WrapI64; V128Load $16; Get V4; F32x4Le; I16x8NarrowI32x4S
@@ -163,7 +488,7 @@ TEXT ·deepenWasm(SB), NOSPLIT, $0-72
 	Get R1; I64Const $17; I64Mul; Set R1
 	Get R1; Get R3; I64Add; Set R1
 	Get R4; I32WrapI64; Get R1; I64Store32 $28
-	Get R6; I64Const $512; I64Add; Set R6
+	Get R6; I64Const $32; I64Add; Set R6
 	Get R4; I64Const $32; I64Add; Set R4
 	Get R4; Get R5; I64LtU; BrIf $0; End; End
 	RET
@@ -178,198 +503,54 @@ TEXT ·markWasm(SB), NOSPLIT, $0-48
 	Get R0; Get R1; I64LtU; If; Loop
 	Get R0; I32WrapI64; I64Load32U $0; Set R4
 	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $0; Get R3; I64Or; I64Store8 $0
+	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load32U $0; Get R3; I64Or; I64Store32 $0
 	Get R0; I32WrapI64; I64Load32U $4; Set R4
 	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $1; Get R3; I64Or; I64Store8 $1
+	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load32U $4; Get R3; I64Or; I64Store32 $4
 	Get R0; I32WrapI64; I64Load32U $8; Set R4
 	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $2; Get R3; I64Or; I64Store8 $2
+	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load32U $8; Get R3; I64Or; I64Store32 $8
 	Get R0; I32WrapI64; I64Load32U $12; Set R4
 	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $3; Get R3; I64Or; I64Store8 $3
+	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load32U $12; Get R3; I64Or; I64Store32 $12
 	Get R0; I32WrapI64; I64Load32U $16; Set R4
 	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $4; Get R3; I64Or; I64Store8 $4
+	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load32U $16; Get R3; I64Or; I64Store32 $16
 	Get R0; I32WrapI64; I64Load32U $20; Set R4
 	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $5; Get R3; I64Or; I64Store8 $5
+	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load32U $20; Get R3; I64Or; I64Store32 $20
 	Get R0; I32WrapI64; I64Load32U $24; Set R4
 	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $6; Get R3; I64Or; I64Store8 $6
+	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load32U $24; Get R3; I64Or; I64Store32 $24
 	Get R0; I32WrapI64; I64Load32U $28; Set R4
 	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $7; Get R3; I64Or; I64Store8 $7
+	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load32U $28; Get R3; I64Or; I64Store32 $28
 	Get R0; I32WrapI64; I64Load32U $32; Set R4
 	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $8; Get R3; I64Or; I64Store8 $8
+	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load32U $32; Get R3; I64Or; I64Store32 $32
 	Get R0; I32WrapI64; I64Load32U $36; Set R4
 	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $9; Get R3; I64Or; I64Store8 $9
+	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load32U $36; Get R3; I64Or; I64Store32 $36
 	Get R0; I32WrapI64; I64Load32U $40; Set R4
 	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $10; Get R3; I64Or; I64Store8 $10
+	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load32U $40; Get R3; I64Or; I64Store32 $40
 	Get R0; I32WrapI64; I64Load32U $44; Set R4
 	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $11; Get R3; I64Or; I64Store8 $11
+	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load32U $44; Get R3; I64Or; I64Store32 $44
 	Get R0; I32WrapI64; I64Load32U $48; Set R4
 	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $12; Get R3; I64Or; I64Store8 $12
+	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load32U $48; Get R3; I64Or; I64Store32 $48
 	Get R0; I32WrapI64; I64Load32U $52; Set R4
 	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $13; Get R3; I64Or; I64Store8 $13
+	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load32U $52; Get R3; I64Or; I64Store32 $52
 	Get R0; I32WrapI64; I64Load32U $56; Set R4
 	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $14; Get R3; I64Or; I64Store8 $14
+	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load32U $56; Get R3; I64Or; I64Store32 $56
 	Get R0; I32WrapI64; I64Load32U $60; Set R4
 	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $15; Get R3; I64Or; I64Store8 $15
-	Get R0; I32WrapI64; I64Load32U $64; Set R4
-	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $16; Get R3; I64Or; I64Store8 $16
-	Get R0; I32WrapI64; I64Load32U $68; Set R4
-	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $17; Get R3; I64Or; I64Store8 $17
-	Get R0; I32WrapI64; I64Load32U $72; Set R4
-	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $18; Get R3; I64Or; I64Store8 $18
-	Get R0; I32WrapI64; I64Load32U $76; Set R4
-	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $19; Get R3; I64Or; I64Store8 $19
-	Get R0; I32WrapI64; I64Load32U $80; Set R4
-	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $20; Get R3; I64Or; I64Store8 $20
-	Get R0; I32WrapI64; I64Load32U $84; Set R4
-	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $21; Get R3; I64Or; I64Store8 $21
-	Get R0; I32WrapI64; I64Load32U $88; Set R4
-	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $22; Get R3; I64Or; I64Store8 $22
-	Get R0; I32WrapI64; I64Load32U $92; Set R4
-	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $23; Get R3; I64Or; I64Store8 $23
-	Get R0; I32WrapI64; I64Load32U $96; Set R4
-	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $24; Get R3; I64Or; I64Store8 $24
-	Get R0; I32WrapI64; I64Load32U $100; Set R4
-	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $25; Get R3; I64Or; I64Store8 $25
-	Get R0; I32WrapI64; I64Load32U $104; Set R4
-	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $26; Get R3; I64Or; I64Store8 $26
-	Get R0; I32WrapI64; I64Load32U $108; Set R4
-	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $27; Get R3; I64Or; I64Store8 $27
-	Get R0; I32WrapI64; I64Load32U $112; Set R4
-	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $28; Get R3; I64Or; I64Store8 $28
-	Get R0; I32WrapI64; I64Load32U $116; Set R4
-	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $29; Get R3; I64Or; I64Store8 $29
-	Get R0; I32WrapI64; I64Load32U $120; Set R4
-	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $30; Get R3; I64Or; I64Store8 $30
-	Get R0; I32WrapI64; I64Load32U $124; Set R4
-	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $31; Get R3; I64Or; I64Store8 $31
-	Get R0; I32WrapI64; I64Load32U $128; Set R4
-	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $32; Get R3; I64Or; I64Store8 $32
-	Get R0; I32WrapI64; I64Load32U $132; Set R4
-	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $33; Get R3; I64Or; I64Store8 $33
-	Get R0; I32WrapI64; I64Load32U $136; Set R4
-	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $34; Get R3; I64Or; I64Store8 $34
-	Get R0; I32WrapI64; I64Load32U $140; Set R4
-	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $35; Get R3; I64Or; I64Store8 $35
-	Get R0; I32WrapI64; I64Load32U $144; Set R4
-	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $36; Get R3; I64Or; I64Store8 $36
-	Get R0; I32WrapI64; I64Load32U $148; Set R4
-	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $37; Get R3; I64Or; I64Store8 $37
-	Get R0; I32WrapI64; I64Load32U $152; Set R4
-	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $38; Get R3; I64Or; I64Store8 $38
-	Get R0; I32WrapI64; I64Load32U $156; Set R4
-	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $39; Get R3; I64Or; I64Store8 $39
-	Get R0; I32WrapI64; I64Load32U $160; Set R4
-	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $40; Get R3; I64Or; I64Store8 $40
-	Get R0; I32WrapI64; I64Load32U $164; Set R4
-	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $41; Get R3; I64Or; I64Store8 $41
-	Get R0; I32WrapI64; I64Load32U $168; Set R4
-	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $42; Get R3; I64Or; I64Store8 $42
-	Get R0; I32WrapI64; I64Load32U $172; Set R4
-	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $43; Get R3; I64Or; I64Store8 $43
-	Get R0; I32WrapI64; I64Load32U $176; Set R4
-	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $44; Get R3; I64Or; I64Store8 $44
-	Get R0; I32WrapI64; I64Load32U $180; Set R4
-	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $45; Get R3; I64Or; I64Store8 $45
-	Get R0; I32WrapI64; I64Load32U $184; Set R4
-	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $46; Get R3; I64Or; I64Store8 $46
-	Get R0; I32WrapI64; I64Load32U $188; Set R4
-	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $47; Get R3; I64Or; I64Store8 $47
-	Get R0; I32WrapI64; I64Load32U $192; Set R4
-	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $48; Get R3; I64Or; I64Store8 $48
-	Get R0; I32WrapI64; I64Load32U $196; Set R4
-	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $49; Get R3; I64Or; I64Store8 $49
-	Get R0; I32WrapI64; I64Load32U $200; Set R4
-	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $50; Get R3; I64Or; I64Store8 $50
-	Get R0; I32WrapI64; I64Load32U $204; Set R4
-	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $51; Get R3; I64Or; I64Store8 $51
-	Get R0; I32WrapI64; I64Load32U $208; Set R4
-	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $52; Get R3; I64Or; I64Store8 $52
-	Get R0; I32WrapI64; I64Load32U $212; Set R4
-	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $53; Get R3; I64Or; I64Store8 $53
-	Get R0; I32WrapI64; I64Load32U $216; Set R4
-	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $54; Get R3; I64Or; I64Store8 $54
-	Get R0; I32WrapI64; I64Load32U $220; Set R4
-	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $55; Get R3; I64Or; I64Store8 $55
-	Get R0; I32WrapI64; I64Load32U $224; Set R4
-	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $56; Get R3; I64Or; I64Store8 $56
-	Get R0; I32WrapI64; I64Load32U $228; Set R4
-	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $57; Get R3; I64Or; I64Store8 $57
-	Get R0; I32WrapI64; I64Load32U $232; Set R4
-	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $58; Get R3; I64Or; I64Store8 $58
-	Get R0; I32WrapI64; I64Load32U $236; Set R4
-	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $59; Get R3; I64Or; I64Store8 $59
-	Get R0; I32WrapI64; I64Load32U $240; Set R4
-	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $60; Get R3; I64Or; I64Store8 $60
-	Get R0; I32WrapI64; I64Load32U $244; Set R4
-	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $61; Get R3; I64Or; I64Store8 $61
-	Get R0; I32WrapI64; I64Load32U $248; Set R4
-	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $62; Get R3; I64Or; I64Store8 $62
-	Get R0; I32WrapI64; I64Load32U $252; Set R4
-	Get R4; Get R2; I64Add; Set R4
-	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load8U $63; Get R3; I64Or; I64Store8 $63
+	Get R4; I32WrapI64; Get R4; I32WrapI64; I64Load32U $60; Get R3; I64Or; I64Store32 $60
 	Get R3; Get R3; I64Add; Set R3
-	Get R0; I64Const $256; I64Add; Set R0
+	Get R0; I64Const $64; I64Add; Set R0
 	Get R0; Get R1; I64LtU; BrIf $0; End; End
 	RET
 
@@ -378,10 +559,10 @@ TEXT ·accumulateWasm(SB), NOSPLIT, $0-24
 	MOVD planes_len+8(FP), R1
 	Get R1; I64Const $64; I64Mul; Set R1
 	Get R1; Get R0; I64Add; Set R1
-	I32Const $0; I8x16Splat; Set V0
-	I32Const $0; I8x16Splat; Set V1
-	I32Const $0; I8x16Splat; Set V2
-	I32Const $0; I8x16Splat; Set V3
+	I32Const $0; I32x4Splat; Set V0
+	I32Const $0; I32x4Splat; Set V1
+	I32Const $0; I32x4Splat; Set V2
+	I32Const $0; I32x4Splat; Set V3
 	Get R0; Get R1; I64LtU; If; Loop
 	Get R1; I64Const $-64; I64Add; Set R1
 	Get V0; Get R1; I32WrapI64; V128Load $0; V128Or; Set V0
@@ -408,10 +589,10 @@ TEXT ·combineWasm(SB), NOSPLIT, $0-48
 	Get R4; I64Const $4; I64Mul; Set R4
 	Get R1; I64Const $8; I64Add; Set R1
 	Get R4; Get R1; I64Add; Set R4
-	I32Const $0; I8x16Splat; Set V0
-	I32Const $0; I8x16Splat; Set V1
-	I32Const $0; I8x16Splat; Set V2
-	I32Const $0; I8x16Splat; Set V3
+	I32Const $0; I32x4Splat; Set V0
+	I32Const $0; I32x4Splat; Set V1
+	I32Const $0; I32x4Splat; Set V2
+	I32Const $0; I32x4Splat; Set V3
 	Get R1; Get R4; I64LtU; If; Loop
 	Get R1; I32WrapI64; I64Load32U $0; Set R5
 	Get R5; Get R0; I64Add; Set R5
@@ -501,10 +682,10 @@ TEXT ·countWasm(SB), NOSPLIT, $0-32
 	MOVD bounds_len+16(FP), R2
 	Get R2; I64Const $64; I64Mul; Set R2
 	Get R2; Get R1; I64Add; Set R2
-	I32Const $0; I8x16Splat; Set V0
-	I32Const $0; I8x16Splat; Set V1
-	I32Const $0; I8x16Splat; Set V2
-	I32Const $0; I8x16Splat; Set V3
+	I32Const $0; I32x4Splat; Set V0
+	I32Const $0; I32x4Splat; Set V1
+	I32Const $0; I32x4Splat; Set V2
+	I32Const $0; I32x4Splat; Set V3
 	Get R1; I64Const $8128; I64Add; Set R3
 	Get R3; Get R2; I64LtU; If; Loop
 	Get V0; Get R3; I32WrapI64; V128Load $0; V128Xor; Set V0
@@ -601,9 +782,9 @@ TEXT ·countWasm(SB), NOSPLIT, $0-32
 	Get R0; I32WrapI64; Get V1; V128Store $0, $16
 	Get R0; I32WrapI64; Get V2; V128Store $0, $32
 	Get R0; I32WrapI64; Get V3; V128Store $0, $48
-	I32Const $85; I8x16Splat; Set V8
-	I32Const $51; I8x16Splat; Set V9
-	I32Const $15; I8x16Splat; Set V10
+	I32Const $1431655765; I32x4Splat; Set V8
+	I32Const $858993459; I32x4Splat; Set V9
+	I32Const $252645135; I32x4Splat; Set V10
 	Get R0; I64Const $64; I64Add; Set R4
 	Get R0; Get R4; I64LtU; If; Loop
 	Get R0; I32WrapI64; V128Load $0; Set V0
@@ -706,35 +887,40 @@ TEXT ·addWasm(SB), NOSPLIT, $0-56
 	MOVD counts+24(FP), R2
 	MOVD table_base+32(FP), R3
 	Get R0; Get R1; I64LtU; If; Loop
-	Get R2; I32WrapI64; I32Load8U $0; I32Const $2; I32Shl; Get R3; I32WrapI64; I32Add; F32Load $0; F32x4Splat
-	Get R2; I32WrapI64; I32Load8U $1; I32Const $2; I32Shl; Get R3; I32WrapI64; I32Add; F32Load $0; F32x4ReplaceLane $0, $1
-	Get R2; I32WrapI64; I32Load8U $2; I32Const $2; I32Shl; Get R3; I32WrapI64; I32Add; F32Load $0; F32x4ReplaceLane $0, $2
-	Get R2; I32WrapI64; I32Load8U $3; I32Const $2; I32Shl; Get R3; I32WrapI64; I32Add; F32Load $0; F32x4ReplaceLane $0, $3
+	Get R2; I64Const $0; I64Add; Set R4
+	Get R2; I64Const $512; I64Add; Set R5
+	Get R4; Get R5; I64LtU; If; Loop
+	Get R4; I32WrapI64; I32Load8U $0; I32Const $2; I32Shl; Get R3; I32WrapI64; I32Add; F32Load $0; F32x4Splat
+	Get R4; I32WrapI64; I32Load8U $4; I32Const $2; I32Shl; Get R3; I32WrapI64; I32Add; F32Load $0; F32x4ReplaceLane $0, $1
+	Get R4; I32WrapI64; I32Load8U $8; I32Const $2; I32Shl; Get R3; I32WrapI64; I32Add; F32Load $0; F32x4ReplaceLane $0, $2
+	Get R4; I32WrapI64; I32Load8U $12; I32Const $2; I32Shl; Get R3; I32WrapI64; I32Add; F32Load $0; F32x4ReplaceLane $0, $3
 	Set V0
 	Get V0; Get R0; I32WrapI64; V128Load $0; F32x4Add; Set V0
 	Get R0; I32WrapI64; Get V0; V128Store $0, $0
-	Get R2; I32WrapI64; I32Load8U $4; I32Const $2; I32Shl; Get R3; I32WrapI64; I32Add; F32Load $0; F32x4Splat
-	Get R2; I32WrapI64; I32Load8U $5; I32Const $2; I32Shl; Get R3; I32WrapI64; I32Add; F32Load $0; F32x4ReplaceLane $0, $1
-	Get R2; I32WrapI64; I32Load8U $6; I32Const $2; I32Shl; Get R3; I32WrapI64; I32Add; F32Load $0; F32x4ReplaceLane $0, $2
-	Get R2; I32WrapI64; I32Load8U $7; I32Const $2; I32Shl; Get R3; I32WrapI64; I32Add; F32Load $0; F32x4ReplaceLane $0, $3
+	Get R4; I32WrapI64; I32Load8U $16; I32Const $2; I32Shl; Get R3; I32WrapI64; I32Add; F32Load $0; F32x4Splat
+	Get R4; I32WrapI64; I32Load8U $20; I32Const $2; I32Shl; Get R3; I32WrapI64; I32Add; F32Load $0; F32x4ReplaceLane $0, $1
+	Get R4; I32WrapI64; I32Load8U $24; I32Const $2; I32Shl; Get R3; I32WrapI64; I32Add; F32Load $0; F32x4ReplaceLane $0, $2
+	Get R4; I32WrapI64; I32Load8U $28; I32Const $2; I32Shl; Get R3; I32WrapI64; I32Add; F32Load $0; F32x4ReplaceLane $0, $3
 	Set V1
 	Get V1; Get R0; I32WrapI64; V128Load $16; F32x4Add; Set V1
 	Get R0; I32WrapI64; Get V1; V128Store $0, $16
-	Get R2; I32WrapI64; I32Load8U $8; I32Const $2; I32Shl; Get R3; I32WrapI64; I32Add; F32Load $0; F32x4Splat
-	Get R2; I32WrapI64; I32Load8U $9; I32Const $2; I32Shl; Get R3; I32WrapI64; I32Add; F32Load $0; F32x4ReplaceLane $0, $1
-	Get R2; I32WrapI64; I32Load8U $10; I32Const $2; I32Shl; Get R3; I32WrapI64; I32Add; F32Load $0; F32x4ReplaceLane $0, $2
-	Get R2; I32WrapI64; I32Load8U $11; I32Const $2; I32Shl; Get R3; I32WrapI64; I32Add; F32Load $0; F32x4ReplaceLane $0, $3
+	Get R4; I32WrapI64; I32Load8U $32; I32Const $2; I32Shl; Get R3; I32WrapI64; I32Add; F32Load $0; F32x4Splat
+	Get R4; I32WrapI64; I32Load8U $36; I32Const $2; I32Shl; Get R3; I32WrapI64; I32Add; F32Load $0; F32x4ReplaceLane $0, $1
+	Get R4; I32WrapI64; I32Load8U $40; I32Const $2; I32Shl; Get R3; I32WrapI64; I32Add; F32Load $0; F32x4ReplaceLane $0, $2
+	Get R4; I32WrapI64; I32Load8U $44; I32Const $2; I32Shl; Get R3; I32WrapI64; I32Add; F32Load $0; F32x4ReplaceLane $0, $3
 	Set V2
 	Get V2; Get R0; I32WrapI64; V128Load $32; F32x4Add; Set V2
 	Get R0; I32WrapI64; Get V2; V128Store $0, $32
-	Get R2; I32WrapI64; I32Load8U $12; I32Const $2; I32Shl; Get R3; I32WrapI64; I32Add; F32Load $0; F32x4Splat
-	Get R2; I32WrapI64; I32Load8U $13; I32Const $2; I32Shl; Get R3; I32WrapI64; I32Add; F32Load $0; F32x4ReplaceLane $0, $1
-	Get R2; I32WrapI64; I32Load8U $14; I32Const $2; I32Shl; Get R3; I32WrapI64; I32Add; F32Load $0; F32x4ReplaceLane $0, $2
-	Get R2; I32WrapI64; I32Load8U $15; I32Const $2; I32Shl; Get R3; I32WrapI64; I32Add; F32Load $0; F32x4ReplaceLane $0, $3
+	Get R4; I32WrapI64; I32Load8U $48; I32Const $2; I32Shl; Get R3; I32WrapI64; I32Add; F32Load $0; F32x4Splat
+	Get R4; I32WrapI64; I32Load8U $52; I32Const $2; I32Shl; Get R3; I32WrapI64; I32Add; F32Load $0; F32x4ReplaceLane $0, $1
+	Get R4; I32WrapI64; I32Load8U $56; I32Const $2; I32Shl; Get R3; I32WrapI64; I32Add; F32Load $0; F32x4ReplaceLane $0, $2
+	Get R4; I32WrapI64; I32Load8U $60; I32Const $2; I32Shl; Get R3; I32WrapI64; I32Add; F32Load $0; F32x4ReplaceLane $0, $3
 	Set V3
 	Get V3; Get R0; I32WrapI64; V128Load $48; F32x4Add; Set V3
 	Get R0; I32WrapI64; Get V3; V128Store $0, $48
-	Get R2; I64Const $16; I64Add; Set R2
+	Get R4; I64Const $64; I64Add; Set R4
 	Get R0; I64Const $64; I64Add; Set R0
+	Get R4; Get R5; I64LtU; BrIf $0; End; End
+	Get R2; I64Const $1; I64Add; Set R2
 	Get R0; Get R1; I64LtU; BrIf $0; End; End
 	RET

@@ -23,4 +23,8 @@ func thresholdOrdinal(threshold float32) uint32 {
 	return ordinal(math.Float32bits(threshold))
 }
 
-var negativeZero = math.Float32frombits(1 << 31)
+var (
+	negativeZero = math.Float32frombits(1 << 31)
+	infinity     = float32(math.Inf(1))
+	nan          = float32(math.NaN())
+)

@@ -2,11 +2,6 @@ package walk
 
 import "github.com/xgeval/xgeval/model"
 
-// A plane is a set of the rows of a block. Row r is bit r/64 of byte r%64, in little-endian order.
-type plane [planeBytes / 8]uint64
-
-const planeBytes = BlockRows / 8
-
 // A place is the byte offset of a plane among those of a block. They are, in order: the empty set,
 // the bounds of the tree being sifted, and the planes of each feature.
 //
@@ -14,9 +9,12 @@ const planeBytes = BlockRows / 8
 // later. So bound 0 holds every row, and a row's leaf is the number of further bounds that hold it.
 type place = uint32
 
-const noRows place = 0
+const (
+	noRows place = iota * planeBytes
+	everyRow
+)
 
-func bound(i int) place { return place(1+i) * planeBytes }
+func bound(i int) place { return everyRow + place(i)*planeBytes }
 
 // A step is a split. Its leaves lie from one bound up to another, and it finds the bound between its
 // two sides: middle = end ∪ (start ∩ (right ∪ missing)).
@@ -36,6 +34,7 @@ const (
 // sieve holds all trees for sifting.
 type sieve struct {
 	features []feature
+	byColumn []*feature // nil for a column that no tree reads
 	trees    []sieveTree
 	planes   int // that a block needs
 }
@@ -70,7 +69,7 @@ func newSieve(m *model.Model) *sieve {
 	s := &sieve{trees: make([]sieveTree, m.NumTrees())}
 	for i := range s.trees {
 		s.trees[i] = b.tree(m.Tree(i))
-		if s.planes = b.thresholds.planes(); s.planes > maxPlanes {
+		if s.planes = b.thresholds.planes() + compareUnroll; s.planes > maxPlanes {
 			return nil
 		}
 	}
@@ -78,6 +77,10 @@ func newSieve(m *model.Model) *sieve {
 	s.features, moved = b.thresholds.arrange()
 	for i := range s.trees {
 		s.trees[i].move(moved)
+	}
+	s.byColumn = make([]*feature, m.NumFeatures())
+	for i, f := range s.features {
+		s.byColumn[f.column] = &s.features[i]
 	}
 	return s
 }

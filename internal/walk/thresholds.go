@@ -9,9 +9,20 @@ import (
 // A feature has one plane for the rows without a value, then one for each threshold, ascending, with
 // the rows at or above it. The first threshold is −Inf, so that only a missing value has rank 0.
 type feature struct {
-	column      int
-	first, size int // of its planes
-	search      search
+	column     int
+	first      int       // of its planes
+	thresholds []float32 // with room for compare
+	search     search
+}
+
+func (f *feature) planes(all []plane) []plane { return all[f.first:][:1+len(f.thresholds)] }
+
+// findMissing derives the first of a feature's planes from the second.
+func findMissing(planes []plane) {
+	missing, present := &planes[0], &planes[1]
+	for w := range missing {
+		missing[w] = ^present[w]
+	}
 }
 
 // A search is a B-tree of thresholds, level by level. It finds a value's rank: the number of thresholds
@@ -46,6 +57,13 @@ func newSearch(thresholds []float32) search {
 	}
 	slices.Reverse(levels)
 	return levels
+}
+
+func (s search) rank(value float32) (at int) {
+	for _, level := range s {
+		at = fanOut*at + int(level[at].rank(value))
+	}
+	return at
 }
 
 // thresholds collects those that a model uses, and gives each a provisional place.
@@ -91,8 +109,9 @@ func (t *thresholds) arrange() (features []feature, moved []place) {
 			ascending = append(ascending, fromOrdinal(uint32(key)))
 		}
 		if i+1 == len(keys) || keys[i+1]>>32 != key>>32 {
-			features = append(features, feature{int(key >> 32), at - len(ascending), 1 + len(ascending), newSearch(ascending)})
-			ascending = ascending[:0]
+			ascending = slices.Grow(ascending, compareUnroll)
+			features = append(features, feature{int(key >> 32), at - len(ascending), ascending, newSearch(ascending)})
+			ascending = nil
 		}
 	}
 	return features, moved

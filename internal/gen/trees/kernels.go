@@ -2,12 +2,14 @@ package trees
 
 // These repeat the layout of package walk, whose tests fail if the two disagree.
 const (
-	planeBytes = 64
-	stepBytes  = 20
-	probeBytes = 4
-	stripBytes = planeBytes // of one row
-	fanOut     = 17
-	setUnroll  = 4
+	planeBytes    = 64
+	columnBytes   = 512 * 4
+	stripe        = 16
+	compareUnroll = 4
+	stepBytes     = 20
+	probeBytes    = 4
+	fanOut        = 17
+	setUnroll     = 4
 )
 
 // A kernel is the assembly form of the function of the same name in walk/kernels.go, which documents it.
@@ -17,28 +19,77 @@ type kernel struct {
 }
 
 var kernels = []kernel{
-	{"cut", "strip []float32, values []float32, columns int", cut},
-	{"enter", "probes []probe, root *searchNode, column []float32", enter},
-	{"deepen", "probes []probe, level []searchNode, column []float32", deepen},
+	{"cut", "strip []column, values []float32, columns int, rows int", cut},
+	{"compare", "planes []plane, thresholds []float32, values *column", compare},
+	{"enter", "probes []probe, root *searchNode, values *column", enter},
+	{"deepen", "probes []probe, level []searchNode, values *column", deepen},
 	{"mark", "planes []plane, probes []probe", mark},
 	{"accumulate", "planes []plane", accumulate},
 	{"combine", "planes []plane, sets []place", combine},
 	{"split", "planes []plane, steps []step", split},
-	{"count", "counts *[BlockRows]uint8, bounds []plane", count},
-	{"add", "sums []float32, counts *[BlockRows]uint8, table []float32", add},
+	{"count", "counts *counts, bounds []plane", count},
+	{"add", "sums []float32, counts *counts, table []float32", add},
 }
 
 func cut(f *function) {
-	strip, end := f.slice("strip", 4)
-	values, stride := f.word("values_base"), f.word("columns")
+	strip, stripEnd := f.slice("strip", columnBytes)
+	values, stride, end := f.word("values_base"), f.word("columns"), f.word("rows")
 	f.multiply(stride, stride, 4)
+	f.multiply(end, end, 4)
+	f.add(end, end, strip)
+	column, corner, row := f.scalar(), f.scalar(), f.scalar()
 	f.while(strip, end, func() {
-		f.acrossPlane(func(v vector, offset int) {
-			f.load(v, values.at(offset))
-			f.store(strip.at(offset), v)
+		f.addConstant(column, strip, 0)
+		f.addConstant(corner, values, 0)
+		f.while(column, stripEnd, func() {
+			f.addConstant(row, corner, 0)
+			f.acrossPlane(func(_ vector, offset int) {
+				f.loadColumns(row, stride)
+				for v := range vector(4) {
+					f.store(column.at(int(v)*columnBytes+offset), v)
+				}
+			})
+			f.addConstant(corner, corner, 4*4)
+			f.addConstant(column, column, 4*columnBytes)
 		})
-		f.add(values, values, stride)
-		f.addConstant(strip, strip, stripBytes)
+		f.multiply(row, stride, stripe)
+		f.add(values, values, row)
+		f.addConstant(strip, strip, 4*stripe)
+	})
+}
+
+func compare(f *function) {
+	const thresholds, value, bit vector = 4, 8, 9
+	planes, values := f.word("planes_base"), f.word("values")
+	threshold, end := f.slice("thresholds", 4)
+	row, rowEnd := f.scalar(), f.scalar()
+	f.addConstant(rowEnd, values, columnBytes)
+	f.while(threshold, end, func() {
+		for i := range vector(compareUnroll) {
+			f.broadcast(thresholds+i, threshold.at(4*int(i)))
+		}
+		f.acrossPlane(func(_ vector, offset int) {
+			for i := range vector(compareUnroll) {
+				f.fill(i, 0)
+			}
+			f.fill(bit, 1)
+			f.addConstant(row, values, offset)
+			f.while(row, rowEnd, func() {
+				for range 4 {
+					f.load(value, row.at(0))
+					for i := range vector(compareUnroll) {
+						f.orIfAtLeast(i, bit, value, thresholds+i)
+					}
+					f.shift(bit, bit, 1)
+					f.addConstant(row, row, 4*stripe)
+				}
+			})
+			for i := range vector(compareUnroll) {
+				f.store(planes.at(int(i)*planeBytes+offset), i)
+			}
+		})
+		f.addConstant(threshold, threshold, 4*compareUnroll)
+		f.addConstant(planes, planes, compareUnroll*planeBytes)
 	})
 }
 
@@ -46,13 +97,13 @@ func cut(f *function) {
 func eachProbe(f *function, visit func(probe address, value vector)) {
 	const value, unroll = 4, 8
 	probe, end := f.slice("probes", probeBytes)
-	column := f.word("column_base")
+	values := f.word("values")
 	f.while(probe, end, func() {
 		for i := range unroll {
-			f.broadcast(value, column.at(i*stripBytes))
+			f.broadcast(value, values.at(4*i))
 			visit(probe.at(i*probeBytes), value)
 		}
-		f.addConstant(column, column, unroll*stripBytes)
+		f.addConstant(values, values, 4*unroll)
 		f.addConstant(probe, probe, unroll*probeBytes)
 	})
 }
@@ -90,12 +141,12 @@ func mark(f *function) {
 	planes, mask, plane := f.word("planes_base"), f.scalar(), f.scalar()
 	f.constant(mask, 1)
 	f.while(probe, end, func() {
-		for row := range planeBytes {
+		for row := range stripe {
 			f.place(plane, planes, probe.at(row*probeBytes))
-			f.orByte(plane.at(row), mask)
+			f.orUint32(plane.at(4*row), mask)
 		}
 		f.add(mask, mask, mask)
-		f.addConstant(probe, probe, planeBytes*probeBytes)
+		f.addConstant(probe, probe, stripe*probeBytes)
 	})
 }
 
@@ -178,7 +229,7 @@ func count(f *function) {
 // transpose turns over the 8 × 8 bits that eight planes hold at each byte.
 func transpose(f *function, planes scalar) {
 	const masks, differ vector = 8, 11
-	for stage, mask := range []uint8{0x55, 0x33, 0x0f} {
+	for stage, mask := range []uint32{0x55555555, 0x33333333, 0x0f0f0f0f} {
 		f.fill(masks+vector(stage), mask)
 	}
 	end := f.scalar()
@@ -209,16 +260,21 @@ func transpose(f *function, planes scalar) {
 
 func add(f *function) {
 	sums, end := f.slice("sums", 4)
-	counts, table := f.word("counts"), f.word("table_base")
+	counts, table, at, atEnd := f.word("counts"), f.word("table_base"), f.scalar(), f.scalar()
 	loop := func(lookup func(dst vector, table scalar, indices address)) {
 		f.while(sums, end, func() {
-			f.acrossPlane(func(v vector, offset int) {
-				lookup(v, table, counts.at(offset/4))
-				f.apply(addFloats, v, v, sums.at(offset))
-				f.store(sums.at(offset), v)
+			f.addConstant(at, counts, 0)
+			f.addConstant(atEnd, counts, 8*planeBytes)
+			f.while(at, atEnd, func() {
+				f.acrossPlane(func(v vector, offset int) {
+					lookup(v, table, at.at(offset))
+					f.apply(addFloats, v, v, sums.at(offset))
+					f.store(sums.at(offset), v)
+				})
+				f.addConstant(at, at, planeBytes)
+				f.addConstant(sums, sums, 4*stripe)
 			})
-			f.addConstant(counts, counts, planeBytes/4)
-			f.addConstant(sums, sums, planeBytes)
+			f.addConstant(counts, counts, 1)
 		})
 	}
 	p, ok := f.machine.(permuter)

@@ -43,20 +43,25 @@ type machine interface {
 	multiply(dst, a scalar, factor int)
 	loadUint32(dst scalar, from address)
 	storeUint32(to address, value scalar)
-	orByte(to address, bits scalar)
+	orUint32(to address, bits scalar)
 
 	load(dst vector, from address)
 	store(to address, v vector)
-	fill(dst vector, everyByte uint8)
+	fill(dst vector, everyLane uint32)
 	apply(op operation, dst, a vector, b operand)
 	// shift moves the bits of each 64-bit lane left, or right if bits is negative.
 	shift(dst, a vector, bits int)
 
 	// broadcast loads one float into every lane.
 	broadcast(dst vector, from address)
+	// loadColumns reads four floats from as many rows as a vector has lanes, and leaves each column in
+	// one of the vectors 0 to 3. It advances row past them, and may change the vectors 4 to 7.
+	loadColumns(row, stride scalar)
+	// orIfAtLeast sets some bits of dst in the lanes where value ≥ threshold.
+	orIfAtLeast(dst, bits, value, threshold vector)
 	// rank sets dst to 64 times the number of the 16 floats in keys that are at most value.
 	rank(dst scalar, value vector, keys []operand)
-	// gather fills each lane with the float of the table that a byte at indices selects.
+	// gather fills each lane with the float of the table that the first byte of that lane at indices selects.
 	gather(dst vector, table scalar, indices address)
 }
 
@@ -64,4 +69,14 @@ type machine interface {
 type permuter interface {
 	// loadTable loads 32, 64, 128 or 256 floats, and returns what then stands in for gather.
 	loadTable(table scalar, size int) (lookup func(dst vector, table scalar, indices address))
+}
+
+// transposeLanes turns over the 4 × 4 floats of vectors 0 to 3, given the instruction that
+// interleaves the first (0) or second (1) halves of two vectors.
+func transposeLanes(zip func(dst, a, b vector, half int)) {
+	for _, from := range []vector{0, 4} {
+		for i := range vector(4) {
+			zip(4-from+i, from+i/2, from+i/2+2, int(i%2))
+		}
+	}
 }

@@ -38,8 +38,12 @@ func (m *neon) loadUint32(dst scalar, from address) {
 func (m *neon) load(dst vector, from address) {
 	m.Op("FMOVQ %d(R%d), F%d", from.offset, from.base, dst)
 }
-func (m *neon) store(to address, v vector)       { m.Op("FMOVQ F%d, %d(R%d)", v, to.offset, to.base) }
-func (m *neon) fill(dst vector, everyByte uint8) { m.Op("VMOVI $%d, V%d.B16", everyByte, dst) }
+func (m *neon) store(to address, v vector) { m.Op("FMOVQ F%d, %d(R%d)", v, to.offset, to.base) }
+
+func (m *neon) fill(dst vector, everyLane uint32) {
+	m.constant(12, int(everyLane))
+	m.Op("VDUP R12, V%d.S4", dst)
+}
 
 func (m *neon) broadcast(dst vector, from address) {
 	m.addConstant(12, from.base, from.offset)
@@ -55,10 +59,10 @@ func (m *neon) storeUint32(to address, value scalar) {
 	m.Op("MOVW R%d, %d(R%d)", value, to.offset, to.base)
 }
 
-func (m *neon) orByte(to address, bits scalar) {
-	m.Op("MOVBU %d(R%d), R12", to.offset, to.base)
+func (m *neon) orUint32(to address, bits scalar) {
+	m.Op("MOVWU %d(R%d), R12", to.offset, to.base)
 	m.Op("ORR R%d, R12", bits)
-	m.Op("MOVB R12, %d(R%d)", to.offset, to.base)
+	m.Op("MOVW R12, %d(R%d)", to.offset, to.base)
 }
 
 // register returns the register that holds an operand, which is spare if it had to be loaded.
@@ -92,11 +96,27 @@ func (m *neon) shift(dst, a vector, bits int) {
 	}
 }
 
+func (m *neon) loadColumns(row, stride scalar) {
+	for v := range vector(4) {
+		m.load(v, row.at(0))
+		m.add(row, row, stride)
+	}
+	transposeLanes(func(dst, a, b vector, half int) { m.Op("VZIP%d V%d.S4, V%d.S4, V%d.S4", 1+half, b, a, dst) })
+}
+
+func (m *neon) atLeast(dst, a, b vector) { m.encoded("fcmge", 0x6e20e400, dst, a, b) }
+
+func (m *neon) orIfAtLeast(dst, bits, value, threshold vector) {
+	m.atLeast(16, value, threshold)
+	m.apply(and, 16, 16, bits)
+	m.apply(or, dst, dst, vector(16))
+}
+
 // rank adds up comparisons, each of which is −1 where it holds.
 func (m *neon) rank(dst scalar, value vector, keys []operand) {
 	for i, key := range keys {
 		holds := vector(16 + i)
-		m.encoded("fcmge", 0x6e20e400, holds, value, m.register(key, holds))
+		m.atLeast(holds, value, m.register(key, holds))
 	}
 	m.Op("VADD V17.S4, V16.S4, V16.S4")
 	m.Op("VADD V19.S4, V18.S4, V18.S4")
@@ -108,7 +128,7 @@ func (m *neon) rank(dst scalar, value vector, keys []operand) {
 
 func (m *neon) gather(dst vector, table scalar, indices address) {
 	for lane := range 4 {
-		m.Op("MOVBU %d(R%d), R12", indices.offset+lane, indices.base)
+		m.Op("MOVBU %d(R%d), R12", indices.offset+4*lane, indices.base)
 		if lane == 0 {
 			m.Op("FMOVS (R%d)(R12<<2), F%d", table, dst)
 			continue

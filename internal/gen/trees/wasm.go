@@ -63,8 +63,8 @@ func (m wasm) storeUint32(to address, value scalar) {
 	m.code(to.base, "I32WrapI64", value, fmt.Sprintf("I64Store32 $%d", to.offset))
 }
 
-func (m wasm) orByte(to address, bits scalar) {
-	m.code(to.base, "I32WrapI64", read("I64Load8U", to), bits, "I64Or", fmt.Sprintf("I64Store8 $%d", to.offset))
+func (m wasm) orUint32(to address, bits scalar) {
+	m.code(to.base, "I32WrapI64", read("I64Load32U", to), bits, "I64Or", fmt.Sprintf("I64Store32 $%d", to.offset))
 }
 
 // store gives the offset as the second operand, the only one that Go's assembler reads for this instruction.
@@ -72,8 +72,8 @@ func (m wasm) store(to address, v vector) {
 	m.code(to.base, "I32WrapI64", v, fmt.Sprintf("V128Store $0, $%d", to.offset))
 }
 
-func (m wasm) fill(dst vector, everyByte uint8) {
-	m.code(i32(int(everyByte)), "I8x16Splat", setVector(dst))
+func (m wasm) fill(dst vector, everyLane uint32) {
+	m.code(i32(int(everyLane)), "I32x4Splat", setVector(dst))
 }
 
 func (m wasm) apply(op operation, dst, a vector, b operand) {
@@ -101,12 +101,33 @@ func (m wasm) rank(dst scalar, value vector, keys []operand) {
 
 func (m wasm) gather(dst vector, table scalar, indices address) {
 	for lane := range 4 {
-		insert := fmt.Sprintf("F32x4ReplaceLane $0, $%d", lane)
-		if lane == 0 {
-			insert = "F32x4Splat"
-		}
-		index := read("I32Load8U", indices.base.at(indices.offset+lane))
-		m.code(index, i32(2), "I32Shl", table, "I32WrapI64", "I32Add", "F32Load $0", insert)
+		index := read("I32Load8U", indices.base.at(indices.offset+4*lane))
+		m.code(index, i32(2), "I32Shl", table, "I32WrapI64", "I32Add", "F32Load $0", intoLane(lane))
 	}
 	m.code(setVector(dst))
+}
+
+// intoLane takes a float into the vector below it on the stack. Lane 0 starts that vector.
+func intoLane(lane int) string {
+	if lane == 0 {
+		return "F32x4Splat"
+	}
+	return fmt.Sprintf("F32x4ReplaceLane $0, $%d", lane)
+}
+
+// loadColumns goes float by float, because Go's assembler cannot spell a shuffle.
+func (m wasm) loadColumns(row, stride scalar) {
+	for lane := range 4 {
+		for v := range vector(4) {
+			if lane > 0 {
+				m.code(v)
+			}
+			m.code(read("F32Load", row.at(4*int(v))), intoLane(lane), setVector(v))
+		}
+		m.add(row, row, stride)
+	}
+}
+
+func (m wasm) orIfAtLeast(dst, bits, value, threshold vector) {
+	m.code(threshold, value, "F32x4Le", bits, "V128And", dst, "V128Or", setVector(dst))
 }

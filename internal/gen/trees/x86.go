@@ -11,12 +11,16 @@ type avx2 struct {
 	*source.File
 	bytes      int
 	prefix     string // of vector registers
+	insert     string // the instruction that loads 128 bits of a vector
 	operations [4]string
 	loops      int
 }
 
 func newAVX2(out *source.File) machine {
-	return &avx2{File: out, bytes: 32, prefix: "Y", operations: [4]string{"VPAND", "VPOR", "VPXOR", "VADDPS"}}
+	return &avx2{
+		File: out, bytes: 32, prefix: "Y", insert: "VINSERTF128",
+		operations: [4]string{"VPAND", "VPOR", "VPXOR", "VADDPS"},
+	}
 }
 
 var x86Scalars = []string{"AX", "BX", "CX", "DX", "SI", "DI", "R8", "R9", "R10", "R11", "R12", "R13"}
@@ -71,19 +75,19 @@ func (m *avx2) addConstant(dst, a scalar, value int) { m.op("LEAQ %s, %s", a.at(
 func (m *avx2) multiply(dst, a scalar, factor int)   { m.op("IMUL3Q $%s, %s, %s", factor, a, dst) }
 func (m *avx2) loadUint32(dst scalar, from address)  { m.op("MOVL %s, %s", from, dst) }
 func (m *avx2) storeUint32(to address, value scalar) { m.op("MOVL %s, %s", value, to) }
-func (m *avx2) orByte(to address, bits scalar)       { m.op("ORB %s, %s", bits, to) }
+func (m *avx2) orUint32(to address, bits scalar)     { m.op("ORL %s, %s", bits, to) }
 func (m *avx2) load(dst vector, from address)        { m.op("VMOVUPS %s, %s", from, dst) }
 func (m *avx2) store(to address, v vector)           { m.op("VMOVUPS %s, %s", v, to) }
 func (m *avx2) broadcast(dst vector, from address)   { m.op("VBROADCASTSS %s, %s", from, dst) }
 
-func (m *avx2) fill(dst vector, everyByte uint8) {
-	if everyByte == 0 {
+func (m *avx2) fill(dst vector, everyLane uint32) {
+	if everyLane == 0 {
 		m.apply(xor, dst, dst, dst)
 		return
 	}
-	m.Op("MOVL $%#x, R15", everyByte)
+	m.Op("MOVL $%#x, R15", everyLane)
 	m.Op("VMOVD R15, X14")
-	m.op("VPBROADCASTB X14, %s", dst)
+	m.op("VPBROADCASTD X14, %s", dst)
 }
 
 func (m *avx2) apply(op operation, dst, a vector, b operand) {
@@ -98,8 +102,29 @@ func (m *avx2) shift(dst, a vector, bits int) {
 	}
 }
 
+// loadColumns gives each 128-bit part of the vectors four rows, and transposes all parts at once.
+func (m *avx2) loadColumns(row, stride scalar) {
+	for i := range m.bytes / 4 {
+		if v := vector(i % 4); i < 4 {
+			m.op("VMOVUPS %s, X%s", row.at(0), i)
+		} else {
+			m.op("%s $%s, %s, %s, %[4]s", m.insert, i/4, row.at(0), v)
+		}
+		m.add(row, row, stride)
+	}
+	transposeLanes(func(dst, a, b vector, half int) {
+		m.op("VUNPCK%sPS %s, %s, %s", "LH"[half:half+1], b, a, dst)
+	})
+}
+
 // atLeast is the comparison ≥, false for NaN.
 const atLeast = "$0x1d"
+
+func (m *avx2) orIfAtLeast(dst, bits, value, threshold vector) {
+	m.op("VCMPPS %s, %s, %s, Y14", atLeast, threshold, value)
+	m.apply(and, 14, 14, bits)
+	m.apply(or, dst, dst, vector(14))
+}
 
 func (m *avx2) rank(dst scalar, value vector, keys []operand) {
 	m.op("VCMPPS %s, %s, %s, Y13", atLeast, keys[0], value)
@@ -113,7 +138,7 @@ func (m *avx2) rank(dst scalar, value vector, keys []operand) {
 // gather avoids VGATHERDPS, which is slower than single loads on AMD, and on Intel since Downfall.
 func (m *avx2) gather(dst vector, table scalar, indices address) {
 	for lane := range m.bytes / 4 {
-		m.op("MOVBLZX %s, R15", indices.base.at(indices.offset+lane))
+		m.op("MOVBLZX %s, R15", indices.base.at(indices.offset+4*lane))
 		if lane == 0 {
 			m.op("VBROADCASTSS (%s)(R15*4), %s", table, dst)
 			continue
@@ -126,7 +151,15 @@ func (m *avx2) gather(dst vector, table scalar, indices address) {
 type avx512 struct{ avx2 }
 
 func newAVX512(out *source.File) machine {
-	return &avx512{avx2{File: out, bytes: 64, prefix: "Z", operations: [4]string{"VPANDQ", "VPORQ", "VPXORQ", "VADDPS"}}}
+	return &avx512{avx2{
+		File: out, bytes: 64, prefix: "Z", insert: "VINSERTF32X4",
+		operations: [4]string{"VPANDQ", "VPORQ", "VPXORQ", "VADDPS"},
+	}}
+}
+
+func (m *avx512) orIfAtLeast(dst, bits, value, threshold vector) {
+	m.op("VCMPPS %s, %s, %s, K1", atLeast, threshold, value)
+	m.op("VPORD %s, %s, K1, %[2]s", bits, dst)
 }
 
 func (m *avx512) rank(dst scalar, value vector, keys []operand) {
@@ -154,7 +187,7 @@ func (m *avx512) loadTable(table scalar, size int) func(vector, scalar, address)
 		m.op("VMOVAPS %s, K%s, %s", vector(bit), bit, dst)
 	}
 	return func(dst vector, _ scalar, indices address) {
-		m.op("VPMOVZXBD %s, Z14", indices)
+		m.load(14, indices)
 		bit := 5
 		for ; 1<<bit < size; bit++ {
 			m.op("VPSLLD $%s, Z14, Z13", 31-bit)
