@@ -1,0 +1,22 @@
+// Lets gorgonia.org/cu v0.9.6 build against CUDA 13, by restoring five declarations whose signatures
+// changed. Put this folder first on the include path; with CUDA 12 it changes nothing.
+#ifndef XGEVAL_CUDA_H
+#define XGEVAL_CUDA_H
+
+#include_next <cuda.h>
+
+#if CUDA_VERSION >= 13000
+#undef cuCtxCreate
+#undef cuMemAdvise
+#undef cuMemPrefetchAsync
+#undef cuGraphAddDependencies
+#undef cuGraphGetEdges
+#define cuCtxCreate cuCtxCreate_v2
+CUresult cuCtxCreate_v2(CUcontext*, unsigned int, CUdevice);
+CUresult cuMemAdvise(CUdeviceptr, size_t, CUmem_advise, CUdevice);
+CUresult cuMemPrefetchAsync(CUdeviceptr, size_t, CUdevice, CUstream);
+CUresult cuGraphAddDependencies(CUgraph, const CUgraphNode*, const CUgraphNode*, size_t);
+CUresult cuGraphGetEdges(CUgraph, CUgraphNode*, CUgraphNode*, size_t*);
+#endif
+
+#endif

@@ -1,0 +1,120 @@
+//go:build cuda
+
+package cuda
+
+import (
+	"errors"
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"unsafe"
+
+	"gorgonia.org/cu"
+)
+
+// The driver copies Go memory through a pinned buffer on one thread, at a fraction of what the bus
+// carries. Several threads, each with a pinned buffer of its own, fill the bus.
+const (
+	copyThreads = 12
+	pieceBytes  = 2 << 20
+)
+
+// A span pairs host memory with as much device memory.
+type span struct {
+	host   []byte
+	device cu.DevicePtr
+}
+
+func pair[T any](host []T, device array[T]) span {
+	start := unsafe.Pointer(unsafe.SliceData(host))
+	return span{unsafe.Slice((*byte)(start), len(host)*sizeOf[T]()), device.address}
+}
+
+// upload returns a copy of values on the device.
+func upload[T any](j *job, values []T) array[T] {
+	a := allocate[T](j, len(values))
+	j.transfer(toDevice, pair(values, a))
+	return a
+}
+
+// download waits for the kernels launched so far, and fills dst from the start of a.
+func download[T any](j *job, dst []T, a array[T]) { j.transfer(toHost, pair(dst, a)) }
+
+// toDevice and toHost copy a span, by way of a pinned buffer if they are given one.
+func toDevice(s span, pinned []byte) error {
+	if pinned != nil {
+		s.host = pinned[:copy(pinned, s.host)]
+	}
+	return cu.MemcpyHtoD(s.device, unsafe.Pointer(&s.host[0]), int64(len(s.host)))
+}
+
+func toHost(s span, pinned []byte) error {
+	if pinned == nil {
+		return cu.MemcpyDtoH(unsafe.Pointer(&s.host[0]), s.device, int64(len(s.host)))
+	}
+	err := toHost(span{pinned[:len(s.host)], s.device}, nil)
+	copy(s.host, pinned)
+	return err
+}
+
+func (j *job) transfer(move func(span, []byte) error, spans ...span) {
+	var pieces []span
+	for _, s := range spans {
+		if j.err != nil || len(s.host) == 0 {
+			continue
+		}
+		if len(s.host) < pieceBytes {
+			j.check("copying", move(s, nil))
+			continue
+		}
+		for at := 0; at < len(s.host); at += pieceBytes {
+			pieces = append(pieces, span{s.host[at:min(at+pieceBytes, len(s.host))], s.device + cu.DevicePtr(at)})
+		}
+	}
+	if j.err == nil && pieces != nil {
+		j.check("copying", j.movePieces(move, pieces))
+	}
+}
+
+func (b *Backend) movePieces(move func(span, []byte) error, pieces []span) error {
+	var next atomic.Int64
+	drain := func(pinned *[]byte) (err error) {
+		if *pinned == nil {
+			*pinned, err = allocatePinned(pieceBytes)
+		}
+		for i := next.Add(1) - 1; err == nil && i < int64(len(pieces)); i = next.Add(1) - 1 {
+			err = move(pieces[i], *pinned)
+		}
+		return err
+	}
+	errs := make([]error, min(copyThreads, len(pieces), runtime.GOMAXPROCS(0)))
+	var threads sync.WaitGroup
+	for i := range errs {
+		threads.Go(func() { errs[i] = b.enter(func() error { return drain(&b.pinned[i]) }) })
+	}
+	threads.Wait()
+	return errors.Join(errs...)
+}
+
+// clone returns a copy of an array.
+func clone[T any](j *job, a array[T]) array[T] {
+	copied := allocate[T](j, a.length)
+	if j.err == nil && a.length > 0 {
+		j.check("copying", cu.MemcpyDtoD(copied.address, a.address, int64(a.bytes())))
+	}
+	return copied
+}
+
+// fill sets every byte of an array.
+func fill[T any](j *job, a array[T], value byte) {
+	if j.err == nil && a.length > 0 {
+		j.check("filling", cu.MemsetD8(a.address, value, int64(a.bytes())))
+	}
+}
+
+// downloadOne is download for an array of one element.
+func downloadOne[T any](j *job, a array[T]) T {
+	var element [1]T
+	download(j, element[:], a)
+	return element[0]
+}
