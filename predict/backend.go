@@ -26,7 +26,7 @@ type Scheduler interface {
 // at most BlockRows, row-major, with exactly the model's features and NaN for a missing value;
 // and 0 ≤ from < to ≤ the number of trees.
 //
-// A Forest may also implement [SparseForest], [Preparer] or [Device].
+// A Forest may also implement [SparseForest], [Preparer], [Device] or [Chooser].
 type Forest interface {
 	// BlockRows is the number of rows in a call at which the forest reaches full speed.
 	BlockRows() int
@@ -45,6 +45,12 @@ type SparseForest interface {
 	// AddSparse is [Forest.Add] for rows in CSR form: row i has values[j] for features[j], for j from offsets[i]
 	// up to offsets[i+1]. Offsets start at 0. A row's features come in any order, each at most once.
 	AddSparse(margins []float32, offsets, features []int32, values []float32, from, to int) error
+}
+
+// A Chooser is a [Forest] that hands each table to whichever forest suits its size.
+type Chooser interface {
+	// For returns the forest for so many rows. It stays open as long as the chooser does.
+	For(rows int) Forest
 }
 
 // A Preparer is a [Forest] that does work on the rows before it walks them, and can keep that

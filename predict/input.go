@@ -11,6 +11,7 @@ import (
 type input struct {
 	Features
 	*engine
+	walker
 	rows      int
 	firstRow  int64 // the number that messages give the first row
 	columnOf  []int // by feature; nil if the columns are the model's
@@ -24,6 +25,9 @@ func (in *input) bind() (err error) {
 	}
 	if in.rows, err = in.rowCount(); err != nil {
 		return err
+	}
+	if in.walker = in.engine.walker; in.chooser != nil {
+		in.walker = walkerOf(in.chooser.For(in.rows))
 	}
 	if in.names != nil {
 		err = in.findFeatures()

@@ -39,13 +39,13 @@ type Predictor struct {
 
 // engine is what the views that [Predictor.WithRange] makes have in common.
 type engine struct {
-	model        *model.Model
-	backend      Backend
-	owned        io.Closer // the back end, if the predictor opened it
-	forest       Forest
-	sparseForest SparseForest // the same, if it takes sparse rows
-	scheduler    Scheduler    // nil without threads
-	closed       atomic.Bool
+	model   *model.Model
+	backend Backend
+	owned   io.Closer // the back end, if the predictor opened it
+	walker
+	chooser   Chooser   // nil unless the forest is one
+	scheduler Scheduler // nil without threads
+	closed    atomic.Bool
 
 	features, outputs int
 	described         func() []feature // only called with a row in hand that is as wide, since the count is a file's claim
@@ -55,6 +55,17 @@ type engine struct {
 	classes           []string
 	recipes           [outputKinds]recipe
 	cache             cache
+}
+
+// A walker is the forest of an engine, or the one that its chooser picked for a table.
+type walker struct {
+	forest       Forest
+	sparseForest SparseForest // the same, if it takes sparse rows
+}
+
+func walkerOf(forest Forest) walker {
+	sparse, _ := forest.(SparseForest)
+	return walker{forest, sparse}
 }
 
 // New compiles a model for a back end, which must stay open while the predictor is in use.
@@ -83,7 +94,8 @@ func New(m *model.Model, b Backend, o Options) (*Predictor, error) {
 	} else if e.forest, err = b.Compile(m); err != nil {
 		return nil, err
 	}
-	e.sparseForest, _ = e.forest.(SparseForest)
+	e.walker = walkerOf(e.forest)
+	e.chooser, _ = e.forest.(Chooser)
 	return &Predictor{e, trees}, nil
 }
 

@@ -99,7 +99,7 @@ func areas[F metric.Float](b *Backend, host []metric.Data[F], kept []metric.Batc
 				p.add(part, part.survey(j))
 			}
 		}
-		ok = p.rows > 0 && p.rows <= mostSortedRows
+		ok = p.rows > 0 && p.bad == 0 && p.entries() <= mostSortedRows
 		for column := 0; ok && column < p.parts[0].shape.PerRow; column++ {
 			j.scope(func() {
 				s, resolved := p.sum(j, p.sort(j, column), want)
@@ -137,25 +137,26 @@ type problem[F metric.Float] struct {
 
 func (p *problem[F]) add(part rows[F], s survey) {
 	p.parts, p.rows = append(p.parts, part), p.rows+part.shape.Rows
-	p.heaviest, p.soft = max(p.heaviest, s.heaviest), p.soft|s.soft
+	p.survey = survey{max(p.heaviest, s.heaviest), p.bad | s.bad, p.soft | s.soft}
 }
 
+// entries is the number of rows to sort: one with a soft label counts once for each class.
+func (p *problem[F]) entries() int { return p.rows << p.soft }
+
 // tableRows includes the weightless rows that fill the last tile.
-func (p *problem[F]) tableRows() int { return ceilDiv(p.rows, sortTileRows) * sortTileRows }
+func (p *problem[F]) tableRows() int { return ceilDiv(p.entries(), sortTileRows) * sortTileRows }
 
 // sort returns the keys and weights for one column of predictions, by descending score.
 func (p *problem[F]) sort(j *job, column int) array[F] {
-	length, columns := p.tableRows(), 2+int(p.soft)
-	table, spare := allocate[F](j, columns*length), allocate[F](j, columns*length)
-	fill(j, table.slice(p.rows, length), math.MaxUint8)
-	for c := 1; c < columns; c++ {
-		fill(j, table.slice(c*length+p.rows, (c+1)*length), 0)
-	}
+	length := p.tableRows()
+	table, spare := allocate[F](j, 2*length), allocate[F](j, 2*length)
+	fill(j, table.slice(p.entries(), length), math.MaxUint8)
+	fill(j, table.slice(length+p.entries(), 2*length), 0)
 	rest := table
 	for _, r := range p.parts {
 		j.launch(sized[F](&curvePTX, "tabulate"), threadEach(r.shape.Rows), r.predictions, r.labels, r.weights,
 			number(r.shape.Rows), number(r.shape.PerRow), number(r.shape.Targets), number(column), rest, number(length), number(p.soft))
-		rest = rest.slice(r.shape.Rows, rest.length)
+		rest = rest.slice(r.shape.Rows<<p.soft, rest.length)
 	}
 
 	tiles := grid{blocks: length / sortTileRows, threads: digits}
@@ -163,7 +164,7 @@ func (p *problem[F]) sort(j *job, column int) array[F] {
 	for shift := 0; shift < 8*sizeOf[F](); shift += digitBits {
 		j.launch(sized[F](&sortPTX, "countDigits"), tiles, table, number(shift), counts)
 		j.launch(kernel{&sortPTX, "placeDigits"}, grid{blocks: digits, threads: scanThreads}, counts, number(tiles.blocks), totals)
-		j.launch(sized[F](&sortPTX, "scatter"), tiles, table, spare, number(columns), number(shift), counts, totals)
+		j.launch(sized[F](&sortPTX, "scatter"), tiles, table, spare, number(shift), counts, totals)
 		table, spare = spare, table
 	}
 	return table
@@ -174,7 +175,7 @@ func (p *problem[F]) sum(j *job, table array[F], want curve.Want) (sums curve.Su
 	s := areaState{grid: curve.WeightGrid(p.heaviest, p.rows), wantPR: flag(want.PR), wantAP: flag(want.AP)}
 	tiles := grid{blocks: ceilDiv(p.tableRows(), curveTileRows), threads: curveThreads}
 	stretches, state := allocate[stretch](j, tiles.blocks), upload(j, []areaState{s})
-	j.launch(sized[F](&curvePTX, "sumTiles"), tiles, table, number(p.tableRows()), number(p.soft), stretches, state)
+	j.launch(sized[F](&curvePTX, "sumTiles"), tiles, table, number(p.tableRows()), stretches, state)
 	j.launch(kernel{&curvePTX, "joinTiles"}, grid{blocks: 1, threads: scanThreads}, stretches, number(tiles.blocks), state)
 	s = downloadOne(j, state)
 	sums = curve.Sums{Positive: s.grid.Units(s.positive), Negative: s.grid.Units(s.negative)}
@@ -184,7 +185,7 @@ func (p *problem[F]) sum(j *job, table array[F], want curve.Want) (sums curve.Su
 
 	s.pairs, s.precision = curve.TermShifts(sums.Positive, sums.Negative, p.rows)
 	state = upload(j, []areaState{s})
-	j.launch(sized[F](&curvePTX, "sumTerms"), tiles, table, number(p.tableRows()), number(p.soft), stretches, state)
+	j.launch(sized[F](&curvePTX, "sumTerms"), tiles, table, number(p.tableRows()), stretches, state)
 	s = downloadOne(j, state)
 	sums.Misordered, sums.PR, sums.AP = s.misordered.coarse+s.misordered.fine, s.pr.coarse+s.pr.fine, s.ap.coarse+s.ap.fine
 	return sums, true

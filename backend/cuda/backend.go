@@ -13,6 +13,7 @@ import (
 
 	"gorgonia.org/cu"
 
+	"github.com/xgeval/xgeval/backend/cpu"
 	"github.com/xgeval/xgeval/metric"
 	"github.com/xgeval/xgeval/predict"
 )
@@ -64,6 +65,8 @@ type Backend struct {
 	pinned  [copyThreads][]byte
 	modules map[*string]cu.Module
 	loaded  map[kernel]cu.Function
+
+	downloaded int // bytes so far, by which tests see what leaves the device
 }
 
 // Open returns a back end. Without a usable GPU the error matches [metric.ErrUnavailable].
@@ -119,6 +122,14 @@ func (b *Backend) open(ordinal int) error {
 
 // Name returns "cuda".
 func (b *Backend) Name() string { return "cuda" }
+
+// Threads returns the number of threads that work on the host may use, such as converting rows.
+func (b *Backend) Threads() int { return cpu.Default().Threads() }
+
+// Parallel implements [predict.Scheduler], for that work.
+func (b *Backend) Parallel(tasks int, work func(worker, task int)) {
+	cpu.Default().Parallel(tasks, work)
+}
 
 // Close frees all that the back end holds, its batches and compiled models included. It waits for a call
 // in progress, and does nothing the second time.

@@ -3,6 +3,7 @@
 package cuda
 
 import (
+	"errors"
 	"fmt"
 
 	"gorgonia.org/cu"
@@ -45,13 +46,20 @@ func (j *job) check(action string, err error) {
 
 // windowBytes is how much of a host slice is on the device at a time. Copying takes far longer than the
 // kernels do, so little would be gained by running the two side by side.
-const windowBytes = 256 << 20
+const windowBytes = 128 << 20
 
-// windows covers rows with calls of work, each on few enough to fit and in a scope of its own.
+// windows covers rows with calls of work, each in a scope of its own. A call that runs out of memory must
+// have changed nothing on the host, since it is tried again with fewer rows.
 func (j *job) windows(rows, bytesPerRow int, work func(from, to int)) {
 	step := max(1, min(windowBytes, (j.memoryLimit-j.inUse)/2)/bytesPerRow)
-	for from := 0; from < rows && j.err == nil; from += step {
-		j.scope(func() { work(from, min(from+step, rows)) })
+	for from := 0; from < rows && j.err == nil; {
+		to := min(from+step, rows)
+		j.scope(func() { work(from, to) })
+		if errors.Is(j.err, ErrMemory) && to-from > 1 {
+			j.err, step = nil, ceilDiv(to-from, 4)
+		} else {
+			from = to
+		}
 	}
 }
 

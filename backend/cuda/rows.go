@@ -77,6 +77,6 @@ func (r rows[F]) fetch(j *job, from, to int) metric.Data[F] {
 			*hostColumns(&data)[c], spans = values, append(spans, pair(values, part))
 		}
 	}
-	j.transfer(toHost, spans...)
+	j.receive(spans...)
 	return data
 }

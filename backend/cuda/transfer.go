@@ -3,9 +3,7 @@
 package cuda
 
 import (
-	"errors"
-	"runtime"
-	"sync"
+	"cmp"
 	"sync/atomic"
 	"unsafe"
 
@@ -38,7 +36,14 @@ func upload[T any](j *job, values []T) array[T] {
 }
 
 // download waits for the kernels launched so far, and fills dst from the start of a.
-func download[T any](j *job, dst []T, a array[T]) { j.transfer(toHost, pair(dst, a)) }
+func download[T any](j *job, dst []T, a array[T]) { j.receive(pair(dst, a)) }
+
+func (j *job) receive(spans ...span) {
+	for _, s := range spans {
+		j.downloaded += len(s.host)
+	}
+	j.transfer(toHost, spans...)
+}
 
 // toDevice and toHost copy a span, by way of a pinned buffer if they are given one.
 func toDevice(s span, pinned []byte) error {
@@ -87,13 +92,9 @@ func (b *Backend) movePieces(move func(span, []byte) error, pieces []span) error
 		}
 		return err
 	}
-	errs := make([]error, min(copyThreads, len(pieces), runtime.GOMAXPROCS(0)))
-	var threads sync.WaitGroup
-	for i := range errs {
-		threads.Go(func() { errs[i] = b.enter(func() error { return drain(&b.pinned[i]) }) })
-	}
-	threads.Wait()
-	return errors.Join(errs...)
+	errs := make([]error, min(copyThreads, len(pieces), b.Threads()))
+	b.Parallel(len(errs), func(_, i int) { errs[i] = b.enter(func() error { return drain(&b.pinned[i]) }) })
+	return cmp.Or(errs...)
 }
 
 // clone returns a copy of an array.

@@ -57,19 +57,23 @@ __device__ Word<F> keyOf(F score) {
   return bits & sign ? bits : ~bits - sign;
 }
 
-// The columns are the key, the positive weight and the negative weight. Without soft labels the second
-// holds both, the negative one with a minus sign, and there is no third.
+// The columns are the key and the weight, which has a minus sign for a negative. With soft labels a row is
+// entered twice, once for each class.
 template <typename F>
 __device__ void tabulate(Rows<F> rows, int column, F* table, i64 tableRows, bool soft) {
   const i64 row = threadNumber(), at = row * rows.width + column;
   if (row >= rows.count) return;
-  const F weight = rows.weights ? rows.weights[row] : 1, score = rows.predictions[at];
+  const F weight = rows.weights ? rows.weights[row] : 1;
+  const Word<F> key = keyOf(rows.predictions[at]);
   F y = rows.width == rows.targets ? rows.labels[at] : rows.labels[row] == column;
   if (weight == 0) y = 0;  // it may be anything
   const F positive = y * weight, negative = (1 - y) * weight;
-  reinterpret_cast<Word<F>*>(table)[row] = keyOf(score);
-  table[tableRows + row] = soft ? positive : positive - negative;
-  if (soft) table[2 * tableRows + row] = negative;
+  auto enter = [&](i64 place, F signedWeight) {
+    reinterpret_cast<Word<F>*>(table)[place] = key;
+    table[tableRows + place] = signedWeight;
+  };
+  enter(row, soft ? positive : positive - negative);
+  if (soft) enter(rows.count + row, -negative);
 }
 
 struct Fixed {
@@ -141,21 +145,20 @@ constexpr int TileRows = TileThreads * RowsPerThread;
 template <typename F>
 struct Tile {
   Word<F> keys[TileRows + 1];
-  F positive[TileRows], negative[TileRows];
+  F weights[TileRows];
 
   // Rows past the end weigh nothing, and end the last step.
-  __device__ void load(const F* __restrict__ table, i64 tableRows, bool soft) {
+  __device__ void load(const F* __restrict__ table, i64 tableRows) {
     const auto* __restrict__ tableKeys = reinterpret_cast<const Word<F>*>(table);
     const i64 start = i64(blockIdx.x) * TileRows;
-#pragma unroll 5
-    for (int i = threadIdx.x; i < TileRows; i += TileThreads) {
-      const bool present = start + i < tableRows;
-      const F first = present ? table[tableRows + start + i] : 0;
-      keys[i] = present ? tableKeys[start + i] : ~Word<F>(0);
-      positive[i] = first > 0 ? first : 0;
-      negative[i] = soft && present ? table[2 * tableRows + start + i] : first < 0 ? -first : 0;
+    const int present = min(tableRows - start, i64(TileRows + 1));
+#pragma unroll
+    for (int turn = 0; turn < RowsPerThread; turn++) {
+      const int i = turn * TileThreads + threadIdx.x;
+      keys[i] = i < present ? tableKeys[start + i] : ~Word<F>(0);
+      weights[i] = i < present ? table[tableRows + start + i] : 0;
     }
-    if (threadIdx.x == 0) keys[TileRows] = start + TileRows < tableRows ? tableKeys[start + TileRows] : ~Word<F>(0);
+    if (threadIdx.x == 0) keys[TileRows] = TileRows < present ? tableKeys[start + TileRows] : ~Word<F>(0);
     __syncthreads();
   }
 
@@ -164,7 +167,8 @@ struct Tile {
   __device__ Stretch extend(Stretch s, const Grid& grid, AtStep atStep) const {
 #pragma unroll 1
     for (int i = threadIdx.x * RowsPerThread; i < (threadIdx.x + 1) * RowsPerThread; i++) {
-      s.all = s.all + Weights{grid.fix(positive[i]), grid.fix(negative[i])};
+      const Fixed weight = grid.fix(fabs(weights[i]));
+      s.all = s.all + (weights[i] > 0 ? Weights{weight, {}} : Weights{{}, weight});
       if (keys[i] != keys[i + 1]) {
         atStep(s.all);
         s.finished = s.all;
@@ -180,9 +184,9 @@ struct Tile {
 };
 
 template <typename F>
-__device__ void sumTiles(const F* table, i64 tableRows, bool soft, Stretch* tiles, const State* state) {
+__device__ void sumTiles(const F* table, i64 tableRows, Stretch* tiles, const State* state) {
   __shared__ Tile<F> tile;
-  tile.load(table, tableRows, soft);
+  tile.load(table, tableRows);
   Stretch whole;
   tile.stretchBefore(Grid(state->weights), whole);
   if (threadIdx.x == 0) tiles[blockIdx.x] = whole;
@@ -199,12 +203,12 @@ __device__ void addTo(Split& sum, Split term) {
 }
 
 template <typename F>
-__device__ void sumTerms(const F* table, i64 tableRows, bool soft, const Stretch* tiles, State* state) {
+__device__ void sumTerms(const F* table, i64 tableRows, const Stretch* tiles, State* state) {
   __shared__ Tile<F> tile;
   const Grid grid = state->weights;
   const Shifts pairs = state->pairs, precision = state->precision;
   const bool wantPR = state->wantPR, wantAP = state->wantAP;
-  tile.load(table, tableRows, soft);
+  tile.load(table, tableRows);
   Stretch whole;
   const Stretch before = tiles[blockIdx.x] + tile.stretchBefore(grid, whole);
 
@@ -235,11 +239,11 @@ __device__ void sumTerms(const F* table, i64 tableRows, bool soft, const Stretch
                                             int targets, int column, F* table, i64 tableRows, int soft) {       \
     tabulate<F>({p, y, w, count, width, targets}, column, table, tableRows, soft);                              \
   }                                                                                                             \
-  extern "C" __global__ void sumTiles##bits(const F* table, i64 rows, int soft, Stretch* tiles, State* state) { \
-    sumTiles(table, rows, soft, tiles, state);                                                                  \
+  extern "C" __global__ void sumTiles##bits(const F* table, i64 rows, Stretch* tiles, State* state) {           \
+    sumTiles(table, rows, tiles, state);                                                                        \
   }                                                                                                             \
-  extern "C" __global__ void sumTerms##bits(const F* table, i64 rows, int soft, Stretch* tiles, State* state) { \
-    sumTerms(table, rows, soft, tiles, state);                                                                  \
+  extern "C" __global__ void sumTerms##bits(const F* table, i64 rows, Stretch* tiles, State* state) {           \
+    sumTerms(table, rows, tiles, state);                                                                        \
   }
 
 CURVE(32, float)

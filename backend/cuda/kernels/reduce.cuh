@@ -63,6 +63,9 @@ __device__ void pairLosses(double (&losses)[Count], int loss, F (&p)[Count], F (
   __builtin_unreachable();
 }
 
+// Long division takes a hundred instructions, which are better not repeated in an unrolled loop.
+__device__ __noinline__ i64 quotient(i64 a, int b) { return a / b; }
+
 // An element outside the batch stands in for the nearest one inside, with weight 0.
 template <typename F>
 struct Element {
@@ -71,33 +74,39 @@ struct Element {
 
   __device__ Element(const Columns<F>& c, i64 at) {
     index = min(max(at, i64(0)), c.elements - 1);
-    row = c.targets == 1 ? index : index / c.targets;
+    row = c.targets == 1 ? index : quotient(index, c.targets);
     weight = index != at ? 0 : c.weights ? c.weights[row] : 1;
   }
 };
 
+__device__ inline void prefetch(const void* address) { asm volatile("prefetch.global.L2 [%0];" ::"l"(address)); }
+
 // Each thread has several loads under way at a time, which is what it takes to keep the memory busy.
 template <typename F>
 __device__ void addPairs(Lane& lane, const Columns<F>& c, const Term& term, i64 first) {
-  constexpr int Count = PAIR_BYTES / sizeof(F);
+  constexpr int Count = PAIR_BYTES / sizeof(F), Step = Count * Lanes;
   const F settings[Settings] = {F(term.settings[0]), F(term.settings[1]), F(term.settings[2])};
   const int loss = term.loss, slot = term.slot;
   const bool inside = first >= 0 && first + Block - Lanes < c.elements;
   const bool plain = inside && c.perRow == c.targets && (c.targets == 1 || !c.weights);
   const bool weighted = !plain || c.weights;
-#pragma unroll 1
-  for (i64 at = first; at < first + Block; at += Count * Lanes) {
-    F p[Count], y[Count], w[Count];
+  F p[Count], y[Count], w[Count];
+  auto load = [&](F(&p)[Count], F(&y)[Count], F(&w)[Count], int done) {
+    const i64 at = first + done;
     if (plain) {
 #pragma unroll
       for (int i = 0; i < Count; i++) {
-        p[i] = c.predictions[at + i * Lanes];
-        y[i] = c.labels[at + i * Lanes];
-        if (weighted) w[i] = c.weights[at + i * Lanes];
+        p[i] = __ldg(c.predictions + at + i * Lanes);
+        y[i] = __ldg(c.labels + at + i * Lanes);
+        if (weighted) w[i] = __ldg(c.weights + at + i * Lanes);
       }
 #if AHEAD
-      asm volatile("prefetch.global.L2 [%0];" ::"l"(c.predictions + min(at + AHEAD + threadIdx.x % Lanes * (Count - 1), c.elements - 1)));
-      asm volatile("prefetch.global.L2 [%0];" ::"l"(c.labels + min(at + AHEAD + threadIdx.x % Lanes * (Count - 1), c.elements - 1)));
+      if (done < Block - AHEAD * Step) {
+        const i64 ahead = at + AHEAD * Step + threadIdx.x % Lanes * (Count - 1);
+        prefetch(c.predictions + ahead);
+        prefetch(c.labels + ahead);
+        if (weighted) prefetch(c.weights + ahead);
+      }
 #endif
     } else {
 #pragma unroll
@@ -108,6 +117,20 @@ __device__ void addPairs(Lane& lane, const Columns<F>& c, const Term& term, i64 
         w[i] = e.weight;
       }
     }
+  };
+#if DOUBLE
+  F p2[Count], y2[Count], w2[Count];
+  load(p2, y2, w2, 0);
+#endif
+#pragma unroll 1
+  for (int done = 0; done < Block; done += Step) {
+#if DOUBLE
+#pragma unroll
+    for (int i = 0; i < Count; i++) p[i] = p2[i], y[i] = y2[i], w[i] = w2[i];
+    if (done + Step < Block) load(p2, y2, w2, done + Step);
+#else
+    load(p, y, w, done);
+#endif
     double losses[Count];
     pairLosses(losses, loss, p, y, settings);
     if (weighted) {

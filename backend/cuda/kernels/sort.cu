@@ -1,5 +1,5 @@
-// One pass of a radix sort, stable and by one byte, over a table stored by column whose first column is the
-// key. The table is cut into whole tiles: countDigits counts the digits of each, placeDigits finds where
+// One pass of a radix sort, stable and by one byte, over a column of keys that a column of weights
+// follows. The table is cut into whole tiles: countDigits counts the digits of each, placeDigits finds where
 // each tile's rows of each digit go, and scatter moves them there.
 #include "scan.cuh"
 
@@ -56,7 +56,7 @@ __device__ u32 rankInWarp(u32 digit, u32* seen) {
 
 // Each column of the tile is sorted in shared memory first, so that it is written in runs.
 template <typename Word>
-__device__ void scatter(const Word* __restrict__ in, Word* __restrict__ out, int columns, int shift,
+__device__ void scatter(const Word* __restrict__ in, Word* __restrict__ out, int shift,
                         const u32* __restrict__ counts, const u32* __restrict__ totals) {
   __shared__ u32 seen[Warps][Digits], tileToTable[Digits];
   __shared__ Word sorted[TileRows];
@@ -88,20 +88,22 @@ __device__ void scatter(const Word* __restrict__ in, Word* __restrict__ out, int
 #pragma unroll
   for (int i = 0; i < RowsPerThread; i++) inTile[i] += seen[warp][digitOf(words[i], shift)];
 
-#pragma unroll 1
-  for (int column = 0; column < columns; column++, out += rows) {
 #pragma unroll
-    for (int i = 0; i < RowsPerThread; i++) sorted[inTile[i]] = words[i];
-    if (column + 1 < columns) load(words, in += rows);
-    __syncthreads();
+  for (int i = 0; i < RowsPerThread; i++) sorted[inTile[i]] = words[i];
+  load(words, in + rows);
+  __syncthreads();
 #pragma unroll
-    for (int i = 0; i < RowsPerThread; i++) {
-      const u32 at = i * Digits + threadIdx.x;
-      if (column == 0) inTable[i] = at + tileToTable[digitOf(sorted[at], shift)];
-      out[inTable[i]] = sorted[at];
-    }
-    __syncthreads();
+  for (int i = 0; i < RowsPerThread; i++) {
+    const u32 at = i * Digits + threadIdx.x;
+    inTable[i] = at + tileToTable[digitOf(sorted[at], shift)];
+    out[inTable[i]] = sorted[at];
   }
+  __syncthreads();
+#pragma unroll
+  for (int i = 0; i < RowsPerThread; i++) sorted[inTile[i]] = words[i];
+  __syncthreads();
+#pragma unroll
+  for (int i = 0; i < RowsPerThread; i++) out[rows + inTable[i]] = sorted[i * Digits + threadIdx.x];
 }
 
 #define SORT(bits, blocksPerCore)                                                                      \
@@ -109,9 +111,12 @@ __device__ void scatter(const Word* __restrict__ in, Word* __restrict__ out, int
     countDigits(keys, shift, counts);                                                                  \
   }                                                                                                    \
   extern "C" __global__ void __launch_bounds__(Digits, blocksPerCore) scatter##bits(                   \
-      const u##bits* in, u##bits* out, int columns, int shift, const u32* counts, const u32* totals) { \
-    scatter(in, out, columns, shift, counts, totals);                                                  \
+      const u##bits* in, u##bits* out, int shift, const u32* counts, const u32* totals) {              \
+    scatter(in, out, shift, counts, totals);                                                           \
   }
 
-SORT(32, 3)
+#ifndef SORTB
+#define SORTB 3
+#endif
+SORT(32, SORTB)
 SORT(64, 2)

@@ -4,7 +4,13 @@
 // at a time, and the leaves are then added in tree order, which fixes the rounding.
 #include "common.cuh"
 
-constexpr int TreesAtOnce = 4;  // by one thread, so that their loads overlap
+#ifndef WALKB
+#define WALKB 2
+#endif
+#ifndef TREES
+#define TREES 4
+#endif
+constexpr int TreesAtOnce = TREES;  // by one thread, so that their loads overlap
 constexpr u32 Mirrored = 1, Categorical = 2, Listed = 1u << 31;
 constexpr u32 Missing = 0x7fc00000;
 
@@ -156,7 +162,7 @@ __device__ void walk(const Forest& forest, const Tree* __restrict__ trees, int c
 }
 
 #define WALK(name, Categories, Link)                                                                        \
-  extern "C" __global__ void __launch_bounds__(1024)                                                        \
+  extern "C" __global__ void __launch_bounds__(512, WALKB)                                                  \
       name(const void* nodes, const int* numbers, const u32* sets, const float* vectors, const int* columns, \
            int slots, int features, int outputs, const Tree* trees, int count, const u32* values, i64 rows,  \
            float* margins, int* leaves) {                                                                    \
