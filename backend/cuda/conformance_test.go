@@ -1,0 +1,20 @@
+//go:build cuda
+
+package cuda
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/xgeval/xgeval/conformance"
+)
+
+func TestConformance(t *testing.T) {
+	report := conformance.Run(t.Context(), open(t, Options{}))
+	require.NoError(t, report.Err())
+	for _, outcome := range report.Suites {
+		t.Logf("%s: %d passed", outcome.Suite, outcome.Passed)
+		require.Positive(t, outcome.Passed, outcome.Suite)
+	}
+}
