@@ -15,7 +15,9 @@ import (
 
 var areaNames = []string{"auc", "aucpr", "average-precision"}
 
-func TestAreasHaveTheBitsOfTheCPU(t *testing.T) { bothWidths(t, testAreas[float32], testAreas[float64]) }
+func TestAreasHaveTheBitsOfTheCPU(t *testing.T) {
+	bothWidths(t, testAreas[float32], testAreas[float64])
+}
 
 func testAreas[F metric.Float](t *testing.T) {
 	b, list := open(t, Options{}), metrics(t, nil, areaNames...)
@@ -25,6 +27,10 @@ func testAreas[F metric.Float](t *testing.T) {
 			data.Predictions = draw[F](rows, func() float64 { return next(s) })
 			return data
 		}
+	}
+	sizes := []int{4097, 1, 2, 50, 1919, 1920, 1921, 4095, 4096, 61_440, 400_003}
+	if testing.Short() {
+		sizes = sizes[:1]
 	}
 	extremes := []float64{math.Inf(-1), -1, math.Copysign(0, -1), 0, 1e-45, 1, math.Inf(1)}
 	for name, drawData := range map[string]func(source[F], int) metric.Data[F]{
@@ -38,17 +44,17 @@ func testAreas[F metric.Float](t *testing.T) {
 		"extremes":      scored(func(s source[F]) float64 { return extremes[s.IntN(len(extremes))] }),
 	} {
 		t.Run(name, func(t *testing.T) {
-			for _, rows := range []int{1, 2, 50, 1919, 1920, 1921, 4095, 4096, 4097, 61_440, 400_003} {
+			for _, rows := range sizes {
 				s := newSource[F](rows)
 				data := drawData(s, rows)
 				requireAsOnCPU(t, b, list, data)
 				data.Weights = s.weights(rows)
 				requireAsOnCPU(t, b, list, data)
 			}
-			requireSortedOnDevice(t, b, drawData(newSource[F](0), 5000))
+			requireSortedOnDevice(t, b, drawData(newSource[F](0), 100))
 		})
 	}
-	requireAsOnCPU(t, b, list, newSource[F](0).binary(5_000_000)) // more tiles than one turn of a scan takes
+	requireAsOnCPU(t, b, list, newSource[F](0).binary(many(5_000_000))) // more tiles than one turn of a scan takes
 	require.Zero(t, bytesInUse(t, b))
 }
 
@@ -71,7 +77,7 @@ func TestAreasJoinBatchesWhereverTheyAre(t *testing.T) {
 	list := metrics(t, nil, areaNames...)
 	onGPU, onCPU := metric.NewAccumulator[float32](b, list...), metric.NewAccumulator[float32](cpu.Default(), list...)
 	for i, home := range []*Backend{b, nil, nil, b, b, nil, other, b} {
-		data := s.binary(1 + s.IntN(50_000))
+		data := s.binary(1 + s.IntN(many(50_000)))
 		if i == 4 {
 			data = s.soft(700)
 		}

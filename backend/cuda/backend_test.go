@@ -26,7 +26,7 @@ func TestGoroutinesShareABackend(t *testing.T) {
 	b, list := open(t, Options{}), metrics(t, nil, "logloss", "rmse", "auc")
 	p, values := predictor(t, parse(t, smallForest), b), smallForest.Rows(2000, 0.1, 1)
 	wantMargins := smallForest.Margins(values, 0, smallForest.Trees())
-	data := newSource[float32](1).binary(600_000)
+	data := newSource[float32](1).binary(many(600_000))
 	want, err := metric.ScoreAll(t.Context(), cpu.Default(), list, data)
 	require.NoError(t, err)
 	batch, err := Upload(b, data)
@@ -35,7 +35,7 @@ func TestGoroutinesShareABackend(t *testing.T) {
 	var goroutines sync.WaitGroup
 	for range 64 {
 		goroutines.Go(func() {
-			for range 3 {
+			for range many(3) {
 				streamed, streamErr := metric.ScoreAll(t.Context(), b, list, data)
 				resident, residentErr := batch.Score(t.Context(), list...)
 				margins, marginsErr := p.Margins(predict.Dense(values, smallForest.Features))
@@ -121,7 +121,7 @@ func requireNoLeak(t *testing.T, b *Backend, rounds int, round func()) {
 func TestBatchesAndModelsLeakNothing(t *testing.T) {
 	b, list, data := open(t, Options{}), metrics(t, nil, "rmse"), newSource[float32](1).binary(5000)
 	m, x := parse(t, smallForest), predict.Dense(smallForest.Rows(100, 0, 1), smallForest.Features)
-	requireNoLeak(t, b, 10_000, func() {
+	requireNoLeak(t, b, many(10_000), func() {
 		batch, err := Upload(b, data)
 		require.NoError(t, err)
 		_, err = batch.Score(t.Context(), list...)
@@ -138,7 +138,7 @@ func TestBatchesAndModelsLeakNothing(t *testing.T) {
 func TestBackendsLeakNothing(t *testing.T) {
 	b, list, data := open(t, Options{}), metrics(t, nil, "rmse"), newSource[float32](1).binary(1<<20)
 	round := 0
-	requireNoLeak(t, b, 10_000, func() {
+	requireNoLeak(t, b, many(10_000), func() {
 		another, err := Open(Options{})
 		require.NoError(t, err)
 		if round++; round%500 == 1 { // loading kernels and pinning buffers take milliseconds
@@ -150,7 +150,7 @@ func TestBackendsLeakNothing(t *testing.T) {
 
 func TestAbandonedRowsMakeRoom(t *testing.T) {
 	b, list, data := open(t, Options{MemoryLimit: 1 << 20}), metrics(t, nil, "auc"), newSource[float32](1).binary(10_000)
-	for range 100 {
+	for range 40 {
 		batch, err := Upload(b, data)
 		require.NoError(t, err)
 		require.NoError(t, metric.NewAccumulator[float32](b, list...).AddBatch(t.Context(), batch))

@@ -11,6 +11,9 @@ import (
 )
 
 func TestConformance(t *testing.T) {
+	if testing.Short() {
+		t.Skip("too long for the emulator")
+	}
 	report := conformance.Run(t.Context(), open(t, Options{}))
 	require.NoError(t, report.Err())
 	for _, outcome := range report.Suites {

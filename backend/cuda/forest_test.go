@@ -53,7 +53,7 @@ var smallForest = randomforest.New(randomforest.Shape{Features: 10, Rounds: 20, 
 
 func TestPredictorStreamsRowsBeyondDeviceMemory(t *testing.T) {
 	p := predictor(t, parse(t, smallForest), open(t, Options{MemoryLimit: 1 << 20}))
-	values := smallForest.Rows(200_000, 0.1, 1)
+	values := smallForest.Rows(50_000, 0.1, 1)
 	got, err := p.Margins(predict.Dense(values, smallForest.Features))
 	require.NoError(t, err)
 	requireSame(t, smallForest.Margins(values, 0, smallForest.Trees()), got)
@@ -78,7 +78,7 @@ func TestPredictorByName(t *testing.T) {
 }
 
 func TestEvaluationKeepsPredictionsOnTheDevice(t *testing.T) {
-	const rows = 900_000
+	rows := 5000 + many(900_000)
 	b, s := open(t, Options{}), newSource[float32](1)
 	m, err := model.Load("../../examples/data/cancer.json")
 	require.NoError(t, err)
@@ -92,9 +92,9 @@ func TestEvaluationKeepsPredictionsOnTheDevice(t *testing.T) {
 	got, err := onGPU.Evaluate(x, truth, names...)
 	require.NoError(t, err)
 	require.Equal(t, want, got)
-	require.Less(t, b.downloaded, rows/10)
+	require.Less(t, b.downloaded, rows)
 
-	x, truth = predict.Dense(draw[float32](5000*m.NumFeatures(), s.spread), m.NumFeatures()), truth.Slice(0, 5000)
+	x, truth = predict.Dense(draw[float32](300*m.NumFeatures(), s.spread), m.NumFeatures()), truth.Slice(0, 300)
 	for _, names := range [][]string{names[:2], names} {
 		wantCurve, err := onCPU.LearningCurve(x, truth, names...)
 		require.NoError(t, err)

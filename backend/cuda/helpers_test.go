@@ -40,6 +40,14 @@ func bytesInUse(t *testing.T, b *Backend) (bytes int) {
 	return bytes
 }
 
+// many returns a count, or a hundredth of it in the short tests, which are made for the emulator.
+func many(count int) int {
+	if testing.Short() {
+		return ceilDiv(count, 100)
+	}
+	return count
+}
+
 func metrics(t *testing.T, params metric.Params, names ...string) []*metric.Metric {
 	t.Helper()
 	list, err := metric.NewList(names, params)

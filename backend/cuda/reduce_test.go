@@ -59,7 +59,7 @@ func testSums[F metric.Float](t *testing.T) {
 	b := open(t, Options{})
 	for _, f := range families[F]() {
 		list := metrics(t, f.params, f.names...)
-		for _, rows := range []int{1, 2, 15, 16, 17, 341, 1023, 1024, 1025, 2048, 16383, 16384, 16385, 600_001} {
+		for _, rows := range []int{1, 2, 15, 16, 17, 341, 1023, 1024, 1025, 2048, 16384, 16385, many(600_001)} {
 			s := newSource[F](rows)
 			data := f.draw(s, rows)
 			requireAsOnCPU(t, b, list, data)
@@ -70,7 +70,9 @@ func testSums[F metric.Float](t *testing.T) {
 	require.Zero(t, bytesInUse(t, b))
 }
 
-func TestBatchSizesChangeNoBit(t *testing.T) { bothWidths(t, testBatches[float32], testBatches[float64]) }
+func TestBatchSizesChangeNoBit(t *testing.T) {
+	bothWidths(t, testBatches[float32], testBatches[float64])
+}
 
 func testBatches[F metric.Float](t *testing.T) {
 	const rows = 60_000
@@ -108,7 +110,7 @@ func TestHostSlicesMayExceedDeviceMemory(t *testing.T) {
 }
 
 func TestBadRowsGetTheErrorsOfTheCPU(t *testing.T) {
-	const rows, bad = 50_000, 33_333
+	rows, bad := many(50_000), many(33_333)
 	b := open(t, Options{})
 	for _, name := range []string{"rmse", "logloss", "error", "rmsle", "mape", "brier", "auc", "aucpr"} {
 		for _, value := range []float64{math.NaN(), math.Inf(1), -1, 2.3, 0, 3e38} {

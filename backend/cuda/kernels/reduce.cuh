@@ -64,7 +64,7 @@ __device__ void pairLosses(double (&losses)[Count], int loss, F (&p)[Count], F (
 }
 
 // Long division takes a hundred instructions, which are better not repeated in an unrolled loop.
-__device__ __noinline__ i64 quotient(i64 a, int b) { return a / b; }
+static __device__ __attribute__((noinline)) i64 quotient(i64 a, int b) { return a / b; }
 
 // An element outside the batch stands in for the nearest one inside, with weight 0.
 template <typename F>
