@@ -66,7 +66,7 @@ CASES = {
         Case("depth3", "20 trees of depth 3", depth=3, rounds=20, training_rows=20_000),
         Case("depth20", "depth 20", depth=20, rounds=30, params={"objective": "reg:squarederror"}),
         Case("forest", "random forest, depth 14", depth=14, rounds=1, training_rows=20_000, params=FOREST),
-        Case("sparse", "5,000 sparse features", features=5000, entries=50, training_rows=20_000),
+        Case("sparse", "5,000 sparse features", features=5000, entries=50, training_rows=20_000, params={"max_bin": 8}),
     )
 }
 

@@ -6,7 +6,7 @@ import "github.com/xgeval/xgeval/internal/simd"
 type block struct {
 	sieve   *sieve
 	kernels *kernels
-	speed   *speed
+	prices  *prices
 	rows    int
 	planes  []plane
 	strip   *[stripWidth]column
@@ -22,7 +22,7 @@ func newBlock(s *sieve, isa simd.ISA, outputs int) *block {
 	b := &block{
 		sieve:   s,
 		kernels: kernelsByISA[isa],
-		speed:   &speeds[isa],
+		prices:  &pricesByISA[isa],
 		planes:  make([]plane, s.planes),
 		strip:   new([stripWidth]column),
 		probes:  new([BlockRows]probe),
@@ -67,7 +67,7 @@ func (b *block) cut(strip []column, values []float32, columns int) {
 
 func (b *block) rankFeature(f *feature, values *column) {
 	planes := f.planes(b.planes)
-	if b.speed.favoursComparing(b.rows, len(f.thresholds)) {
+	if b.prices.favourComparing(b.rows, len(f.thresholds)) {
 		b.kernels.compare(planes[1:], f.thresholds, values)
 		findMissing(planes)
 		return

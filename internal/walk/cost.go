@@ -7,56 +7,81 @@ import (
 	"github.com/xgeval/xgeval/model"
 )
 
-// Rough costs in processor cycles, as BenchmarkAdd shows them. They only decide which method runs.
-const (
-	featureCycles = 400 // to rank a feature, for a block of any size
-	valueCycles   = 3   // and for each of its rows
-	splitCycles   = 9   // to sift a block through a split
-	treeCycles    = 150 // and through a tree
-	levelCycles   = 5   // for a row to descend one level
+// Prices are rough times, in units of one row descending one level. They only decide which method
+// runs, never the result. BenchmarkAdd shows where the methods cross.
+type prices struct {
+	split   float32 // to take a block through a split
+	compare float32 // to make a plane by comparing
+	search  float32 // to rank a value by searching
+	lookup  float32 // to add a window's leaf to a row
+}
 
-	portableSlowdown = 5 // of sifting without vector instructions
+var pricesByISA = [...]prices{
+	simd.Portable: {split: 10, compare: 500, search: 5, lookup: 0.8},
+	simd.AVX2:     {split: 2.7, compare: 17, search: 1.3, lookup: 0.2},
+	simd.AVX512:   {split: 2.4, compare: 7, search: 1.3, lookup: 0.1},
+	simd.NEON:     {split: 4, compare: 25, search: 2, lookup: 0.4},
+	simd.Wasm:     {split: 3, compare: 18, search: 1.2, lookup: 0.2},
+}
+
+const (
+	treePrice     = 8       // to sift a block through a tree, in splits
+	featurePrice  = 8       // to rank a feature for a block, in splits
+	togglePrice   = 0.25    // for each threshold of a set of categories, in splits
+	entryPrice    = 5       // to rank an entry of a sparse row
+	categoryPrice = 3       // of a level in a model with categories
+	cachedSplits  = 1 << 17 // in a model this large, cache misses double the price of a level
 )
+
+func (p *prices) favourComparing(rows, thresholds int) bool {
+	return p.compare*float32(thresholds) < p.search*float32(rows)
+}
 
 // cost predicts the time of both methods for a model.
 type cost struct {
-	slowdown float32
-	features float32 // that the trees may use
-	sift     float32 // of an average tree, for a block of any size
-	descend  float32 // of an average tree, for one row
+	*prices
+	splits, levels float32 // of an average tree
 }
 
 func estimate(m *model.Model, isa simd.ISA) cost {
-	var splits, levels int
+	var splits, levels float32
 	for i := range m.NumTrees() {
 		t := m.Tree(i)
-		splits += t.NumLeaves() - 1
-		levels += min(t.Depth(), 3*bits.Len(uint(t.NumLeaves()))) // few rows go deeper than this
+		splits += float32(t.NumLeaves() - 1)
+		levels += float32(1 + min(t.Depth(), 3*bits.Len(uint(t.NumLeaves())))) // few rows go deeper than this
 	}
 	trees := float32(m.NumTrees())
-	c := cost{
-		slowdown: 1,
-		features: float32(min(m.NumFeatures(), splits)),
-		sift:     treeCycles + splitCycles*float32(splits)/trees,
-		descend:  levelCycles * (1 + float32(levels)/trees),
-	}
-	if isa == simd.Portable {
-		c.slowdown = portableSlowdown
-	}
-	return c
+	return cost{&pricesByISA[isa], splits / trees, levels / trees * (1 + min(1, splits/cachedSplits))}
 }
 
-type speed struct{ compare int }
+// A task is some rows that are to visit some trees.
+type task struct {
+	rows, trees int
+	entries     int // of sparse rows, else dense
+}
 
-var speeds = [...]speed{simd.Portable: {200}, simd.AVX2: {14}, simd.AVX512: {6}, simd.NEON: {24}, simd.Wasm: {24}}
+const dense = -1
 
-func (s *speed) favoursComparing(rows, thresholds int) bool { return thresholds*s.compare < rows }
-
-func (c cost) rank(rows int) float32          { return c.features * float32(featureCycles+valueCycles*rows) }
-func (c cost) rankSparse(entries int) float32 { return c.features*50 + float32(entries)*20 }
-
-// favoursSifting reports whether that is the faster way to take some rows through some trees.
-func (c cost) favoursSifting(rows, trees int, ranking float32) bool {
-	sifting := ranking + float32(trees)*(c.sift+float32(rows))
-	return c.slowdown*sifting < float32(rows)*float32(max(trees, unroll))*c.descend
+// sifts reports whether sifting is the faster method. It builds the sieve only if that may be so.
+func (f *Forest) sifts(t task) bool {
+	c, rows, trees := &f.cost, float32(t.rows), float32(t.trees)
+	descending := rows * max(trees, unroll) * c.levels
+	sifting := trees * (c.split*(treePrice+c.splits) + c.lookup*rows*(1+c.splits/windowStride))
+	if descending < sifting {
+		return false
+	}
+	s := f.sieve()
+	if s == nil {
+		return false
+	}
+	if s.toggles > 0 {
+		descending *= categoryPrice
+		sifting += c.split * togglePrice * float32(s.toggles) * trees / float32(f.trees)
+	}
+	features, planes := float32(len(s.features)), float32(s.planes)
+	sifting += c.split * (featurePrice*features + planes/4)
+	if t.entries == dense {
+		return sifting+min(c.compare*planes, c.search*rows*features)+c.lookup*rows*features < descending
+	}
+	return sifting+entryPrice*float32(t.entries) < descending
 }

@@ -69,7 +69,7 @@ func (d *descent) depth(first, end int) (depth int) {
 // descend finds the leaves of a row in the trees with these roots, none of them deeper than depth.
 func (d *descent) descend(at *[abreast]uint32, roots []uint32, depth int, row []float32) {
 	copy(at[:], roots)
-	whole := at[:(len(roots)+unroll-1)/unroll*unroll]
+	whole := at[:roundUp(len(roots), unroll)]
 	clear(whole[len(roots):])
 	for before := uint64(0); depth > 0; depth-- {
 		var sum uint64

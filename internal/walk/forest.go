@@ -47,7 +47,7 @@ func New(m *model.Model, isa simd.ISA) *Forest {
 
 // Add adds the leaves of trees from to to−1 to margins (rows × outputs), rounding after each.
 func (f *Forest) Add(margins, values []float32, from, to int) {
-	if !f.sifts(values, to-from) {
+	if !f.sifts(task{len(values) / f.features, to - from, dense}) {
 		f.descent().add(margins, values, from, to)
 		return
 	}
@@ -58,7 +58,7 @@ func (f *Forest) Add(margins, values []float32, from, to int) {
 
 // Leaves stores the number of the node where each row ends in each tree, as rows × (to−from).
 func (f *Forest) Leaves(leaves []int32, values []float32, from, to int) {
-	if !f.sifts(values, to-from) {
+	if !f.sifts(task{len(values) / f.features, to - from, dense}) {
 		f.descent().leaves(leaves, values, from, to)
 		return
 	}
@@ -78,7 +78,7 @@ type Rows struct {
 // until the result is released.
 func (f *Forest) Prepare(values []float32) *Rows {
 	r := &Rows{forest: f, values: values}
-	if f.sifts(values, f.trees) {
+	if f.sifts(task{len(values) / f.features, f.trees, dense}) {
 		r.ranked = f.rank(values)
 	}
 	return r
@@ -112,10 +112,4 @@ func (f *Forest) rank(values []float32) *block {
 	b := f.block()
 	b.rank(values, f.features)
 	return b
-}
-
-// sifts reports whether sifting is the faster method for these rows and this many trees.
-func (f *Forest) sifts(values []float32, trees int) bool {
-	rows := len(values) / f.features
-	return f.cost.favoursSifting(rows, trees, f.cost.rank(rows)) && f.sieve() != nil
 }

@@ -19,13 +19,13 @@ import (
 func eachMethod(t *testing.T, m *model.Model, test func(*testing.T, *Forest)) {
 	t.Run("descent", func(t *testing.T) {
 		f := New(m, simd.Portable)
-		f.cost.descend = 0
+		f.cost.levels = 0
 		test(t, f)
 	})
 	for _, isa := range simd.Available() {
 		t.Run(isa.String(), func(t *testing.T) {
 			f := New(m, isa)
-			f.cost.descend = float32(math.Inf(1))
+			f.cost.levels = float32(math.Inf(1))
 			require.NotNil(t, f.sieve())
 			test(t, f)
 		})
@@ -154,7 +154,7 @@ func TestEveryLeafIsReached(t *testing.T) {
 
 func TestTooManyThresholdsDescend(t *testing.T) {
 	f := New(staircase(t, maxPlanes/2+1), simd.Best())
-	f.cost.descend = float32(math.Inf(1))
+	f.cost.levels = float32(math.Inf(1))
 	requireStaircase(t, f, maxPlanes/2+1)
 	assert.Nil(t, f.sieve())
 }

@@ -37,6 +37,7 @@ type sieve struct {
 	byColumn []*feature // nil for a column that no tree reads
 	trees    []sieveTree
 	planes   int // that a block needs
+	toggles  int // thresholds in all sets
 }
 
 type sieveTree struct {
@@ -77,6 +78,7 @@ func newSieve(m *model.Model) *sieve {
 	s.features, moved = b.thresholds.arrange()
 	for i := range s.trees {
 		s.trees[i].move(moved)
+		s.toggles += len(s.trees[i].sets)
 	}
 	s.byColumn = make([]*feature, m.NumFeatures())
 	for i, f := range s.features {

@@ -18,7 +18,7 @@ func (s *Sparse) row(i int) (features []int32, values []float32) {
 
 // AddSparse is [Forest.Add] for sparse rows. Its time goes by their entries, not by their width.
 func (f *Forest) AddSparse(margins []float32, s Sparse, from, to int) {
-	if f.cost.favoursSifting(s.rows(), to-from, f.cost.rankSparse(len(s.Values))) && f.sieve() != nil {
+	if f.sifts(task{s.rows(), to - from, len(s.Values)}) {
 		b := f.block()
 		b.rankSparse(&s)
 		b.add(margins, from, to)
@@ -29,15 +29,15 @@ func (f *Forest) AddSparse(margins []float32, s Sparse, from, to int) {
 	if !ok {
 		blank = new(slices.Repeat([]float32{nan}, f.features))
 	}
-	dense := *blank
+	spread := *blank
 	for row := range s.rows() {
 		features, values := s.row(row)
 		for j, feature := range features {
-			dense[feature] = values[j]
+			spread[feature] = values[j]
 		}
-		f.descent().add(margins[row*f.outputs:][:f.outputs], dense, from, to)
+		f.descent().add(margins[row*f.outputs:][:f.outputs], spread, from, to)
 		for _, feature := range features {
-			dense[feature] = nan
+			spread[feature] = nan
 		}
 	}
 	f.blanks.Put(blank)
