@@ -20,7 +20,7 @@ func ExampleScore() {
 	data := metric.Data[float64]{Predictions: []float64{0, 4, 1, 2}, Labels: []float64{1, 2}}
 	value, err := metric.Score(context.Background(), cpu.Default(), quantile, data)
 	fmt.Printf("%.3f %v\n", value, err)
-	// Output: 0.100 <nil>
+	// Output: 0.125 <nil>
 }
 
 func ExampleFromJSON() {

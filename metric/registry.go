@@ -23,6 +23,7 @@ type Info struct {
 	Bounds         bool // takes bounds instead of labels, and margins as predictions
 	Grouped        bool // ranks within query groups; without any, all rows are one group
 	Additive       bool // keeps sums alone, so memory does not grow with the rows
+	Custom         bool // was added by Register
 }
 
 // definition is an entry of the registry.

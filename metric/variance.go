@@ -37,8 +37,8 @@ func (m *moments) shift(by float64) {
 	m.second.AddMultiple(by, &m.first)
 }
 
-func (m *moments) sums() []*exact.Sum {
-	return []*exact.Sum{&m.weight, &m.first, &m.second, &m.residual}
+func (m *moments) sums() [4]*exact.Sum {
+	return [4]*exact.Sum{&m.weight, &m.first, &m.second, &m.residual}
 }
 
 func (m *moments) add(other *moments) {
@@ -56,15 +56,14 @@ func (t *varianceTarget[F]) setPivot(pivot float64) {
 }
 
 // whole returns the moments about 0 of all rows, added and merged.
-func (t *varianceTarget[F]) whole() *moments {
-	var m moments
+func (t *varianceTarget[F]) whole() (m moments) {
 	m.weight.Add(t.now.weight())
 	t.now.Sums[residualTerm].AddTo(&m.residual)
 	t.now.Sums[deviationTerm].AddTo(&m.first)
 	t.now.Sums[squaredDeviationTerm].AddTo(&m.second)
 	m.shift(t.pivot())
 	m.add(&t.merged)
-	return &m
+	return m
 }
 
 var varianceDomain = &mean{domain: pairOf(finite, finite), nonNegative: true}
@@ -110,19 +109,27 @@ func (t *varianceTally[F]) stageTargets(ctx context.Context, in *input[F]) error
 	}
 	column := hostBatch[F]{backend: in.backend}
 	err := in.eachPiece(ctx, func(piece Data[F], firstRow int64) error {
+		var first *RowError
 		for i := range drafts.targets {
 			column.data = Data[F]{
 				Predictions: appendColumn(column.data.Predictions[:0], piece.Predictions, i, piece.Targets),
 				Labels:      appendColumn(column.data.Labels[:0], piece.Labels, i, piece.Targets), Weights: piece.Weights,
 			}
 			shape := Shape{Rows: len(column.data.Labels), Targets: 1, PerRow: 1, Labels: true, Weights: in.shape.Weights}
-			if err := drafts.targets[i].stage(ctx, &input[F]{Batch: &column, shape: shape, firstRow: firstRow}); err != nil {
-				if bad, ok := errors.AsType[*RowError](err); ok && bad.Field != FieldWeight {
+			err := drafts.targets[i].stage(ctx, &input[F]{Batch: &column, shape: shape, firstRow: firstRow})
+			switch bad, inRow := errors.AsType[*RowError](err); {
+			case err == nil:
+				drafts.targets[i].commit()
+			case !inRow:
+				return err
+			case first == nil || bad.Row < first.Row:
+				if first = bad; bad.Field != FieldWeight {
 					bad.Column = i
 				}
-				return err
 			}
-			drafts.targets[i].commit()
+		}
+		if first != nil {
+			return first
 		}
 		return nil
 	})
@@ -149,7 +156,8 @@ func (t *varianceTally[F]) merge(other tally[F]) {
 	others := other.(*varianceTally[F]).targets
 	t.resize(len(others))
 	for i := range others {
-		t.targets[i].merged.add(others[i].whole())
+		whole := others[i].whole()
+		t.targets[i].merged.add(&whole)
 	}
 }
 

@@ -20,6 +20,9 @@ func Metrics() []*metric.Metric {
 	arguments := map[string]string{"tweedie-nloglik": "@1.3", "ams": "@0.3", "error": "@0.4", "ndcg": "@5"}
 	var metrics []*metric.Metric
 	for _, info := range metric.List() {
+		if info.Custom {
+			continue
+		}
 		distributions := []string{"normal"}
 		if info.Name == "aft-nloglik" {
 			distributions = append(distributions, "logistic", "extreme")
