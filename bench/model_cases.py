@@ -18,7 +18,6 @@ from scipy.sparse import csr_matrix
 
 ROWS = 100_000
 SIGNAL_FEATURES = 50
-CATEGORY_COUNTS = (4, 12, 30, 60, 200)
 FOREST = {"num_parallel_tree": 100, "subsample": 0.8, "colsample_bynode": 0.3, "eta": 1, "min_child_weight": 0.25}
 
 
@@ -33,6 +32,7 @@ class Case:
     features: int = 50
     missing: float = 0.0
     categorical: int = 0  # this many leading features hold category codes
+    categories: tuple[int, ...] = (4, 12, 30, 60, 200)  # of those features, in turn
     entries: int = 0  # in a row of a sparse matrix; 0 for a dense one
     outputs: int = 1
     training_rows: int = 50_000
@@ -62,6 +62,7 @@ CASES = {
         Case("dart", "dart", rounds=100, training_rows=10_000, params={"rate_drop": 0.05}),
         Case("thresholds", "4,096 bins", depth=8, features=20, missing=0.1, params={"max_bin": 4096}),
         Case("lopsided", "255 leaves, any depth", depth=0, params={"grow_policy": "lossguide", "max_leaves": 255}),
+        Case("categories3000", "3,000 categories", rounds=50, categorical=2, categories=(3000,)),
         Case("stumps", "stumps", depth=1, rounds=500, training_rows=20_000),
         Case("depth3", "20 trees of depth 3", depth=3, rounds=20, training_rows=20_000),
         Case("depth20", "depth 20", depth=20, rounds=30, params={"objective": "reg:squarederror"}),
@@ -83,7 +84,7 @@ def features(case: Case, count: int, seed: int) -> Any:
         return matrix
     values = rng.standard_normal((count, case.features), dtype=np.float32)
     for column in range(case.categorical):
-        values[:, column] = rng.integers(0, CATEGORY_COUNTS[column % len(CATEGORY_COUNTS)], count)
+        values[:, column] = rng.integers(0, case.categories[column % len(case.categories)], count)
     if case.missing:
         values[rng.random(values.shape, dtype=np.float32) < case.missing] = np.nan
     return values

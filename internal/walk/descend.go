@@ -1,11 +1,6 @@
 package walk
 
-import (
-	"slices"
-	"unsafe"
-
-	"github.com/xgeval/xgeval/model"
-)
+import "unsafe"
 
 // A row descends many trees abreast, a level at a time, so that the waits for their nodes overlap.
 const (
@@ -111,13 +106,11 @@ func (d *descent) move(at []uint32, row []float32) (sum uint64) {
 
 func (d *descent) moveWithSets(at []uint32, row []float32) (sum uint64) {
 	for i, from := range at {
-		n, set := &d.nodes[from], &d.sets[d.setOf[from]]
+		n, set := &d.nodes[from], &d.sets.byNode[from]
 		value := row[n.feature]
-		code := uint8(int32(value))
-		listed := set.low[code/32] >> (code % 32) & bit(value >= 0) & bit(value < lowCodes)
-		if len(set.high) > 0 && value >= lowCodes && value < model.MaxCategories {
-			_, found := slices.BinarySearch(set.high, int32(value))
-			listed = bit(found)
+		listed := d.sets.inBits(set, value)
+		if set.tail != 0 && d.sets.inTail(set, value) {
+			listed = 1
 		}
 		at[i] = n.first + (n.side(value) ^ listed)
 		sum += uint64(at[i])

@@ -2,7 +2,6 @@ package walk
 
 import (
 	"math"
-	"slices"
 
 	"github.com/xgeval/xgeval/model"
 )
@@ -27,9 +26,7 @@ type descent struct {
 	numbers []int32  // by node: the model's number for it
 	roots   []uint32 // by tree
 
-	// A row whose value is in a node's set takes the other side. Both are nil without categories.
-	setOf []uint32 // by node; set 0 is empty
-	sets  []categorySet
+	sets *categorySets // nil without categories
 }
 
 func newDescent(m *model.Model) *descent {
@@ -68,7 +65,10 @@ func (d *descent) appendTree(t *model.Tree) {
 func (d *descent) split(t *model.Tree, from model.Node) node {
 	n := node{feature: uint32(from.Feature()), sign: 1, threshold: from.Threshold(), first: uint32(len(d.numbers))}
 	if from.IsCategorical() {
-		d.appendSet(t.Categories(from))
+		if d.sets == nil {
+			d.sets = newCategorySets(cap(d.nodes))
+		}
+		d.sets.put(len(d.nodes), t.Categories(from))
 		n.threshold = nan // all values go left unless they are in the set
 	}
 	if !from.DefaultLeft() {
@@ -86,27 +86,4 @@ func negatedBelow(t float32) float32 {
 		return nan
 	}
 	return math.Nextafter32(-t, infinity)
-}
-
-// lowCodes is the number of category codes that a set holds as bits.
-const lowCodes = 256
-
-// A categorySet holds the codes that a split sends right.
-type categorySet struct {
-	low  [lowCodes / 32]uint32
-	high []int32
-}
-
-// appendSet gives a set to the next node.
-func (d *descent) appendSet(codes []int32) {
-	if d.sets == nil {
-		d.setOf, d.sets = make([]uint32, cap(d.nodes)), make([]categorySet, 1)
-	}
-	low, _ := slices.BinarySearch(codes, lowCodes)
-	s := categorySet{high: append([]int32(nil), codes[low:]...)}
-	for _, code := range codes[:low] {
-		s.low[uint8(code)/32] |= 1 << (uint8(code) % 32)
-	}
-	d.setOf[len(d.nodes)] = uint32(len(d.sets))
-	d.sets = append(d.sets, s)
 }

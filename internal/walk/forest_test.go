@@ -143,7 +143,7 @@ func requireStaircase(t *testing.T, f *Forest, leaves int) {
 
 // These sizes lie on both sides of every size of table, window and search.
 func TestEveryLeafIsReached(t *testing.T) {
-	for _, edge := range []int{2, 17, 32, 64, 128, 256, 17 * 17, 510, 764, 17 * 17 * 17} {
+	for _, edge := range []int{2, 8, 17, 32, 64, 128, 256, 17 * 17, 510, 764, 17 * 17 * 17} {
 		for leaves := edge - 1; leaves <= edge+1; leaves++ {
 			t.Run(fmt.Sprint(leaves), func(t *testing.T) {
 				eachMethod(t, staircase(t, leaves), func(t *testing.T, f *Forest) { requireStaircase(t, f, leaves) })
@@ -163,10 +163,10 @@ func TestExtremeSplits(t *testing.T) {
 	const tiny = math.SmallestNonzeroFloat32
 	inf, nan := float32(math.Inf(1)), float32(math.NaN())
 	values := []float32{
-		-inf, -math.MaxFloat32, -1, -0.5, -tiny, negativeZero, 0, tiny, 1, 255, 255.5, 256, 257,
+		-inf, -math.MaxFloat32, -1, -0.5, -tiny, negativeZero, 0, tiny, 1, 255, 255.5, 256, 257, 5000,
 		1<<24 - 1, 1 << 24, math.MaxFloat32, inf,
 	}
-	sets := [][]int32{{}, {0}, {255}, {256}, {0, 1, 255, 256}, {1<<24 - 1}}
+	sets := [][]int32{{}, {0}, {255}, {256}, {0, 1, 255, 256}, {1<<24 - 1}, {1, 257, 5000, 1<<24 - 1}}
 	var splits []model.Node
 	for _, defaultLeft := range []bool{false, true} {
 		for _, threshold := range values {

@@ -46,7 +46,7 @@ func Best(call func()) float64 {
 }
 
 // Load reads an array that the harness stored. An empty path is no array.
-func Load[T float32 | float64 | int64](path string) []T {
+func Load[T float32 | float64 | int32 | int64](path string) []T {
 	if path == "" {
 		return nil
 	}

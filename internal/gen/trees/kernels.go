@@ -1,5 +1,7 @@
 package trees
 
+import "slices"
+
 // These repeat the layout of package walk, whose tests fail if the two disagree.
 const (
 	planeBytes    = 64
@@ -8,6 +10,7 @@ const (
 	compareUnroll = 4
 	stepBytes     = 20
 	probeBytes    = 4
+	windowSize    = 256
 	fanOut        = 17
 	setUnroll     = 4
 )
@@ -277,17 +280,18 @@ func add(f *function) {
 			f.addConstant(counts, counts, 1)
 		})
 	}
-	p, ok := f.machine.(permuter)
-	if !ok {
-		loop(f.gather)
-		return
+	if p, ok := f.machine.(permuter); ok {
+		size, limit := f.word("table_len"), f.scalar()
+		for _, most := range p.tableSizes() {
+			f.constant(limit, most+1)
+			f.while(size, limit, func() {
+				loop(p.loadTable(table, most))
+				f.ret()
+			})
+		}
+		if slices.Contains(p.tableSizes(), windowSize) {
+			return
+		}
 	}
-	size, limit := f.word("table_len"), f.scalar()
-	for _, most := range []int{32, 64, 128, 256} {
-		f.constant(limit, most+1)
-		f.while(size, limit, func() {
-			loop(p.loadTable(table, most))
-			f.ret()
-		})
-	}
+	loop(f.gather)
 }

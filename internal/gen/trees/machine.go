@@ -67,7 +67,9 @@ type machine interface {
 
 // A permuter is a machine that can hold a whole table in registers, in place of gathering from it.
 type permuter interface {
-	// loadTable loads 32, 64, 128 or 256 floats, and returns what then stands in for gather.
+	// tableSizes lists the numbers of floats that it can hold, ascending.
+	tableSizes() []int
+	// loadTable loads a table of such a size, and returns what then stands in for gather.
 	loadTable(table scalar, size int) (lookup func(dst vector, table scalar, indices address))
 }
 

@@ -2,6 +2,7 @@ package trees
 
 import (
 	"fmt"
+	"math/bits"
 
 	"github.com/xgeval/xgeval/internal/gen/source"
 )
@@ -148,6 +149,31 @@ func (m *avx2) gather(dst vector, table scalar, indices address) {
 	}
 }
 
+func (m *avx2) tableSizes() []int { return []int{8, 16, 32} }
+
+// loadTable keeps the table from Y8 on. A permutation picks among 8 entries by the low three bits of
+// the indices in Y14, and the higher bits pick among permutations.
+func (m *avx2) loadTable(table scalar, size int) func(vector, scalar, address) {
+	for i := range size / 8 {
+		m.load(vector(8+i), table.at(32*i))
+	}
+	var pick func(dst vector, first, bit int)
+	pick = func(dst vector, first, bit int) {
+		if bit < 3 {
+			m.op("VPERMPS %s, Y14, %s", vector(8+first/8), dst)
+			return
+		}
+		pick(dst, first, bit-1)
+		pick(vector(bit), first+1<<bit, bit-1)
+		m.op("VPSLLD $%s, Y14, Y13", 31-bit)
+		m.op("VBLENDVPS Y13, %s, %s, %[2]s", vector(bit), dst)
+	}
+	return func(dst vector, _ scalar, indices address) {
+		m.load(14, indices)
+		pick(dst, 0, bits.Len(uint(size-1))-1)
+	}
+}
+
 type avx512 struct{ avx2 }
 
 func newAVX512(out *source.File) machine {
@@ -168,6 +194,8 @@ func (m *avx512) rank(dst scalar, value vector, keys []operand) {
 	m.op("POPCNTL %s, %[1]s", dst)
 	m.op("SHLL $6, %s", dst)
 }
+
+func (m *avx512) tableSizes() []int { return []int{32, 64, 128, 256} }
 
 // loadTable keeps the table from Z16 on. A permutation picks among 32 entries by the low five bits
 // of the indices in Z14, and the higher bits, as masks K5 to K7, pick among permutations.
