@@ -7,9 +7,9 @@ INSTALLED := dist/installed
 # $(call build-guest,FILE) gives the same bytes from any folder and machine.
 define build-guest
 	mkdir -p dist
-	GOFLAGS= GOWASM= GOEXPERIMENT= $(WASM_GO) build -buildmode=c-shared -trimpath -buildvcs=false \
-		-ldflags='-s -w -buildid=' -o dist/linked.wasm ./wasm
-	go run ./wasm/internal/shrink dist/linked.wasm $(1)
+	GOFLAGS= GOWASM= GOEXPERIMENT= $(WASM_GO) build -tags guest -buildmode=c-shared -trimpath -buildvcs=false \
+		-ldflags='-w -buildid=' -o dist/linked.wasm ./wasm
+	go run ./wasm/internal/postlink dist/linked.wasm $(1)
 endef
 
 generate: wasm

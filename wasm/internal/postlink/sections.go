@@ -1,0 +1,129 @@
+package main
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+)
+
+const (
+	preambleSize  = 8
+	customSection = 0
+	codeSection   = 10
+	dataSection   = 11
+	// A shorter run of zeros stays within its segment.
+	leastGap = 1024
+)
+
+// A cursor reads the linker's output, which it trusts.
+type cursor []byte
+
+func (c *cursor) take(n int) []byte {
+	taken := (*c)[:n]
+	*c = (*c)[n:]
+	return taken
+}
+
+// number reads LEB128. A negative one is only skipped.
+func (c *cursor) number() int {
+	value := 0
+	for shift, more := 0, true; more; shift += 7 {
+		b := c.take(1)[0]
+		value, more = value|int(b&0x7f)<<shift, b >= 0x80
+	}
+	return value
+}
+
+// sized reads bytes that follow their count.
+func (c *cursor) sized() cursor { return c.take(c.number()) }
+
+func appendNumber(b []byte, n int) []byte { return binary.AppendUvarint(b, uint64(n)) }
+
+func appendSized(b, content []byte) []byte { return append(appendNumber(b, len(content)), content...) }
+
+// appendConstant writes i32.const. The last byte of its signed LEB128 must not have the sign bit.
+func appendConstant(b []byte, n int) []byte {
+	for b = append(b, opI32Const); n >= 0x40; n >>= 7 {
+		b = append(b, byte(n)|0x80)
+	}
+	return append(b, byte(n))
+}
+
+func rewrite(module []byte) ([]byte, error) {
+	names := functionNames(module)
+	if names == nil {
+		return nil, errors.New("the module has no function names; link it without -s")
+	}
+	out := bytes.Clone(module[:preambleSize])
+	for c := cursor(module[preambleSize:]); len(c) > 0; {
+		id, body := c.take(1)[0], c.sized()
+		switch id {
+		case customSection:
+			continue
+		case codeSection:
+			body = rewriteCode(body, names)
+		case dataSection:
+			memory := readData(body)
+			if err := dropSymbols(memory); err != nil {
+				return nil, err
+			}
+			body = writeData(memory)
+		}
+		out = appendSized(append(out, id), body)
+	}
+	return out, nil
+}
+
+// functionNames returns the names of the functions that have code, by index.
+func functionNames(module []byte) (names map[int]string) {
+	for c := cursor(module[preambleSize:]); len(c) > 0; {
+		if id, body := c.take(1)[0], c.sized(); id == customSection && string(body.sized()) == "name" {
+			body.take(1)
+			list := body.sized()
+			names = map[int]string{}
+			for range list.number() {
+				index := list.number()
+				names[index] = string(list.sized())
+			}
+		}
+	}
+	return names
+}
+
+func rewriteCode(c cursor, names map[int]string) []byte {
+	out := appendNumber(nil, c.number())
+	for len(c) > 0 {
+		body := c.sized()
+		if f := parseFunction(body, names); f != nil {
+			body = f.emit()
+		}
+		out = appendSized(out, body)
+	}
+	return out
+}
+
+// readData returns the memory that a data section describes.
+func readData(c cursor) (memory []byte) {
+	for range c.number() {
+		c.take(2) // memory 0, opI32Const
+		address := c.number()
+		c.take(1) // opEnd
+		data := c.sized()
+		memory = append(memory, make([]byte, max(0, address+len(data)-len(memory)))...)
+		copy(memory[address:], data)
+	}
+	return memory
+}
+
+// writeData joins the linker's tens of thousands of segments, whose headers compress far worse than
+// the zeros between them.
+func writeData(memory []byte) []byte {
+	var segments []byte
+	count := 0
+	for rest := bytes.TrimLeft(memory, "\x00"); len(rest) > 0; count++ {
+		data, after, _ := bytes.Cut(rest, make([]byte, leastGap))
+		segments = appendSized(append(appendConstant(append(segments, 0), len(memory)-len(rest)), opEnd), data)
+		rest = bytes.TrimLeft(after, "\x00")
+	}
+	return append(appendNumber(nil, count), segments...)
+}
