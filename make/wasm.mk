@@ -4,11 +4,16 @@ MODULE := backend/wasm/xgeval.wasm
 TARBALL := dist/xgeval-$(VERSION).tgz
 INSTALLED := dist/installed
 
+# The guest has one thread, so it collects garbage in one go. The other flags trade nothing that
+# matters there for a smaller download.
+GUEST_ENV := GOFLAGS= GOWASM= GOEXPERIMENT=nosizespecializedmalloc,nogreenteagc
+GUEST_FLAGS := -tags guest -buildmode=c-shared -trimpath -buildvcs=false \
+	-ldflags='-w -buildid= -X runtime.godebugDefault=gcstoptheworld=2'
+
 # $(call build-guest,FILE) gives the same bytes from any folder and machine.
 define build-guest
 	mkdir -p dist
-	GOFLAGS= GOWASM= GOEXPERIMENT= $(WASM_GO) build -tags guest -buildmode=c-shared -trimpath -buildvcs=false \
-		-ldflags='-w -buildid=' -o dist/linked.wasm ./wasm
+	$(GUEST_ENV) $(WASM_GO) build $(GUEST_FLAGS) -o dist/linked.wasm ./wasm
 	go run ./wasm/internal/postlink dist/linked.wasm $(1)
 endef
 

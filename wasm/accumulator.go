@@ -43,12 +43,12 @@ func (s *metricSet) keepsRows(b *batch) bool {
 // sortBytes bounds what sorting takes for a row, in units of the bytes in a value.
 const sortBytes = 6
 
-// eitherWidth is what accumulators of both widths do alike.
+// eitherWidth is what accumulators of both widths do alike. With MarshalBinary in it, the linker would
+// keep that method of every type.
 type eitherWidth interface {
 	Rows() int64
 	Result(i int) (float64, error)
 	Results() ([]float64, error)
-	MarshalBinary() ([]byte, error)
 	Curve(column, maxPoints int) (metric.Curve, error)
 }
 
@@ -205,7 +205,11 @@ func save(handle int32) {
 	defer report()
 	a := accumulatorAt(handle)
 	a.reserveRows()
-	push(0, must(a.active().MarshalBinary()))
+	if a.bits == 32 {
+		push(0, must(a.narrow.MarshalBinary()))
+	} else {
+		push(0, must(a.wide.MarshalBinary()))
+	}
 }
 
 //go:wasmexport result

@@ -4,6 +4,9 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"maps"
+	"regexp"
+	"slices"
 )
 
 const (
@@ -90,11 +93,22 @@ func functionNames(module []byte) (names map[int]string) {
 	return names
 }
 
+// unused matches what the linker cannot tell is dead: the execution tracer and profilers, which nothing
+// starts, the printing that follows a fatal error's message, and calendar time. They become traps.
+var unused = regexp.MustCompile(`^(runtime\.(` +
+	`(__)?trace(Locker|Writer|EventWriter|Map|StackTable|StringTable|TypeTable|RegionAlloc|Buf|BufQueue)_?\..*|` +
+	`trace(Advance.*|ReadCPU|Stack|Frequency|BufFlush.*)|dump(Stacks|Types)Rec|__profBuf_\..*|fpunwindExpand|makeTraceFrames?|` +
+	`traceback([12]?|1\.func.*|2\.func.*|others.*|Hexdump.*)|print(Args.*|Ancestor.*|createdby.*)|goroutineheader|schedtrace.*|` +
+	`(__)?hexdump.*|gcDumpObject|dumpScanStats|checkFinalizersAndCleanups.*|__Frames_\.Next|boundsError\.Error` +
+	`)|time\.(Time\.(\w*(Format|String|Binary)\w*)|nextStdChunk|tz\w+|append\w+|quote|__Location_\.lookup\w*))$`)
+
 func rewriteCode(c cursor, names map[int]string) []byte {
 	out := appendNumber(nil, c.number())
-	for len(c) > 0 {
+	for _, index := range slices.Sorted(maps.Keys(names)) {
 		body := c.sized()
-		if f := parseFunction(body, names); f != nil {
+		if unused.MatchString(names[index]) {
+			body = []byte{0, opUnreachable, opEnd}
+		} else if f := parseFunction(body, names); f != nil {
 			body = f.emit()
 		}
 		out = appendSized(out, body)
