@@ -2,6 +2,8 @@ module github.com/xgeval/xgeval
 
 go 1.26.0
 
+ignore node_modules
+
 require (
 	github.com/spf13/cobra v1.10.2
 	github.com/stretchr/testify v1.12.1

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"errors"
 	"slices"
 	"unsafe"
 
@@ -133,6 +134,9 @@ func addBatch[F metric.Float](a *metric.Accumulator[F], s *metricSet, b *batch) 
 		return
 	}
 	check(b.measure())
+	if err := a.AddBatch(ctx, outline[F](b.shape)); !errors.Is(err, errOutline) {
+		check(err)
+	}
 	undo := a.Checkpoint()
 	if err := attempt(func() { b.eachPart(b.partRows(size), func(p part) { check(a.Add(pullPart[F](b, p))) }) }); err != nil {
 		undo()

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"errors"
 	"hash/fnv"
 	"math"
 	"strings"
@@ -23,7 +24,7 @@ type batch struct {
 	targets int
 	groups  []int
 	queries []int64
-	rows    int // 0 until measured, and if the batch cannot be cut into parts
+	shape   metric.Shape // once measured
 }
 
 // A part is some rows of a batch, and the groups that they make up.
@@ -75,22 +76,29 @@ func hashQueries(ids texts) []int64 {
 func (b *batch) values() int { return b.predictions + b.labels + b.weights + b.lower + b.upper }
 
 // measure has the core check the sizes. It looks at no value, so the slices need no memory.
-func (b *batch) measure() error {
+func (b *batch) measure() (err error) {
 	sized := func(n int) []float32 { return unsafe.Slice((*float32)(unsafe.Pointer(&window)), n) }
-	outline := metric.Data[float32]{
+	data := metric.Data[float32]{
 		Predictions: sized(b.predictions), Labels: sized(b.labels), Weights: sized(b.weights), Targets: b.targets,
 		Groups: b.groups, Queries: b.queries, LabelLower: sized(b.lower), LabelUpper: sized(b.upper),
 	}
-	shape, err := outline.Shape()
-	if err == nil {
-		b.rows = shape.Rows
-	}
+	b.shape, err = data.Shape()
 	return err
 }
 
+// An outline is a batch without values. An accumulator refuses it for its shape, in words that speak
+// of all its rows, or else with errOutline.
+type outline[F metric.Float] metric.Shape
+
+var errOutline = errors.New("an outline has no values")
+
+func (o outline[F]) Shape() metric.Shape                  { return metric.Shape(o) }
+func (outline[F]) Reduce(*metric.Reduction) error         { return errOutline }
+func (outline[F]) Fetch(_, _ int) (metric.Data[F], error) { return metric.Data[F]{}, errOutline }
+
 // partRows returns how many rows of a measured batch to take at a time: whole blocks if they fit.
 func (b *batch) partRows(valueBytes int) int {
-	rows := max(1, partBytes/(valueBytes*max(1, b.values()/b.rows)))
+	rows := max(1, partBytes/(valueBytes*max(1, b.values()/b.shape.Rows)))
 	if rows > reduce.Block {
 		rows -= rows % reduce.Block
 	}
@@ -99,10 +107,10 @@ func (b *batch) partRows(valueBytes int) int {
 
 // eachPart cuts a measured batch into parts of about the given size, and never within a group.
 func (b *batch) eachPart(size int, visit func(part)) {
-	for p := (part{}); p.to < b.rows; {
+	for p := (part{}); p.to < b.shape.Rows; {
 		p.from, p.firstGroup = p.to, p.endGroup
 		if len(b.groups) == 0 {
-			p.to = min(p.to+size, b.rows)
+			p.to = min(p.to+size, b.shape.Rows)
 		}
 		for p.endGroup < len(b.groups) && (p.to-p.from < size || b.groups[p.endGroup] == 0) {
 			p.to += b.groups[p.endGroup]
@@ -123,7 +131,7 @@ func pullWhole[F metric.Float](b *batch) metric.Data[F] {
 }
 
 func pullPart[F metric.Float](b *batch, p part) metric.Data[F] {
-	column := func(input abi.Input, length int) []F { return pullRows[F](input, length/b.rows, p) }
+	column := func(input abi.Input, length int) []F { return pullRows[F](input, length/b.shape.Rows, p) }
 	d := metric.Data[F]{
 		Predictions: column(abi.Predictions, b.predictions), Labels: column(abi.Labels, b.labels), Targets: b.targets,
 		Groups: b.groups[p.firstGroup:p.endGroup], LabelLower: column(abi.LabelLower, b.lower), LabelUpper: column(abi.LabelUpper, b.upper),

@@ -62,8 +62,8 @@ func measureTruth(truth *batch, rows int) bool {
 		scored.targets = truth.labels / rows
 	}
 	err := scored.measure()
-	truth.rows = scored.rows
-	return err == nil && scored.rows == rows
+	truth.shape = scored.shape
+	return err == nil && scored.shape.Rows == rows
 }
 
 func (e *evaluation) reserveFor(t *table, truth *batch) {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/xgeval/xgeval/backend/cpu"
+	"github.com/xgeval/xgeval/backend/wasm"
 	"github.com/xgeval/xgeval/bench/internal/timing"
 	"github.com/xgeval/xgeval/metric"
 )
@@ -15,7 +16,7 @@ type job struct {
 	Metric, ISA                                        string
 	Params                                             metric.Params
 	Predictions, Labels, Weights, Lower, Upper, Groups string
-	Wide                                               bool
+	Wide, Wasm                                         bool
 }
 
 type answer struct {
@@ -43,7 +44,10 @@ func run[F metric.Float](j job) (a answer) {
 		data.Groups = append(data.Groups, int(size))
 	}
 	m := timing.Must(metric.New(j.Metric, j.Params))
-	backend := timing.Must(cpu.New(cpu.Options{Threads: 1, ISA: j.ISA}))
+	var backend metric.Backend = timing.Must(cpu.New(cpu.Options{Threads: 1, ISA: j.ISA}))
+	if j.Wasm {
+		backend = timing.Must(wasm.Open(wasm.Options{}))
+	}
 	score := func() { a.Value = timing.Must(metric.Score(context.Background(), backend, m, data)) }
 
 	var before, after runtime.MemStats

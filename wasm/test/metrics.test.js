@@ -133,5 +133,5 @@ test('diagnostics count rows', () => {
   assert.deepEqual(x.classConfusion({ predictions: [1, 0, 1, 0, 0, 1], labels: [0, 1, 1] }).flat(), [1, 0, 1, 1])
   assert.equal(sum(x.residuals(data).weights), 10)
   assert.equal(sum(x.density(data, { bins: 3 }).weights.flat()), 10)
-  assertRefused(() => x.calibration({ predictions: [2], labels: [1] }), 'input', /probability/, 0)
+  assertRefused(() => x.calibration({ predictions: [2], labels: [1] }), 'input', /outside \[0, 1\]/, 0)
 })

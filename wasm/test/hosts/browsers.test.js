@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import { execFileSync, spawn } from 'node:child_process'
+import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises'
 import { createServer } from 'node:http'
@@ -7,8 +7,8 @@ import { tmpdir } from 'node:os'
 import { extname, join, resolve } from 'node:path'
 import { json } from 'node:stream/consumers'
 import { test } from 'node:test'
-import { chromium } from 'playwright-core'
 import { build } from 'vite'
+import { launchChromium, program } from './programs.js'
 import { assertConforms } from './report.js'
 
 const PAGE = 'wasm/test/hosts/index.html'
@@ -34,9 +34,6 @@ const firefoxPreferences = (port) => ({
   'datareporting.policy.dataSubmissionEnabled': false,
   'dom.push.connection.enabled': false,
 })
-
-const program = (setting, ...names) =>
-  process.env[setting] ?? execFileSync('sh', ['-c', names.map((name) => `command -v ${name}`).join(' || ')], { encoding: 'utf8' }).trim()
 
 async function content(path) {
   if (path === '/untyped.wasm') return ['application/octet-stream', await readFile(`.${PACKAGE}/xgeval.wasm`)]
@@ -74,10 +71,7 @@ function assertReports([{ page, worker, url, module, absent, evalAllowed }]) {
 
 async function visitInChromium(t, path) {
   const { origin, reported } = await serve(t)
-  const browser = await chromium.launch({
-    executablePath: program('CHROMIUM', 'chromium', 'chromium-browser', 'google-chrome'),
-    args: ['--disable-quic', '--disable-background-networking', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
-  })
+  const browser = await launchChromium()
   t.after(() => browser.close())
   const page = await browser.newPage()
   const crashed = new Promise((_, reject) => page.on('pageerror', reject))
