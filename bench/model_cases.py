@@ -50,7 +50,8 @@ CASES = {
         Case("categories", "categories", categorical=15, missing=0.1),
         Case("classes10", "10 classes", rounds=30, outputs=10, params={"objective": "multi:softprob", "num_class": 10}),
         Case("trees1000", "1,000 trees", rounds=1000),
-        Case("features500", "500 features", features=500, training_rows=20_000),
+        # glibc misrounds the logarithm of the base score that XGBoost would estimate here.
+        Case("features500", "500 features", features=500, training_rows=20_000, params={"base_score": 0.5}),
         Case(
             "vector-leaves",
             "vector leaves of 4",
