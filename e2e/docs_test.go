@@ -23,12 +23,18 @@ type block struct {
 
 func (b block) String() string { return fmt.Sprintf("%s:%d", b.page, b.line) }
 
+func pages(t *testing.T) []string {
+	top, err := filepath.Glob(filepath.Join(root, "*.md"))
+	require.NoError(t, err)
+	docs, err := filepath.Glob(filepath.Join(root, "docs", "*.md"))
+	require.NoError(t, err)
+	return append(top, docs...)
+}
+
 // blocks returns the code of the README and the docs whose fence names this language and nothing else.
 func blocks(t *testing.T, language string) (found []block) {
-	pages, err := filepath.Glob(filepath.Join(root, "docs", "*.md"))
-	require.NoError(t, err)
 	fenced := regexp.MustCompile("(?ms)^```" + language + "\n(.*?)^```$")
-	for _, path := range append(pages, filepath.Join(root, "README.md")) {
+	for _, path := range pages(t) {
 		raw, err := os.ReadFile(path)
 		require.NoError(t, err)
 		text := string(raw)
@@ -72,10 +78,8 @@ func TestDocsCommands(t *testing.T) {
 
 // TestDocsLinks wants every relative link to lead to a file.
 func TestDocsLinks(t *testing.T) {
-	pages, err := filepath.Glob(filepath.Join(root, "docs", "*.md"))
-	require.NoError(t, err)
 	code, link := regexp.MustCompile("(?s)```.*?```|`[^`\n]*`"), regexp.MustCompile(`\]\(([^):#]+)[)#]`)
-	for _, page := range append(pages, filepath.Join(root, "README.md")) {
+	for _, page := range pages(t) {
 		text, err := os.ReadFile(page)
 		require.NoError(t, err)
 		for _, match := range link.FindAllStringSubmatch(code.ReplaceAllString(string(text), ""), -1) {

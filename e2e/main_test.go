@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// root is the checkout, and program the command as built from it.
+// root is the checkout, and program the command as `make` builds it.
 var root, program string
 
 func TestMain(m *testing.M) {
@@ -25,7 +25,7 @@ func TestMain(m *testing.M) {
 		log.Panic(err)
 	}
 	program = filepath.Join(scratch, "xgeval")
-	if output, err := command(root, nil, "go", "build", "-o", program, "./cmd/xgeval").CombinedOutput(); err != nil {
+	if output, err := command(root, []string{"CGO_ENABLED=0"}, "go", "build", "-trimpath", "-o", program, "./cmd/xgeval").CombinedOutput(); err != nil {
 		log.Panicf("%v\n%s", err, output)
 	}
 	m.Run()

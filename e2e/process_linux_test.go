@@ -5,6 +5,7 @@ package e2e
 import (
 	"bufio"
 	"bytes"
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -82,7 +83,7 @@ func TestLimits(t *testing.T) {
 			capped.Stdin = c.stdin
 			output, _ := capped.CombinedOutput()
 			assert.Equal(t, 1, capped.ProcessState.ExitCode())
-			assert.Regexp(t, `\Axgeval: .*`+c.want+`.*\n\z`, string(output))
+			assert.Regexp(t, `\Axgeval: .*`+c.want+`.*\n\z`, fmt.Sprintf("%.500s", output))
 		})
 	}
 }

@@ -122,7 +122,7 @@ func TestShippedWASI(t *testing.T) {
 	const predict = "predict examples/data/wine.json examples/data/wine.csv"
 	for _, line := range []string{
 		"eval examples/data/cancer.json examples/data/cancer.csv --metric logloss,auc --by-round --json --backend cpu",
-		"score internal/table/testdata/sample-pandas.parquet --metric rmse --json --backend cpu",
+		"score internal/table/testdata/sample-pandas.parquet --prediction single --metric rmse --json --backend cpu",
 		predict,
 	} {
 		output, err := guest("", line)
