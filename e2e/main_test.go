@@ -15,6 +15,9 @@ import (
 // root is the checkout, and program the command as `make` builds it.
 var root, program string
 
+// asMake is the environment of a static build, which shares its compiled packages with `make`.
+var asMake = []string{"CGO_ENABLED=0", "GOFLAGS=-trimpath"}
+
 func TestMain(m *testing.M) {
 	scratch, err := os.MkdirTemp("", "xgeval-e2e")
 	if err != nil {
@@ -25,7 +28,7 @@ func TestMain(m *testing.M) {
 		log.Panic(err)
 	}
 	program = filepath.Join(scratch, "xgeval")
-	if output, err := command(root, []string{"CGO_ENABLED=0"}, "go", "build", "-trimpath", "-o", program, "./cmd/xgeval").CombinedOutput(); err != nil {
+	if output, err := command(root, asMake, "go", "build", "-o", program, "./cmd/xgeval").CombinedOutput(); err != nil {
 		log.Panicf("%v\n%s", err, output)
 	}
 	m.Run()

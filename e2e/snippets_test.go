@@ -29,7 +29,7 @@ func compile(t *testing.T, source string, args ...string) (string, error) {
 	overlay, err := json.Marshal(map[string]any{"Replace": map[string]string{filepath.Join(root, pkg, "main.go"): write(t, dir, "main.go", source)}})
 	require.NoError(t, err)
 	args = append(append([]string{"go"}, args...), "-overlay", write(t, dir, "overlay.json", string(overlay)), pkg)
-	output, err := command(root, nil, args...).CombinedOutput()
+	output, err := command(root, asMake, args...).CombinedOutput()
 	return string(output), err
 }
 
