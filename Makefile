@@ -14,7 +14,7 @@ tool = $$($(CURDIR)/scripts/tool $(1))/bin/$(2)
 PYTHON = $(call tool,peers,python)
 GOLANGCI = $(call tool,lint,golangci-lint) run
 
-.PHONY: build test test-hosts lint generate check-generated bench clean
+.PHONY: build test test-hosts lint generate check-generated bench clean help
 
 build: ## The command, as bin/xgeval
 	CGO_ENABLED=0 go build -trimpath -o bin/xgeval ./cmd/xgeval
@@ -24,6 +24,9 @@ test-hosts: ## Tests that need more: browsers, qemu, CUDA headers, packaged buil
 lint: ## Linters and type checkers
 generate: ## Rebuild every committed kernel and module
 check-generated: ## Fail if a committed kernel or module is stale
+
+help:
+	@grep -hE '^[a-z/-]+:.*## ' $(MAKEFILE_LIST) | sed 's/:.*## /\t/' | expand -t 18
 
 clean:
 	rm -rf bin dist
