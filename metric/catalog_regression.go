@@ -1,6 +1,7 @@
 package metric
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/xgeval/xgeval/metric/formula"
@@ -19,7 +20,13 @@ var regressionMetrics = []*definition{
 		mean{loss: formula.LossRelativeError, domain: pairOf(finite, divisor)}),
 	{
 		Info:   Info{Name: "r2", Description: "Share of the labels' variance that is explained, averaged over targets", HigherIsBetter: true},
-		family: varianceFamily, fits: onePerLabel,
+		family: varianceFamily,
+		fits: func(m *Metric, s Shape) string {
+			if s.Targets > maxVarianceTargets {
+				return fmt.Sprintf("takes at most %d targets, but there are %d", maxVarianceTargets, s.Targets)
+			}
+			return onePerLabel(m, s)
+		},
 	},
 	{
 		Info:       Info{Name: "mphe", Description: "Mean pseudo-Huber error"},

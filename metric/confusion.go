@@ -1,6 +1,7 @@
 package metric
 
 import (
+	"cmp"
 	"context"
 	"math"
 
@@ -22,36 +23,6 @@ const (
 
 	trueNegative, falsePositive, falseNegative, truePositive, outcomes = 0, 1, 2, 3, 4
 )
-
-// counter is an exact sum of weights, with a short cut for the commonest one.
-type counter struct {
-	ones   int64
-	others exact.Sum
-}
-
-func (c *counter) add(weight float64) {
-	if weight == 1 {
-		c.ones++
-	} else {
-		c.others.Add(weight)
-	}
-}
-
-func (c *counter) float64() float64 { return c.others.Float64() + float64(c.ones) }
-
-func addCounters(to, from []counter) {
-	for i := range from {
-		to[i].ones += from[i].ones
-		to[i].others.AddSum(&from[i].others)
-	}
-}
-
-func clearCounters(counters []counter) {
-	for i := range counters {
-		counters[i].ones = 0
-		counters[i].others.Reset()
-	}
-}
 
 // resize keeps the counters if the layout is the same. Otherwise no rows have been added yet.
 func (t *confusionTally[F]) resize(l layout) {
@@ -231,9 +202,10 @@ func (t *confusionTally[F]) result(_ context.Context, i int) (float64, error) {
 func (t *confusionTally[F]) reset() { clearCounters(t.now) }
 
 func (t *confusionTally[F]) encode(w *stateWriter) {
+	var zero exact.Sum
 	for i := range t.now {
 		w.count(t.now[i].ones)
-		w.total(&t.now[i].others)
+		w.total(cmp.Or(t.now[i].others, &zero))
 	}
 }
 
@@ -244,6 +216,9 @@ func (t *confusionTally[F]) decode(r *stateReader, l layout) {
 	t.resize(l)
 	for i := range t.now {
 		t.now[i].ones = r.count(maxCount)
-		r.total(&t.now[i].others)
+		var others exact.Sum
+		if r.total(&others); !others.Untouched() {
+			*t.now[i].total() = others
+		}
 	}
 }

@@ -56,6 +56,7 @@ func TestSizesThatDoNotFitAreNamed(t *testing.T) {
 		{"rmse", pairs(f{1}, nil), "1 predictions for 0 labels"},
 		{"rmse", pairs(f{1}, f{1}, 1, 1), "2 weights for 1 rows"},
 		{"rmse", wide{Predictions: f{1, 2, 3}, Labels: f{1, 2, 3}, Targets: 2}, "3 labels do not make rows of 2 targets"},
+		{"r2", wide{Predictions: make(f, 4097), Labels: make(f, 4097), Targets: 4097}, "at most 4096 targets"},
 		{"logloss", pairs(f{0.5, 0.5}, f{1}), "use merror or mlogloss"},
 		{"mlogloss", pairs(f{0.5}, f{1}), "use error or logloss"},
 		{"quantile", pairs(f{1}, f{1}), "so 2 in all"},

@@ -16,6 +16,9 @@ type varianceTally[F Float] struct {
 	targets []varianceTarget[F]
 }
 
+// maxVarianceTargets bounds memory: each target takes about 8 KB.
+const maxVarianceTargets = 4096
+
 type varianceTarget[F Float] struct {
 	stream[F] // the terms below, for the rows added here
 	merged    moments
