@@ -40,7 +40,7 @@ def frame() -> tuple[pd.DataFrame, np.ndarray]:
             "income": np.where(RNG.random(ROWS) < 0.2, np.nan, RNG.lognormal(10, 2, ROWS)),
             "stamp": RNG.integers(1_700_000_000, 1_800_000_000, ROWS),
             "member": RNG.random(ROWS) < 0.4,
-            "visits": pd.array(np.where(RNG.random(ROWS) < 0.1, None, RNG.poisson(2, ROWS)), "Int64"),
+            "visits": pd.array(np.where(RNG.random(ROWS) < 0.1, np.nan, RNG.poisson(2, ROWS)), "Int64"),
             "town": categories(["Zürich", "NA", "01234", "1234", 'a "b", c', "東京", "null", " x"]),
             "grade": categories([30, -2, 1, 7, 0]),
             "shop": categories([f"s{i}" for i in RNG.permutation(300)]),
@@ -121,6 +121,7 @@ def cases() -> Iterator[tuple[str, Callable[[], Case]]]:
     def fit(kind: Any, y: np.ndarray, **params: Any) -> tuple[str, Any]:
         return f"{kind.__name__} {y.shape} {params}", lambda: estimator(kind, y, **params)
 
+    params: dict[str, Any]
     vectors, stop = (
         {"multi_strategy": "multi_output_tree"},
         {"early_stopping_rounds": 3, "learning_rate": 0.6},
@@ -201,7 +202,7 @@ def check(case: Case, folder: Path) -> None:
 def margin_slack(model: Path) -> float:
     """Return 0, unless the C library rounds the logarithm of a base score the wrong way."""
     learner = json.loads(model.read_text())["learner"]
-    scores = np.array(json.loads(learner["learner_model_param"]["base_score"]), np.float32)
+    scores: Any = np.array(json.loads(learner["learner_model_param"]["base_score"]), np.float32)
     objective = learner["objective"]["name"]
     if objective.endswith(":logistic"):
         scores = 1 / scores - 1

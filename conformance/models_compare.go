@@ -28,9 +28,9 @@ func compareValues[T any](got, want []T, agree func(got, want T) bool) error {
 func wantError(err, kind error) error {
 	switch {
 	case err == nil:
-		return fmt.Errorf("no error, want %q", kind)
+		return fmt.Errorf("no error, want %q", kind.Error())
 	case !errors.Is(err, kind):
-		return fmt.Errorf("want %q, got: %w", kind, err)
+		return fmt.Errorf("want %q, got: %w", kind.Error(), err)
 	}
 	return nil
 }

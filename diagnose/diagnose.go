@@ -106,7 +106,7 @@ func (s *sample[F]) eachChoice(scores domain, visit func(chosen, label int, scor
 		if w == 0 {
 			continue
 		}
-		if !(y >= 0 && y < F(s.width)) || F(int(y)) != y {
+		if y < 0 || y >= F(s.width) || F(int(y)) != y {
 			return s.badValue(metric.FieldLabel, row, 1, y, fmt.Sprintf("is not a class, which is a whole number from 0 to %d", s.width-1))
 		}
 		chosen, p := 0, s.Predictions[row*s.width:][:s.width]
