@@ -18,10 +18,10 @@ type prices struct {
 
 var pricesByISA = [...]prices{
 	simd.Portable: {split: 10, compare: 500, search: 5, lookup: 0.8},
-	simd.AVX2:     {split: 2.7, compare: 17, search: 1.3, lookup: 0.2},
-	simd.AVX512:   {split: 2.4, compare: 7, search: 1.3, lookup: 0.1},
-	simd.NEON:     {split: 4, compare: 25, search: 2, lookup: 0.4},
-	simd.Wasm:     {split: 3, compare: 18, search: 1.2, lookup: 0.2},
+	simd.AVX2:     {split: 2.7, compare: 9, search: 1.3, lookup: 0.2},
+	simd.AVX512:   {split: 2.4, compare: 8, search: 1.3, lookup: 0.1},
+	simd.NEON:     {split: 4, compare: 16, search: 2, lookup: 0.4},
+	simd.Wasm:     {split: 3, compare: 10, search: 1.2, lookup: 0.2},
 }
 
 const (

@@ -129,7 +129,10 @@ TEXT ·compareNEON(SB), NOSPLIT, $0-56
 	MOVD $4, R12
 	MUL R12, R3, R3
 	ADD R2, R3, R3
-	ADD $2048, R1, R5
+	MOVD $65535, R12
+	VDUP R12, V10.S4
+	VSHL $16, V10.D2, V11.D2
+	ADD $64, R1, R5
 	CMP R3, R2
 	BHS done1
 loop1:
@@ -141,6 +144,11 @@ loop1:
 	VLD1R (R12), [V6.S4]
 	ADD $12, R2, R12
 	VLD1R (R12), [V7.S4]
+	ADD $0, R1, R4
+	CMP R5, R4
+	BHS done2
+loop2:
+	ADD $0, R4, R6
 	MOVD $0, R12
 	VDUP R12, V0.S4
 	MOVD $0, R12
@@ -149,78 +157,57 @@ loop1:
 	VDUP R12, V2.S4
 	MOVD $0, R12
 	VDUP R12, V3.S4
-	MOVD $1, R12
-	VDUP R12, V9.S4
-	ADD $0, R1, R4
-	CMP R5, R4
-	BHS done2
-loop2:
-	FMOVQ 0(R4), F8
-	WORD $0x6e24e510 // fcmge v16.4s, v8.4s, v4.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V0.B16, V0.B16
-	WORD $0x6e25e510 // fcmge v16.4s, v8.4s, v5.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V1.B16, V1.B16
-	WORD $0x6e26e510 // fcmge v16.4s, v8.4s, v6.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V2.B16, V2.B16
-	WORD $0x6e27e510 // fcmge v16.4s, v8.4s, v7.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V3.B16, V3.B16
-	VSHL $1, V9.D2, V9.D2
-	ADD $64, R4, R4
-	FMOVQ 0(R4), F8
-	WORD $0x6e24e510 // fcmge v16.4s, v8.4s, v4.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V0.B16, V0.B16
-	WORD $0x6e25e510 // fcmge v16.4s, v8.4s, v5.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V1.B16, V1.B16
-	WORD $0x6e26e510 // fcmge v16.4s, v8.4s, v6.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V2.B16, V2.B16
-	WORD $0x6e27e510 // fcmge v16.4s, v8.4s, v7.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V3.B16, V3.B16
-	VSHL $1, V9.D2, V9.D2
-	ADD $64, R4, R4
-	FMOVQ 0(R4), F8
-	WORD $0x6e24e510 // fcmge v16.4s, v8.4s, v4.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V0.B16, V0.B16
-	WORD $0x6e25e510 // fcmge v16.4s, v8.4s, v5.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V1.B16, V1.B16
-	WORD $0x6e26e510 // fcmge v16.4s, v8.4s, v6.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V2.B16, V2.B16
-	WORD $0x6e27e510 // fcmge v16.4s, v8.4s, v7.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V3.B16, V3.B16
-	VSHL $1, V9.D2, V9.D2
-	ADD $64, R4, R4
-	FMOVQ 0(R4), F8
-	WORD $0x6e24e510 // fcmge v16.4s, v8.4s, v4.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V0.B16, V0.B16
-	WORD $0x6e25e510 // fcmge v16.4s, v8.4s, v5.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V1.B16, V1.B16
-	WORD $0x6e26e510 // fcmge v16.4s, v8.4s, v6.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V2.B16, V2.B16
-	WORD $0x6e27e510 // fcmge v16.4s, v8.4s, v7.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V3.B16, V3.B16
-	VSHL $1, V9.D2, V9.D2
-	ADD $64, R4, R4
-	CMP R5, R4
-	BLO loop2
-done2:
+	ADD $1024, R6, R7
+	CMP R7, R6
+	BHS done3
+loop3:
+	FMOVQ 0(R6), F8
+	WORD $0x6e24e509 // fcmge v9.4s, v8.4s, v4.4s
+	WORD $0x6e691400 // urhadd v0.8h, v0.8h, v9.8h
+	WORD $0x6e25e509 // fcmge v9.4s, v8.4s, v5.4s
+	WORD $0x6e691421 // urhadd v1.8h, v1.8h, v9.8h
+	WORD $0x6e26e509 // fcmge v9.4s, v8.4s, v6.4s
+	WORD $0x6e691442 // urhadd v2.8h, v2.8h, v9.8h
+	WORD $0x6e27e509 // fcmge v9.4s, v8.4s, v7.4s
+	WORD $0x6e691463 // urhadd v3.8h, v3.8h, v9.8h
+	FMOVQ 64(R6), F8
+	WORD $0x6e24e509 // fcmge v9.4s, v8.4s, v4.4s
+	WORD $0x6e691400 // urhadd v0.8h, v0.8h, v9.8h
+	WORD $0x6e25e509 // fcmge v9.4s, v8.4s, v5.4s
+	WORD $0x6e691421 // urhadd v1.8h, v1.8h, v9.8h
+	WORD $0x6e26e509 // fcmge v9.4s, v8.4s, v6.4s
+	WORD $0x6e691442 // urhadd v2.8h, v2.8h, v9.8h
+	WORD $0x6e27e509 // fcmge v9.4s, v8.4s, v7.4s
+	WORD $0x6e691463 // urhadd v3.8h, v3.8h, v9.8h
+	FMOVQ 128(R6), F8
+	WORD $0x6e24e509 // fcmge v9.4s, v8.4s, v4.4s
+	WORD $0x6e691400 // urhadd v0.8h, v0.8h, v9.8h
+	WORD $0x6e25e509 // fcmge v9.4s, v8.4s, v5.4s
+	WORD $0x6e691421 // urhadd v1.8h, v1.8h, v9.8h
+	WORD $0x6e26e509 // fcmge v9.4s, v8.4s, v6.4s
+	WORD $0x6e691442 // urhadd v2.8h, v2.8h, v9.8h
+	WORD $0x6e27e509 // fcmge v9.4s, v8.4s, v7.4s
+	WORD $0x6e691463 // urhadd v3.8h, v3.8h, v9.8h
+	FMOVQ 192(R6), F8
+	WORD $0x6e24e509 // fcmge v9.4s, v8.4s, v4.4s
+	WORD $0x6e691400 // urhadd v0.8h, v0.8h, v9.8h
+	WORD $0x6e25e509 // fcmge v9.4s, v8.4s, v5.4s
+	WORD $0x6e691421 // urhadd v1.8h, v1.8h, v9.8h
+	WORD $0x6e26e509 // fcmge v9.4s, v8.4s, v6.4s
+	WORD $0x6e691442 // urhadd v2.8h, v2.8h, v9.8h
+	WORD $0x6e27e509 // fcmge v9.4s, v8.4s, v7.4s
+	WORD $0x6e691463 // urhadd v3.8h, v3.8h, v9.8h
+	ADD $256, R6, R6
+	CMP R7, R6
+	BLO loop3
+done3:
+	WORD $0x4e2a1c00 // and v0.16b, v0.16b, v10.16b
 	FMOVQ F0, 0(R0)
+	WORD $0x4e2a1c21 // and v1.16b, v1.16b, v10.16b
 	FMOVQ F1, 64(R0)
+	WORD $0x4e2a1c42 // and v2.16b, v2.16b, v10.16b
 	FMOVQ F2, 128(R0)
+	WORD $0x4e2a1c63 // and v3.16b, v3.16b, v10.16b
 	FMOVQ F3, 192(R0)
 	MOVD $0, R12
 	VDUP R12, V0.S4
@@ -230,243 +217,73 @@ done2:
 	VDUP R12, V2.S4
 	MOVD $0, R12
 	VDUP R12, V3.S4
-	MOVD $1, R12
-	VDUP R12, V9.S4
-	ADD $16, R1, R4
-	CMP R5, R4
-	BHS done3
-loop3:
-	FMOVQ 0(R4), F8
-	WORD $0x6e24e510 // fcmge v16.4s, v8.4s, v4.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V0.B16, V0.B16
-	WORD $0x6e25e510 // fcmge v16.4s, v8.4s, v5.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V1.B16, V1.B16
-	WORD $0x6e26e510 // fcmge v16.4s, v8.4s, v6.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V2.B16, V2.B16
-	WORD $0x6e27e510 // fcmge v16.4s, v8.4s, v7.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V3.B16, V3.B16
-	VSHL $1, V9.D2, V9.D2
-	ADD $64, R4, R4
-	FMOVQ 0(R4), F8
-	WORD $0x6e24e510 // fcmge v16.4s, v8.4s, v4.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V0.B16, V0.B16
-	WORD $0x6e25e510 // fcmge v16.4s, v8.4s, v5.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V1.B16, V1.B16
-	WORD $0x6e26e510 // fcmge v16.4s, v8.4s, v6.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V2.B16, V2.B16
-	WORD $0x6e27e510 // fcmge v16.4s, v8.4s, v7.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V3.B16, V3.B16
-	VSHL $1, V9.D2, V9.D2
-	ADD $64, R4, R4
-	FMOVQ 0(R4), F8
-	WORD $0x6e24e510 // fcmge v16.4s, v8.4s, v4.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V0.B16, V0.B16
-	WORD $0x6e25e510 // fcmge v16.4s, v8.4s, v5.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V1.B16, V1.B16
-	WORD $0x6e26e510 // fcmge v16.4s, v8.4s, v6.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V2.B16, V2.B16
-	WORD $0x6e27e510 // fcmge v16.4s, v8.4s, v7.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V3.B16, V3.B16
-	VSHL $1, V9.D2, V9.D2
-	ADD $64, R4, R4
-	FMOVQ 0(R4), F8
-	WORD $0x6e24e510 // fcmge v16.4s, v8.4s, v4.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V0.B16, V0.B16
-	WORD $0x6e25e510 // fcmge v16.4s, v8.4s, v5.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V1.B16, V1.B16
-	WORD $0x6e26e510 // fcmge v16.4s, v8.4s, v6.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V2.B16, V2.B16
-	WORD $0x6e27e510 // fcmge v16.4s, v8.4s, v7.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V3.B16, V3.B16
-	VSHL $1, V9.D2, V9.D2
-	ADD $64, R4, R4
-	CMP R5, R4
-	BLO loop3
-done3:
-	FMOVQ F0, 16(R0)
-	FMOVQ F1, 80(R0)
-	FMOVQ F2, 144(R0)
-	FMOVQ F3, 208(R0)
-	MOVD $0, R12
-	VDUP R12, V0.S4
-	MOVD $0, R12
-	VDUP R12, V1.S4
-	MOVD $0, R12
-	VDUP R12, V2.S4
-	MOVD $0, R12
-	VDUP R12, V3.S4
-	MOVD $1, R12
-	VDUP R12, V9.S4
-	ADD $32, R1, R4
-	CMP R5, R4
+	ADD $1024, R6, R7
+	CMP R7, R6
 	BHS done4
 loop4:
-	FMOVQ 0(R4), F8
-	WORD $0x6e24e510 // fcmge v16.4s, v8.4s, v4.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V0.B16, V0.B16
-	WORD $0x6e25e510 // fcmge v16.4s, v8.4s, v5.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V1.B16, V1.B16
-	WORD $0x6e26e510 // fcmge v16.4s, v8.4s, v6.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V2.B16, V2.B16
-	WORD $0x6e27e510 // fcmge v16.4s, v8.4s, v7.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V3.B16, V3.B16
-	VSHL $1, V9.D2, V9.D2
-	ADD $64, R4, R4
-	FMOVQ 0(R4), F8
-	WORD $0x6e24e510 // fcmge v16.4s, v8.4s, v4.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V0.B16, V0.B16
-	WORD $0x6e25e510 // fcmge v16.4s, v8.4s, v5.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V1.B16, V1.B16
-	WORD $0x6e26e510 // fcmge v16.4s, v8.4s, v6.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V2.B16, V2.B16
-	WORD $0x6e27e510 // fcmge v16.4s, v8.4s, v7.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V3.B16, V3.B16
-	VSHL $1, V9.D2, V9.D2
-	ADD $64, R4, R4
-	FMOVQ 0(R4), F8
-	WORD $0x6e24e510 // fcmge v16.4s, v8.4s, v4.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V0.B16, V0.B16
-	WORD $0x6e25e510 // fcmge v16.4s, v8.4s, v5.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V1.B16, V1.B16
-	WORD $0x6e26e510 // fcmge v16.4s, v8.4s, v6.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V2.B16, V2.B16
-	WORD $0x6e27e510 // fcmge v16.4s, v8.4s, v7.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V3.B16, V3.B16
-	VSHL $1, V9.D2, V9.D2
-	ADD $64, R4, R4
-	FMOVQ 0(R4), F8
-	WORD $0x6e24e510 // fcmge v16.4s, v8.4s, v4.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V0.B16, V0.B16
-	WORD $0x6e25e510 // fcmge v16.4s, v8.4s, v5.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V1.B16, V1.B16
-	WORD $0x6e26e510 // fcmge v16.4s, v8.4s, v6.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V2.B16, V2.B16
-	WORD $0x6e27e510 // fcmge v16.4s, v8.4s, v7.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V3.B16, V3.B16
-	VSHL $1, V9.D2, V9.D2
-	ADD $64, R4, R4
-	CMP R5, R4
+	FMOVQ 0(R6), F8
+	WORD $0x6e24e509 // fcmge v9.4s, v8.4s, v4.4s
+	WORD $0x6e691400 // urhadd v0.8h, v0.8h, v9.8h
+	WORD $0x6e25e509 // fcmge v9.4s, v8.4s, v5.4s
+	WORD $0x6e691421 // urhadd v1.8h, v1.8h, v9.8h
+	WORD $0x6e26e509 // fcmge v9.4s, v8.4s, v6.4s
+	WORD $0x6e691442 // urhadd v2.8h, v2.8h, v9.8h
+	WORD $0x6e27e509 // fcmge v9.4s, v8.4s, v7.4s
+	WORD $0x6e691463 // urhadd v3.8h, v3.8h, v9.8h
+	FMOVQ 64(R6), F8
+	WORD $0x6e24e509 // fcmge v9.4s, v8.4s, v4.4s
+	WORD $0x6e691400 // urhadd v0.8h, v0.8h, v9.8h
+	WORD $0x6e25e509 // fcmge v9.4s, v8.4s, v5.4s
+	WORD $0x6e691421 // urhadd v1.8h, v1.8h, v9.8h
+	WORD $0x6e26e509 // fcmge v9.4s, v8.4s, v6.4s
+	WORD $0x6e691442 // urhadd v2.8h, v2.8h, v9.8h
+	WORD $0x6e27e509 // fcmge v9.4s, v8.4s, v7.4s
+	WORD $0x6e691463 // urhadd v3.8h, v3.8h, v9.8h
+	FMOVQ 128(R6), F8
+	WORD $0x6e24e509 // fcmge v9.4s, v8.4s, v4.4s
+	WORD $0x6e691400 // urhadd v0.8h, v0.8h, v9.8h
+	WORD $0x6e25e509 // fcmge v9.4s, v8.4s, v5.4s
+	WORD $0x6e691421 // urhadd v1.8h, v1.8h, v9.8h
+	WORD $0x6e26e509 // fcmge v9.4s, v8.4s, v6.4s
+	WORD $0x6e691442 // urhadd v2.8h, v2.8h, v9.8h
+	WORD $0x6e27e509 // fcmge v9.4s, v8.4s, v7.4s
+	WORD $0x6e691463 // urhadd v3.8h, v3.8h, v9.8h
+	FMOVQ 192(R6), F8
+	WORD $0x6e24e509 // fcmge v9.4s, v8.4s, v4.4s
+	WORD $0x6e691400 // urhadd v0.8h, v0.8h, v9.8h
+	WORD $0x6e25e509 // fcmge v9.4s, v8.4s, v5.4s
+	WORD $0x6e691421 // urhadd v1.8h, v1.8h, v9.8h
+	WORD $0x6e26e509 // fcmge v9.4s, v8.4s, v6.4s
+	WORD $0x6e691442 // urhadd v2.8h, v2.8h, v9.8h
+	WORD $0x6e27e509 // fcmge v9.4s, v8.4s, v7.4s
+	WORD $0x6e691463 // urhadd v3.8h, v3.8h, v9.8h
+	ADD $256, R6, R6
+	CMP R7, R6
 	BLO loop4
 done4:
-	FMOVQ F0, 32(R0)
-	FMOVQ F1, 96(R0)
-	FMOVQ F2, 160(R0)
-	FMOVQ F3, 224(R0)
-	MOVD $0, R12
-	VDUP R12, V0.S4
-	MOVD $0, R12
-	VDUP R12, V1.S4
-	MOVD $0, R12
-	VDUP R12, V2.S4
-	MOVD $0, R12
-	VDUP R12, V3.S4
-	MOVD $1, R12
-	VDUP R12, V9.S4
-	ADD $48, R1, R4
+	WORD $0x4e2b1c00 // and v0.16b, v0.16b, v11.16b
+	FMOVQ 0(R0), F20
+	WORD $0x4eb41c00 // orr v0.16b, v0.16b, v20.16b
+	FMOVQ F0, 0(R0)
+	WORD $0x4e2b1c21 // and v1.16b, v1.16b, v11.16b
+	FMOVQ 64(R0), F20
+	WORD $0x4eb41c21 // orr v1.16b, v1.16b, v20.16b
+	FMOVQ F1, 64(R0)
+	WORD $0x4e2b1c42 // and v2.16b, v2.16b, v11.16b
+	FMOVQ 128(R0), F20
+	WORD $0x4eb41c42 // orr v2.16b, v2.16b, v20.16b
+	FMOVQ F2, 128(R0)
+	WORD $0x4e2b1c63 // and v3.16b, v3.16b, v11.16b
+	FMOVQ 192(R0), F20
+	WORD $0x4eb41c63 // orr v3.16b, v3.16b, v20.16b
+	FMOVQ F3, 192(R0)
+	ADD $16, R4, R4
+	ADD $16, R0, R0
 	CMP R5, R4
-	BHS done5
-loop5:
-	FMOVQ 0(R4), F8
-	WORD $0x6e24e510 // fcmge v16.4s, v8.4s, v4.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V0.B16, V0.B16
-	WORD $0x6e25e510 // fcmge v16.4s, v8.4s, v5.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V1.B16, V1.B16
-	WORD $0x6e26e510 // fcmge v16.4s, v8.4s, v6.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V2.B16, V2.B16
-	WORD $0x6e27e510 // fcmge v16.4s, v8.4s, v7.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V3.B16, V3.B16
-	VSHL $1, V9.D2, V9.D2
-	ADD $64, R4, R4
-	FMOVQ 0(R4), F8
-	WORD $0x6e24e510 // fcmge v16.4s, v8.4s, v4.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V0.B16, V0.B16
-	WORD $0x6e25e510 // fcmge v16.4s, v8.4s, v5.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V1.B16, V1.B16
-	WORD $0x6e26e510 // fcmge v16.4s, v8.4s, v6.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V2.B16, V2.B16
-	WORD $0x6e27e510 // fcmge v16.4s, v8.4s, v7.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V3.B16, V3.B16
-	VSHL $1, V9.D2, V9.D2
-	ADD $64, R4, R4
-	FMOVQ 0(R4), F8
-	WORD $0x6e24e510 // fcmge v16.4s, v8.4s, v4.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V0.B16, V0.B16
-	WORD $0x6e25e510 // fcmge v16.4s, v8.4s, v5.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V1.B16, V1.B16
-	WORD $0x6e26e510 // fcmge v16.4s, v8.4s, v6.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V2.B16, V2.B16
-	WORD $0x6e27e510 // fcmge v16.4s, v8.4s, v7.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V3.B16, V3.B16
-	VSHL $1, V9.D2, V9.D2
-	ADD $64, R4, R4
-	FMOVQ 0(R4), F8
-	WORD $0x6e24e510 // fcmge v16.4s, v8.4s, v4.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V0.B16, V0.B16
-	WORD $0x6e25e510 // fcmge v16.4s, v8.4s, v5.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V1.B16, V1.B16
-	WORD $0x6e26e510 // fcmge v16.4s, v8.4s, v6.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V2.B16, V2.B16
-	WORD $0x6e27e510 // fcmge v16.4s, v8.4s, v7.4s
-	VAND V9.B16, V16.B16, V16.B16
-	VORR V16.B16, V3.B16, V3.B16
-	VSHL $1, V9.D2, V9.D2
-	ADD $64, R4, R4
-	CMP R5, R4
-	BLO loop5
-done5:
-	FMOVQ F0, 48(R0)
-	FMOVQ F1, 112(R0)
-	FMOVQ F2, 176(R0)
-	FMOVQ F3, 240(R0)
+	BLO loop2
+done2:
 	ADD $16, R2, R2
-	ADD $256, R0, R0
+	ADD $192, R0, R0
 	CMP R3, R2
 	BLO loop1
 done1:
@@ -613,14 +430,14 @@ loop1:
 	VLD1R (R12), [V4.S4]
 	MOVWU 0(R4), R1
 	ADD R1, R0, R2
-	FMOVQ 0(R2), F16
-	WORD $0x6e30e490 // fcmge v16.4s, v4.4s, v16.4s
-	FMOVQ 16(R2), F17
-	WORD $0x6e31e491 // fcmge v17.4s, v4.4s, v17.4s
-	FMOVQ 32(R2), F18
-	WORD $0x6e32e492 // fcmge v18.4s, v4.4s, v18.4s
-	FMOVQ 48(R2), F19
-	WORD $0x6e33e493 // fcmge v19.4s, v4.4s, v19.4s
+	FMOVQ 0(R2), F20
+	WORD $0x6e34e490 // fcmge v16.4s, v4.4s, v20.4s
+	FMOVQ 16(R2), F20
+	WORD $0x6e34e491 // fcmge v17.4s, v4.4s, v20.4s
+	FMOVQ 32(R2), F20
+	WORD $0x6e34e492 // fcmge v18.4s, v4.4s, v20.4s
+	FMOVQ 48(R2), F20
+	WORD $0x6e34e493 // fcmge v19.4s, v4.4s, v20.4s
 	VADD V17.S4, V16.S4, V16.S4
 	VADD V19.S4, V18.S4, V18.S4
 	VADD V18.S4, V16.S4, V16.S4
@@ -635,14 +452,14 @@ loop1:
 	VLD1R (R12), [V4.S4]
 	MOVWU 4(R4), R1
 	ADD R1, R0, R2
-	FMOVQ 0(R2), F16
-	WORD $0x6e30e490 // fcmge v16.4s, v4.4s, v16.4s
-	FMOVQ 16(R2), F17
-	WORD $0x6e31e491 // fcmge v17.4s, v4.4s, v17.4s
-	FMOVQ 32(R2), F18
-	WORD $0x6e32e492 // fcmge v18.4s, v4.4s, v18.4s
-	FMOVQ 48(R2), F19
-	WORD $0x6e33e493 // fcmge v19.4s, v4.4s, v19.4s
+	FMOVQ 0(R2), F20
+	WORD $0x6e34e490 // fcmge v16.4s, v4.4s, v20.4s
+	FMOVQ 16(R2), F20
+	WORD $0x6e34e491 // fcmge v17.4s, v4.4s, v20.4s
+	FMOVQ 32(R2), F20
+	WORD $0x6e34e492 // fcmge v18.4s, v4.4s, v20.4s
+	FMOVQ 48(R2), F20
+	WORD $0x6e34e493 // fcmge v19.4s, v4.4s, v20.4s
 	VADD V17.S4, V16.S4, V16.S4
 	VADD V19.S4, V18.S4, V18.S4
 	VADD V18.S4, V16.S4, V16.S4
@@ -657,14 +474,14 @@ loop1:
 	VLD1R (R12), [V4.S4]
 	MOVWU 8(R4), R1
 	ADD R1, R0, R2
-	FMOVQ 0(R2), F16
-	WORD $0x6e30e490 // fcmge v16.4s, v4.4s, v16.4s
-	FMOVQ 16(R2), F17
-	WORD $0x6e31e491 // fcmge v17.4s, v4.4s, v17.4s
-	FMOVQ 32(R2), F18
-	WORD $0x6e32e492 // fcmge v18.4s, v4.4s, v18.4s
-	FMOVQ 48(R2), F19
-	WORD $0x6e33e493 // fcmge v19.4s, v4.4s, v19.4s
+	FMOVQ 0(R2), F20
+	WORD $0x6e34e490 // fcmge v16.4s, v4.4s, v20.4s
+	FMOVQ 16(R2), F20
+	WORD $0x6e34e491 // fcmge v17.4s, v4.4s, v20.4s
+	FMOVQ 32(R2), F20
+	WORD $0x6e34e492 // fcmge v18.4s, v4.4s, v20.4s
+	FMOVQ 48(R2), F20
+	WORD $0x6e34e493 // fcmge v19.4s, v4.4s, v20.4s
 	VADD V17.S4, V16.S4, V16.S4
 	VADD V19.S4, V18.S4, V18.S4
 	VADD V18.S4, V16.S4, V16.S4
@@ -679,14 +496,14 @@ loop1:
 	VLD1R (R12), [V4.S4]
 	MOVWU 12(R4), R1
 	ADD R1, R0, R2
-	FMOVQ 0(R2), F16
-	WORD $0x6e30e490 // fcmge v16.4s, v4.4s, v16.4s
-	FMOVQ 16(R2), F17
-	WORD $0x6e31e491 // fcmge v17.4s, v4.4s, v17.4s
-	FMOVQ 32(R2), F18
-	WORD $0x6e32e492 // fcmge v18.4s, v4.4s, v18.4s
-	FMOVQ 48(R2), F19
-	WORD $0x6e33e493 // fcmge v19.4s, v4.4s, v19.4s
+	FMOVQ 0(R2), F20
+	WORD $0x6e34e490 // fcmge v16.4s, v4.4s, v20.4s
+	FMOVQ 16(R2), F20
+	WORD $0x6e34e491 // fcmge v17.4s, v4.4s, v20.4s
+	FMOVQ 32(R2), F20
+	WORD $0x6e34e492 // fcmge v18.4s, v4.4s, v20.4s
+	FMOVQ 48(R2), F20
+	WORD $0x6e34e493 // fcmge v19.4s, v4.4s, v20.4s
 	VADD V17.S4, V16.S4, V16.S4
 	VADD V19.S4, V18.S4, V18.S4
 	VADD V18.S4, V16.S4, V16.S4
@@ -701,14 +518,14 @@ loop1:
 	VLD1R (R12), [V4.S4]
 	MOVWU 16(R4), R1
 	ADD R1, R0, R2
-	FMOVQ 0(R2), F16
-	WORD $0x6e30e490 // fcmge v16.4s, v4.4s, v16.4s
-	FMOVQ 16(R2), F17
-	WORD $0x6e31e491 // fcmge v17.4s, v4.4s, v17.4s
-	FMOVQ 32(R2), F18
-	WORD $0x6e32e492 // fcmge v18.4s, v4.4s, v18.4s
-	FMOVQ 48(R2), F19
-	WORD $0x6e33e493 // fcmge v19.4s, v4.4s, v19.4s
+	FMOVQ 0(R2), F20
+	WORD $0x6e34e490 // fcmge v16.4s, v4.4s, v20.4s
+	FMOVQ 16(R2), F20
+	WORD $0x6e34e491 // fcmge v17.4s, v4.4s, v20.4s
+	FMOVQ 32(R2), F20
+	WORD $0x6e34e492 // fcmge v18.4s, v4.4s, v20.4s
+	FMOVQ 48(R2), F20
+	WORD $0x6e34e493 // fcmge v19.4s, v4.4s, v20.4s
 	VADD V17.S4, V16.S4, V16.S4
 	VADD V19.S4, V18.S4, V18.S4
 	VADD V18.S4, V16.S4, V16.S4
@@ -723,14 +540,14 @@ loop1:
 	VLD1R (R12), [V4.S4]
 	MOVWU 20(R4), R1
 	ADD R1, R0, R2
-	FMOVQ 0(R2), F16
-	WORD $0x6e30e490 // fcmge v16.4s, v4.4s, v16.4s
-	FMOVQ 16(R2), F17
-	WORD $0x6e31e491 // fcmge v17.4s, v4.4s, v17.4s
-	FMOVQ 32(R2), F18
-	WORD $0x6e32e492 // fcmge v18.4s, v4.4s, v18.4s
-	FMOVQ 48(R2), F19
-	WORD $0x6e33e493 // fcmge v19.4s, v4.4s, v19.4s
+	FMOVQ 0(R2), F20
+	WORD $0x6e34e490 // fcmge v16.4s, v4.4s, v20.4s
+	FMOVQ 16(R2), F20
+	WORD $0x6e34e491 // fcmge v17.4s, v4.4s, v20.4s
+	FMOVQ 32(R2), F20
+	WORD $0x6e34e492 // fcmge v18.4s, v4.4s, v20.4s
+	FMOVQ 48(R2), F20
+	WORD $0x6e34e493 // fcmge v19.4s, v4.4s, v20.4s
 	VADD V17.S4, V16.S4, V16.S4
 	VADD V19.S4, V18.S4, V18.S4
 	VADD V18.S4, V16.S4, V16.S4
@@ -745,14 +562,14 @@ loop1:
 	VLD1R (R12), [V4.S4]
 	MOVWU 24(R4), R1
 	ADD R1, R0, R2
-	FMOVQ 0(R2), F16
-	WORD $0x6e30e490 // fcmge v16.4s, v4.4s, v16.4s
-	FMOVQ 16(R2), F17
-	WORD $0x6e31e491 // fcmge v17.4s, v4.4s, v17.4s
-	FMOVQ 32(R2), F18
-	WORD $0x6e32e492 // fcmge v18.4s, v4.4s, v18.4s
-	FMOVQ 48(R2), F19
-	WORD $0x6e33e493 // fcmge v19.4s, v4.4s, v19.4s
+	FMOVQ 0(R2), F20
+	WORD $0x6e34e490 // fcmge v16.4s, v4.4s, v20.4s
+	FMOVQ 16(R2), F20
+	WORD $0x6e34e491 // fcmge v17.4s, v4.4s, v20.4s
+	FMOVQ 32(R2), F20
+	WORD $0x6e34e492 // fcmge v18.4s, v4.4s, v20.4s
+	FMOVQ 48(R2), F20
+	WORD $0x6e34e493 // fcmge v19.4s, v4.4s, v20.4s
 	VADD V17.S4, V16.S4, V16.S4
 	VADD V19.S4, V18.S4, V18.S4
 	VADD V18.S4, V16.S4, V16.S4
@@ -767,14 +584,14 @@ loop1:
 	VLD1R (R12), [V4.S4]
 	MOVWU 28(R4), R1
 	ADD R1, R0, R2
-	FMOVQ 0(R2), F16
-	WORD $0x6e30e490 // fcmge v16.4s, v4.4s, v16.4s
-	FMOVQ 16(R2), F17
-	WORD $0x6e31e491 // fcmge v17.4s, v4.4s, v17.4s
-	FMOVQ 32(R2), F18
-	WORD $0x6e32e492 // fcmge v18.4s, v4.4s, v18.4s
-	FMOVQ 48(R2), F19
-	WORD $0x6e33e493 // fcmge v19.4s, v4.4s, v19.4s
+	FMOVQ 0(R2), F20
+	WORD $0x6e34e490 // fcmge v16.4s, v4.4s, v20.4s
+	FMOVQ 16(R2), F20
+	WORD $0x6e34e491 // fcmge v17.4s, v4.4s, v20.4s
+	FMOVQ 32(R2), F20
+	WORD $0x6e34e492 // fcmge v18.4s, v4.4s, v20.4s
+	FMOVQ 48(R2), F20
+	WORD $0x6e34e493 // fcmge v19.4s, v4.4s, v20.4s
 	VADD V17.S4, V16.S4, V16.S4
 	VADD V19.S4, V18.S4, V18.S4
 	VADD V18.S4, V16.S4, V16.S4
@@ -908,17 +725,17 @@ TEXT ·accumulateNEON(SB), NOSPLIT, $0-24
 	BHS done1
 loop1:
 	ADD $-64, R1, R1
-	FMOVQ 0(R1), F16
-	VORR V16.B16, V0.B16, V0.B16
+	FMOVQ 0(R1), F20
+	WORD $0x4eb41c00 // orr v0.16b, v0.16b, v20.16b
 	FMOVQ F0, 0(R1)
-	FMOVQ 16(R1), F16
-	VORR V16.B16, V1.B16, V1.B16
+	FMOVQ 16(R1), F20
+	WORD $0x4eb41c21 // orr v1.16b, v1.16b, v20.16b
 	FMOVQ F1, 16(R1)
-	FMOVQ 32(R1), F16
-	VORR V16.B16, V2.B16, V2.B16
+	FMOVQ 32(R1), F20
+	WORD $0x4eb41c42 // orr v2.16b, v2.16b, v20.16b
 	FMOVQ F2, 32(R1)
-	FMOVQ 48(R1), F16
-	VORR V16.B16, V3.B16, V3.B16
+	FMOVQ 48(R1), F20
+	WORD $0x4eb41c63 // orr v3.16b, v3.16b, v20.16b
 	FMOVQ F3, 48(R1)
 	CMP R1, R0
 	BLO loop1
@@ -958,41 +775,41 @@ loop2:
 	MOVWU 4(R1), R6
 	ADD R0, R6, R6
 	FMOVQ 0(R5), F8
-	FMOVQ 0(R6), F16
-	VEOR V16.B16, V8.B16, V8.B16
-	VEOR V8.B16, V0.B16, V0.B16
+	FMOVQ 0(R6), F20
+	WORD $0x6e341d08 // eor v8.16b, v8.16b, v20.16b
+	WORD $0x6e281c00 // eor v0.16b, v0.16b, v8.16b
 	FMOVQ 16(R5), F8
-	FMOVQ 16(R6), F16
-	VEOR V16.B16, V8.B16, V8.B16
-	VEOR V8.B16, V1.B16, V1.B16
+	FMOVQ 16(R6), F20
+	WORD $0x6e341d08 // eor v8.16b, v8.16b, v20.16b
+	WORD $0x6e281c21 // eor v1.16b, v1.16b, v8.16b
 	FMOVQ 32(R5), F8
-	FMOVQ 32(R6), F16
-	VEOR V16.B16, V8.B16, V8.B16
-	VEOR V8.B16, V2.B16, V2.B16
+	FMOVQ 32(R6), F20
+	WORD $0x6e341d08 // eor v8.16b, v8.16b, v20.16b
+	WORD $0x6e281c42 // eor v2.16b, v2.16b, v8.16b
 	FMOVQ 48(R5), F8
-	FMOVQ 48(R6), F16
-	VEOR V16.B16, V8.B16, V8.B16
-	VEOR V8.B16, V3.B16, V3.B16
+	FMOVQ 48(R6), F20
+	WORD $0x6e341d08 // eor v8.16b, v8.16b, v20.16b
+	WORD $0x6e281c63 // eor v3.16b, v3.16b, v8.16b
 	MOVWU 8(R1), R5
 	ADD R0, R5, R5
 	MOVWU 12(R1), R6
 	ADD R0, R6, R6
 	FMOVQ 0(R5), F8
-	FMOVQ 0(R6), F16
-	VEOR V16.B16, V8.B16, V8.B16
-	VEOR V8.B16, V0.B16, V0.B16
+	FMOVQ 0(R6), F20
+	WORD $0x6e341d08 // eor v8.16b, v8.16b, v20.16b
+	WORD $0x6e281c00 // eor v0.16b, v0.16b, v8.16b
 	FMOVQ 16(R5), F8
-	FMOVQ 16(R6), F16
-	VEOR V16.B16, V8.B16, V8.B16
-	VEOR V8.B16, V1.B16, V1.B16
+	FMOVQ 16(R6), F20
+	WORD $0x6e341d08 // eor v8.16b, v8.16b, v20.16b
+	WORD $0x6e281c21 // eor v1.16b, v1.16b, v8.16b
 	FMOVQ 32(R5), F8
-	FMOVQ 32(R6), F16
-	VEOR V16.B16, V8.B16, V8.B16
-	VEOR V8.B16, V2.B16, V2.B16
+	FMOVQ 32(R6), F20
+	WORD $0x6e341d08 // eor v8.16b, v8.16b, v20.16b
+	WORD $0x6e281c42 // eor v2.16b, v2.16b, v8.16b
 	FMOVQ 48(R5), F8
-	FMOVQ 48(R6), F16
-	VEOR V16.B16, V8.B16, V8.B16
-	VEOR V8.B16, V3.B16, V3.B16
+	FMOVQ 48(R6), F20
+	WORD $0x6e341d08 // eor v8.16b, v8.16b, v20.16b
+	WORD $0x6e281c63 // eor v3.16b, v3.16b, v8.16b
 	ADD $16, R1, R1
 	CMP R4, R1
 	BLO loop2
@@ -1027,33 +844,33 @@ loop1:
 	MOVWU 16(R1), R7
 	ADD R0, R7, R7
 	FMOVQ 0(R6), F0
-	FMOVQ 0(R7), F16
-	VORR V16.B16, V0.B16, V0.B16
-	FMOVQ 0(R3), F16
-	VAND V16.B16, V0.B16, V0.B16
-	FMOVQ 0(R5), F16
-	VORR V16.B16, V0.B16, V0.B16
+	FMOVQ 0(R7), F20
+	WORD $0x4eb41c00 // orr v0.16b, v0.16b, v20.16b
+	FMOVQ 0(R3), F20
+	WORD $0x4e341c00 // and v0.16b, v0.16b, v20.16b
+	FMOVQ 0(R5), F20
+	WORD $0x4eb41c00 // orr v0.16b, v0.16b, v20.16b
 	FMOVQ 16(R6), F1
-	FMOVQ 16(R7), F16
-	VORR V16.B16, V1.B16, V1.B16
-	FMOVQ 16(R3), F16
-	VAND V16.B16, V1.B16, V1.B16
-	FMOVQ 16(R5), F16
-	VORR V16.B16, V1.B16, V1.B16
+	FMOVQ 16(R7), F20
+	WORD $0x4eb41c21 // orr v1.16b, v1.16b, v20.16b
+	FMOVQ 16(R3), F20
+	WORD $0x4e341c21 // and v1.16b, v1.16b, v20.16b
+	FMOVQ 16(R5), F20
+	WORD $0x4eb41c21 // orr v1.16b, v1.16b, v20.16b
 	FMOVQ 32(R6), F2
-	FMOVQ 32(R7), F16
-	VORR V16.B16, V2.B16, V2.B16
-	FMOVQ 32(R3), F16
-	VAND V16.B16, V2.B16, V2.B16
-	FMOVQ 32(R5), F16
-	VORR V16.B16, V2.B16, V2.B16
+	FMOVQ 32(R7), F20
+	WORD $0x4eb41c42 // orr v2.16b, v2.16b, v20.16b
+	FMOVQ 32(R3), F20
+	WORD $0x4e341c42 // and v2.16b, v2.16b, v20.16b
+	FMOVQ 32(R5), F20
+	WORD $0x4eb41c42 // orr v2.16b, v2.16b, v20.16b
 	FMOVQ 48(R6), F3
-	FMOVQ 48(R7), F16
-	VORR V16.B16, V3.B16, V3.B16
-	FMOVQ 48(R3), F16
-	VAND V16.B16, V3.B16, V3.B16
-	FMOVQ 48(R5), F16
-	VORR V16.B16, V3.B16, V3.B16
+	FMOVQ 48(R7), F20
+	WORD $0x4eb41c63 // orr v3.16b, v3.16b, v20.16b
+	FMOVQ 48(R3), F20
+	WORD $0x4e341c63 // and v3.16b, v3.16b, v20.16b
+	FMOVQ 48(R5), F20
+	WORD $0x4eb41c63 // orr v3.16b, v3.16b, v20.16b
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
@@ -1083,14 +900,14 @@ TEXT ·countNEON(SB), NOSPLIT, $0-32
 	CMP R2, R3
 	BHS done1
 loop1:
-	FMOVQ 0(R3), F16
-	VEOR V16.B16, V0.B16, V0.B16
-	FMOVQ 16(R3), F16
-	VEOR V16.B16, V1.B16, V1.B16
-	FMOVQ 32(R3), F16
-	VEOR V16.B16, V2.B16, V2.B16
-	FMOVQ 48(R3), F16
-	VEOR V16.B16, V3.B16, V3.B16
+	FMOVQ 0(R3), F20
+	WORD $0x6e341c00 // eor v0.16b, v0.16b, v20.16b
+	FMOVQ 16(R3), F20
+	WORD $0x6e341c21 // eor v1.16b, v1.16b, v20.16b
+	FMOVQ 32(R3), F20
+	WORD $0x6e341c42 // eor v2.16b, v2.16b, v20.16b
+	FMOVQ 48(R3), F20
+	WORD $0x6e341c63 // eor v3.16b, v3.16b, v20.16b
 	ADD $16384, R3, R3
 	CMP R2, R3
 	BLO loop1
@@ -1103,14 +920,14 @@ done1:
 	CMP R2, R3
 	BHS done2
 loop2:
-	FMOVQ 0(R3), F16
-	VEOR V16.B16, V0.B16, V0.B16
-	FMOVQ 16(R3), F16
-	VEOR V16.B16, V1.B16, V1.B16
-	FMOVQ 32(R3), F16
-	VEOR V16.B16, V2.B16, V2.B16
-	FMOVQ 48(R3), F16
-	VEOR V16.B16, V3.B16, V3.B16
+	FMOVQ 0(R3), F20
+	WORD $0x6e341c00 // eor v0.16b, v0.16b, v20.16b
+	FMOVQ 16(R3), F20
+	WORD $0x6e341c21 // eor v1.16b, v1.16b, v20.16b
+	FMOVQ 32(R3), F20
+	WORD $0x6e341c42 // eor v2.16b, v2.16b, v20.16b
+	FMOVQ 48(R3), F20
+	WORD $0x6e341c63 // eor v3.16b, v3.16b, v20.16b
 	ADD $8192, R3, R3
 	CMP R2, R3
 	BLO loop2
@@ -1123,14 +940,14 @@ done2:
 	CMP R2, R3
 	BHS done3
 loop3:
-	FMOVQ 0(R3), F16
-	VEOR V16.B16, V0.B16, V0.B16
-	FMOVQ 16(R3), F16
-	VEOR V16.B16, V1.B16, V1.B16
-	FMOVQ 32(R3), F16
-	VEOR V16.B16, V2.B16, V2.B16
-	FMOVQ 48(R3), F16
-	VEOR V16.B16, V3.B16, V3.B16
+	FMOVQ 0(R3), F20
+	WORD $0x6e341c00 // eor v0.16b, v0.16b, v20.16b
+	FMOVQ 16(R3), F20
+	WORD $0x6e341c21 // eor v1.16b, v1.16b, v20.16b
+	FMOVQ 32(R3), F20
+	WORD $0x6e341c42 // eor v2.16b, v2.16b, v20.16b
+	FMOVQ 48(R3), F20
+	WORD $0x6e341c63 // eor v3.16b, v3.16b, v20.16b
 	ADD $4096, R3, R3
 	CMP R2, R3
 	BLO loop3
@@ -1143,14 +960,14 @@ done3:
 	CMP R2, R3
 	BHS done4
 loop4:
-	FMOVQ 0(R3), F16
-	VEOR V16.B16, V0.B16, V0.B16
-	FMOVQ 16(R3), F16
-	VEOR V16.B16, V1.B16, V1.B16
-	FMOVQ 32(R3), F16
-	VEOR V16.B16, V2.B16, V2.B16
-	FMOVQ 48(R3), F16
-	VEOR V16.B16, V3.B16, V3.B16
+	FMOVQ 0(R3), F20
+	WORD $0x6e341c00 // eor v0.16b, v0.16b, v20.16b
+	FMOVQ 16(R3), F20
+	WORD $0x6e341c21 // eor v1.16b, v1.16b, v20.16b
+	FMOVQ 32(R3), F20
+	WORD $0x6e341c42 // eor v2.16b, v2.16b, v20.16b
+	FMOVQ 48(R3), F20
+	WORD $0x6e341c63 // eor v3.16b, v3.16b, v20.16b
 	ADD $2048, R3, R3
 	CMP R2, R3
 	BLO loop4
@@ -1163,14 +980,14 @@ done4:
 	CMP R2, R3
 	BHS done5
 loop5:
-	FMOVQ 0(R3), F16
-	VEOR V16.B16, V0.B16, V0.B16
-	FMOVQ 16(R3), F16
-	VEOR V16.B16, V1.B16, V1.B16
-	FMOVQ 32(R3), F16
-	VEOR V16.B16, V2.B16, V2.B16
-	FMOVQ 48(R3), F16
-	VEOR V16.B16, V3.B16, V3.B16
+	FMOVQ 0(R3), F20
+	WORD $0x6e341c00 // eor v0.16b, v0.16b, v20.16b
+	FMOVQ 16(R3), F20
+	WORD $0x6e341c21 // eor v1.16b, v1.16b, v20.16b
+	FMOVQ 32(R3), F20
+	WORD $0x6e341c42 // eor v2.16b, v2.16b, v20.16b
+	FMOVQ 48(R3), F20
+	WORD $0x6e341c63 // eor v3.16b, v3.16b, v20.16b
 	ADD $1024, R3, R3
 	CMP R2, R3
 	BLO loop5
@@ -1183,14 +1000,14 @@ done5:
 	CMP R2, R3
 	BHS done6
 loop6:
-	FMOVQ 0(R3), F16
-	VEOR V16.B16, V0.B16, V0.B16
-	FMOVQ 16(R3), F16
-	VEOR V16.B16, V1.B16, V1.B16
-	FMOVQ 32(R3), F16
-	VEOR V16.B16, V2.B16, V2.B16
-	FMOVQ 48(R3), F16
-	VEOR V16.B16, V3.B16, V3.B16
+	FMOVQ 0(R3), F20
+	WORD $0x6e341c00 // eor v0.16b, v0.16b, v20.16b
+	FMOVQ 16(R3), F20
+	WORD $0x6e341c21 // eor v1.16b, v1.16b, v20.16b
+	FMOVQ 32(R3), F20
+	WORD $0x6e341c42 // eor v2.16b, v2.16b, v20.16b
+	FMOVQ 48(R3), F20
+	WORD $0x6e341c63 // eor v3.16b, v3.16b, v20.16b
 	ADD $512, R3, R3
 	CMP R2, R3
 	BLO loop6
@@ -1203,14 +1020,14 @@ done6:
 	CMP R2, R3
 	BHS done7
 loop7:
-	FMOVQ 0(R3), F16
-	VEOR V16.B16, V0.B16, V0.B16
-	FMOVQ 16(R3), F16
-	VEOR V16.B16, V1.B16, V1.B16
-	FMOVQ 32(R3), F16
-	VEOR V16.B16, V2.B16, V2.B16
-	FMOVQ 48(R3), F16
-	VEOR V16.B16, V3.B16, V3.B16
+	FMOVQ 0(R3), F20
+	WORD $0x6e341c00 // eor v0.16b, v0.16b, v20.16b
+	FMOVQ 16(R3), F20
+	WORD $0x6e341c21 // eor v1.16b, v1.16b, v20.16b
+	FMOVQ 32(R3), F20
+	WORD $0x6e341c42 // eor v2.16b, v2.16b, v20.16b
+	FMOVQ 48(R3), F20
+	WORD $0x6e341c63 // eor v3.16b, v3.16b, v20.16b
 	ADD $256, R3, R3
 	CMP R2, R3
 	BLO loop7
@@ -1223,14 +1040,14 @@ done7:
 	CMP R2, R3
 	BHS done8
 loop8:
-	FMOVQ 0(R3), F16
-	VEOR V16.B16, V0.B16, V0.B16
-	FMOVQ 16(R3), F16
-	VEOR V16.B16, V1.B16, V1.B16
-	FMOVQ 32(R3), F16
-	VEOR V16.B16, V2.B16, V2.B16
-	FMOVQ 48(R3), F16
-	VEOR V16.B16, V3.B16, V3.B16
+	FMOVQ 0(R3), F20
+	WORD $0x6e341c00 // eor v0.16b, v0.16b, v20.16b
+	FMOVQ 16(R3), F20
+	WORD $0x6e341c21 // eor v1.16b, v1.16b, v20.16b
+	FMOVQ 32(R3), F20
+	WORD $0x6e341c42 // eor v2.16b, v2.16b, v20.16b
+	FMOVQ 48(R3), F20
+	WORD $0x6e341c63 // eor v3.16b, v3.16b, v20.16b
 	ADD $128, R3, R3
 	CMP R2, R3
 	BLO loop8
@@ -1258,77 +1075,77 @@ loop9:
 	FMOVQ 384(R0), F6
 	FMOVQ 448(R0), F7
 	VUSHR $1, V0.D2, V11.D2
-	VEOR V1.B16, V11.B16, V11.B16
-	VAND V8.B16, V11.B16, V11.B16
-	VEOR V11.B16, V1.B16, V1.B16
+	WORD $0x6e211d6b // eor v11.16b, v11.16b, v1.16b
+	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
+	WORD $0x6e2b1c21 // eor v1.16b, v1.16b, v11.16b
 	VSHL $1, V11.D2, V11.D2
-	VEOR V11.B16, V0.B16, V0.B16
+	WORD $0x6e2b1c00 // eor v0.16b, v0.16b, v11.16b
 	VUSHR $1, V2.D2, V11.D2
-	VEOR V3.B16, V11.B16, V11.B16
-	VAND V8.B16, V11.B16, V11.B16
-	VEOR V11.B16, V3.B16, V3.B16
+	WORD $0x6e231d6b // eor v11.16b, v11.16b, v3.16b
+	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
+	WORD $0x6e2b1c63 // eor v3.16b, v3.16b, v11.16b
 	VSHL $1, V11.D2, V11.D2
-	VEOR V11.B16, V2.B16, V2.B16
+	WORD $0x6e2b1c42 // eor v2.16b, v2.16b, v11.16b
 	VUSHR $1, V4.D2, V11.D2
-	VEOR V5.B16, V11.B16, V11.B16
-	VAND V8.B16, V11.B16, V11.B16
-	VEOR V11.B16, V5.B16, V5.B16
+	WORD $0x6e251d6b // eor v11.16b, v11.16b, v5.16b
+	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
+	WORD $0x6e2b1ca5 // eor v5.16b, v5.16b, v11.16b
 	VSHL $1, V11.D2, V11.D2
-	VEOR V11.B16, V4.B16, V4.B16
+	WORD $0x6e2b1c84 // eor v4.16b, v4.16b, v11.16b
 	VUSHR $1, V6.D2, V11.D2
-	VEOR V7.B16, V11.B16, V11.B16
-	VAND V8.B16, V11.B16, V11.B16
-	VEOR V11.B16, V7.B16, V7.B16
+	WORD $0x6e271d6b // eor v11.16b, v11.16b, v7.16b
+	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
+	WORD $0x6e2b1ce7 // eor v7.16b, v7.16b, v11.16b
 	VSHL $1, V11.D2, V11.D2
-	VEOR V11.B16, V6.B16, V6.B16
+	WORD $0x6e2b1cc6 // eor v6.16b, v6.16b, v11.16b
 	VUSHR $2, V0.D2, V11.D2
-	VEOR V2.B16, V11.B16, V11.B16
-	VAND V9.B16, V11.B16, V11.B16
-	VEOR V11.B16, V2.B16, V2.B16
+	WORD $0x6e221d6b // eor v11.16b, v11.16b, v2.16b
+	WORD $0x4e291d6b // and v11.16b, v11.16b, v9.16b
+	WORD $0x6e2b1c42 // eor v2.16b, v2.16b, v11.16b
 	VSHL $2, V11.D2, V11.D2
-	VEOR V11.B16, V0.B16, V0.B16
+	WORD $0x6e2b1c00 // eor v0.16b, v0.16b, v11.16b
 	VUSHR $2, V1.D2, V11.D2
-	VEOR V3.B16, V11.B16, V11.B16
-	VAND V9.B16, V11.B16, V11.B16
-	VEOR V11.B16, V3.B16, V3.B16
+	WORD $0x6e231d6b // eor v11.16b, v11.16b, v3.16b
+	WORD $0x4e291d6b // and v11.16b, v11.16b, v9.16b
+	WORD $0x6e2b1c63 // eor v3.16b, v3.16b, v11.16b
 	VSHL $2, V11.D2, V11.D2
-	VEOR V11.B16, V1.B16, V1.B16
+	WORD $0x6e2b1c21 // eor v1.16b, v1.16b, v11.16b
 	VUSHR $2, V4.D2, V11.D2
-	VEOR V6.B16, V11.B16, V11.B16
-	VAND V9.B16, V11.B16, V11.B16
-	VEOR V11.B16, V6.B16, V6.B16
+	WORD $0x6e261d6b // eor v11.16b, v11.16b, v6.16b
+	WORD $0x4e291d6b // and v11.16b, v11.16b, v9.16b
+	WORD $0x6e2b1cc6 // eor v6.16b, v6.16b, v11.16b
 	VSHL $2, V11.D2, V11.D2
-	VEOR V11.B16, V4.B16, V4.B16
+	WORD $0x6e2b1c84 // eor v4.16b, v4.16b, v11.16b
 	VUSHR $2, V5.D2, V11.D2
-	VEOR V7.B16, V11.B16, V11.B16
-	VAND V9.B16, V11.B16, V11.B16
-	VEOR V11.B16, V7.B16, V7.B16
+	WORD $0x6e271d6b // eor v11.16b, v11.16b, v7.16b
+	WORD $0x4e291d6b // and v11.16b, v11.16b, v9.16b
+	WORD $0x6e2b1ce7 // eor v7.16b, v7.16b, v11.16b
 	VSHL $2, V11.D2, V11.D2
-	VEOR V11.B16, V5.B16, V5.B16
+	WORD $0x6e2b1ca5 // eor v5.16b, v5.16b, v11.16b
 	VUSHR $4, V0.D2, V11.D2
-	VEOR V4.B16, V11.B16, V11.B16
-	VAND V10.B16, V11.B16, V11.B16
-	VEOR V11.B16, V4.B16, V4.B16
+	WORD $0x6e241d6b // eor v11.16b, v11.16b, v4.16b
+	WORD $0x4e2a1d6b // and v11.16b, v11.16b, v10.16b
+	WORD $0x6e2b1c84 // eor v4.16b, v4.16b, v11.16b
 	VSHL $4, V11.D2, V11.D2
-	VEOR V11.B16, V0.B16, V0.B16
+	WORD $0x6e2b1c00 // eor v0.16b, v0.16b, v11.16b
 	VUSHR $4, V1.D2, V11.D2
-	VEOR V5.B16, V11.B16, V11.B16
-	VAND V10.B16, V11.B16, V11.B16
-	VEOR V11.B16, V5.B16, V5.B16
+	WORD $0x6e251d6b // eor v11.16b, v11.16b, v5.16b
+	WORD $0x4e2a1d6b // and v11.16b, v11.16b, v10.16b
+	WORD $0x6e2b1ca5 // eor v5.16b, v5.16b, v11.16b
 	VSHL $4, V11.D2, V11.D2
-	VEOR V11.B16, V1.B16, V1.B16
+	WORD $0x6e2b1c21 // eor v1.16b, v1.16b, v11.16b
 	VUSHR $4, V2.D2, V11.D2
-	VEOR V6.B16, V11.B16, V11.B16
-	VAND V10.B16, V11.B16, V11.B16
-	VEOR V11.B16, V6.B16, V6.B16
+	WORD $0x6e261d6b // eor v11.16b, v11.16b, v6.16b
+	WORD $0x4e2a1d6b // and v11.16b, v11.16b, v10.16b
+	WORD $0x6e2b1cc6 // eor v6.16b, v6.16b, v11.16b
 	VSHL $4, V11.D2, V11.D2
-	VEOR V11.B16, V2.B16, V2.B16
+	WORD $0x6e2b1c42 // eor v2.16b, v2.16b, v11.16b
 	VUSHR $4, V3.D2, V11.D2
-	VEOR V7.B16, V11.B16, V11.B16
-	VAND V10.B16, V11.B16, V11.B16
-	VEOR V11.B16, V7.B16, V7.B16
+	WORD $0x6e271d6b // eor v11.16b, v11.16b, v7.16b
+	WORD $0x4e2a1d6b // and v11.16b, v11.16b, v10.16b
+	WORD $0x6e2b1ce7 // eor v7.16b, v7.16b, v11.16b
 	VSHL $4, V11.D2, V11.D2
-	VEOR V11.B16, V3.B16, V3.B16
+	WORD $0x6e2b1c63 // eor v3.16b, v3.16b, v11.16b
 	FMOVQ F0, 0(R0)
 	FMOVQ F1, 64(R0)
 	FMOVQ F2, 128(R0)
@@ -1370,8 +1187,8 @@ loop2:
 	MOVBU 12(R4), R12
 	ADD R12<<2, R3, R12
 	VLD1 (R12), V0.S[3]
-	FMOVQ 0(R0), F16
-	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
+	FMOVQ 0(R0), F20
+	WORD $0x4e34d400 // fadd v0.4s, v0.4s, v20.4s
 	FMOVQ F0, 0(R0)
 	MOVBU 16(R4), R12
 	FMOVS (R3)(R12<<2), F1
@@ -1384,8 +1201,8 @@ loop2:
 	MOVBU 28(R4), R12
 	ADD R12<<2, R3, R12
 	VLD1 (R12), V1.S[3]
-	FMOVQ 16(R0), F16
-	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
+	FMOVQ 16(R0), F20
+	WORD $0x4e34d421 // fadd v1.4s, v1.4s, v20.4s
 	FMOVQ F1, 16(R0)
 	MOVBU 32(R4), R12
 	FMOVS (R3)(R12<<2), F2
@@ -1398,8 +1215,8 @@ loop2:
 	MOVBU 44(R4), R12
 	ADD R12<<2, R3, R12
 	VLD1 (R12), V2.S[3]
-	FMOVQ 32(R0), F16
-	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
+	FMOVQ 32(R0), F20
+	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
 	FMOVQ F2, 32(R0)
 	MOVBU 48(R4), R12
 	FMOVS (R3)(R12<<2), F3
@@ -1412,8 +1229,8 @@ loop2:
 	MOVBU 60(R4), R12
 	ADD R12<<2, R3, R12
 	VLD1 (R12), V3.S[3]
-	FMOVQ 48(R0), F16
-	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
+	FMOVQ 48(R0), F20
+	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
 	FMOVQ F3, 48(R0)
 	ADD $64, R4, R4
 	ADD $64, R0, R0

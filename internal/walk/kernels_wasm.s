@@ -180,174 +180,130 @@ TEXT ·compareWasm(SB), NOSPLIT, $0-56
 	MOVD thresholds_len+32(FP), R3
 	Get R3; I64Const $4; I64Mul; Set R3
 	Get R3; Get R2; I64Add; Set R3
-	Get R1; I64Const $2048; I64Add; Set R5
+	I32Const $65535; I32x4Splat; Set V10
+	Get V10; I32Const $16; I64x2Shl; Set V11
+	Get R1; I64Const $64; I64Add; Set R5
 	Get R2; Get R3; I64LtU; If; Loop
 	Get R2; I32WrapI64; F32Load $0; F32x4Splat; Set V4
 	Get R2; I32WrapI64; F32Load $4; F32x4Splat; Set V5
 	Get R2; I32WrapI64; F32Load $8; F32x4Splat; Set V6
 	Get R2; I32WrapI64; F32Load $12; F32x4Splat; Set V7
+	Get R1; I64Const $0; I64Add; Set R4
+	Get R4; Get R5; I64LtU; If; Loop
+	Get R4; I64Const $0; I64Add; Set R6
 	I32Const $0; I32x4Splat; Set V0
 	I32Const $0; I32x4Splat; Set V1
 	I32Const $0; I32x4Splat; Set V2
 	I32Const $0; I32x4Splat; Set V3
-	I32Const $1; I32x4Splat; Set V9
-	Get R1; I64Const $0; I64Add; Set R4
-	Get R4; Get R5; I64LtU; If; Loop
-	Get R4; I32WrapI64; V128Load $0; Set V8
-	Get V4; Get V8; F32x4Le; Get V9; V128And; Get V0; V128Or; Set V0
-	Get V5; Get V8; F32x4Le; Get V9; V128And; Get V1; V128Or; Set V1
-	Get V6; Get V8; F32x4Le; Get V9; V128And; Get V2; V128Or; Set V2
-	Get V7; Get V8; F32x4Le; Get V9; V128And; Get V3; V128Or; Set V3
-	Get V9; I32Const $1; I64x2Shl; Set V9
-	Get R4; I64Const $64; I64Add; Set R4
-	Get R4; I32WrapI64; V128Load $0; Set V8
-	Get V4; Get V8; F32x4Le; Get V9; V128And; Get V0; V128Or; Set V0
-	Get V5; Get V8; F32x4Le; Get V9; V128And; Get V1; V128Or; Set V1
-	Get V6; Get V8; F32x4Le; Get V9; V128And; Get V2; V128Or; Set V2
-	Get V7; Get V8; F32x4Le; Get V9; V128And; Get V3; V128Or; Set V3
-	Get V9; I32Const $1; I64x2Shl; Set V9
-	Get R4; I64Const $64; I64Add; Set R4
-	Get R4; I32WrapI64; V128Load $0; Set V8
-	Get V4; Get V8; F32x4Le; Get V9; V128And; Get V0; V128Or; Set V0
-	Get V5; Get V8; F32x4Le; Get V9; V128And; Get V1; V128Or; Set V1
-	Get V6; Get V8; F32x4Le; Get V9; V128And; Get V2; V128Or; Set V2
-	Get V7; Get V8; F32x4Le; Get V9; V128And; Get V3; V128Or; Set V3
-	Get V9; I32Const $1; I64x2Shl; Set V9
-	Get R4; I64Const $64; I64Add; Set R4
-	Get R4; I32WrapI64; V128Load $0; Set V8
-	Get V4; Get V8; F32x4Le; Get V9; V128And; Get V0; V128Or; Set V0
-	Get V5; Get V8; F32x4Le; Get V9; V128And; Get V1; V128Or; Set V1
-	Get V6; Get V8; F32x4Le; Get V9; V128And; Get V2; V128Or; Set V2
-	Get V7; Get V8; F32x4Le; Get V9; V128And; Get V3; V128Or; Set V3
-	Get V9; I32Const $1; I64x2Shl; Set V9
-	Get R4; I64Const $64; I64Add; Set R4
-	Get R4; Get R5; I64LtU; BrIf $0; End; End
+	Get R6; I64Const $1024; I64Add; Set R7
+	Get R6; Get R7; I64LtU; If; Loop
+	Get R6; I32WrapI64; V128Load $0; Set V8
+	Get V8; Get V4; F32x4Ge; Set V9
+	Get V0; Get V9; I16x8AvgrU; Set V0
+	Get V8; Get V5; F32x4Ge; Set V9
+	Get V1; Get V9; I16x8AvgrU; Set V1
+	Get V8; Get V6; F32x4Ge; Set V9
+	Get V2; Get V9; I16x8AvgrU; Set V2
+	Get V8; Get V7; F32x4Ge; Set V9
+	Get V3; Get V9; I16x8AvgrU; Set V3
+	Get R6; I32WrapI64; V128Load $64; Set V8
+	Get V8; Get V4; F32x4Ge; Set V9
+	Get V0; Get V9; I16x8AvgrU; Set V0
+	Get V8; Get V5; F32x4Ge; Set V9
+	Get V1; Get V9; I16x8AvgrU; Set V1
+	Get V8; Get V6; F32x4Ge; Set V9
+	Get V2; Get V9; I16x8AvgrU; Set V2
+	Get V8; Get V7; F32x4Ge; Set V9
+	Get V3; Get V9; I16x8AvgrU; Set V3
+	Get R6; I32WrapI64; V128Load $128; Set V8
+	Get V8; Get V4; F32x4Ge; Set V9
+	Get V0; Get V9; I16x8AvgrU; Set V0
+	Get V8; Get V5; F32x4Ge; Set V9
+	Get V1; Get V9; I16x8AvgrU; Set V1
+	Get V8; Get V6; F32x4Ge; Set V9
+	Get V2; Get V9; I16x8AvgrU; Set V2
+	Get V8; Get V7; F32x4Ge; Set V9
+	Get V3; Get V9; I16x8AvgrU; Set V3
+	Get R6; I32WrapI64; V128Load $192; Set V8
+	Get V8; Get V4; F32x4Ge; Set V9
+	Get V0; Get V9; I16x8AvgrU; Set V0
+	Get V8; Get V5; F32x4Ge; Set V9
+	Get V1; Get V9; I16x8AvgrU; Set V1
+	Get V8; Get V6; F32x4Ge; Set V9
+	Get V2; Get V9; I16x8AvgrU; Set V2
+	Get V8; Get V7; F32x4Ge; Set V9
+	Get V3; Get V9; I16x8AvgrU; Set V3
+	Get R6; I64Const $256; I64Add; Set R6
+	Get R6; Get R7; I64LtU; BrIf $0; End; End
+	Get V0; Get V10; V128And; Set V0
 	Get R0; I32WrapI64; Get V0; V128Store $0, $0
+	Get V1; Get V10; V128And; Set V1
 	Get R0; I32WrapI64; Get V1; V128Store $0, $64
+	Get V2; Get V10; V128And; Set V2
 	Get R0; I32WrapI64; Get V2; V128Store $0, $128
+	Get V3; Get V10; V128And; Set V3
 	Get R0; I32WrapI64; Get V3; V128Store $0, $192
 	I32Const $0; I32x4Splat; Set V0
 	I32Const $0; I32x4Splat; Set V1
 	I32Const $0; I32x4Splat; Set V2
 	I32Const $0; I32x4Splat; Set V3
-	I32Const $1; I32x4Splat; Set V9
-	Get R1; I64Const $16; I64Add; Set R4
-	Get R4; Get R5; I64LtU; If; Loop
-	Get R4; I32WrapI64; V128Load $0; Set V8
-	Get V4; Get V8; F32x4Le; Get V9; V128And; Get V0; V128Or; Set V0
-	Get V5; Get V8; F32x4Le; Get V9; V128And; Get V1; V128Or; Set V1
-	Get V6; Get V8; F32x4Le; Get V9; V128And; Get V2; V128Or; Set V2
-	Get V7; Get V8; F32x4Le; Get V9; V128And; Get V3; V128Or; Set V3
-	Get V9; I32Const $1; I64x2Shl; Set V9
-	Get R4; I64Const $64; I64Add; Set R4
-	Get R4; I32WrapI64; V128Load $0; Set V8
-	Get V4; Get V8; F32x4Le; Get V9; V128And; Get V0; V128Or; Set V0
-	Get V5; Get V8; F32x4Le; Get V9; V128And; Get V1; V128Or; Set V1
-	Get V6; Get V8; F32x4Le; Get V9; V128And; Get V2; V128Or; Set V2
-	Get V7; Get V8; F32x4Le; Get V9; V128And; Get V3; V128Or; Set V3
-	Get V9; I32Const $1; I64x2Shl; Set V9
-	Get R4; I64Const $64; I64Add; Set R4
-	Get R4; I32WrapI64; V128Load $0; Set V8
-	Get V4; Get V8; F32x4Le; Get V9; V128And; Get V0; V128Or; Set V0
-	Get V5; Get V8; F32x4Le; Get V9; V128And; Get V1; V128Or; Set V1
-	Get V6; Get V8; F32x4Le; Get V9; V128And; Get V2; V128Or; Set V2
-	Get V7; Get V8; F32x4Le; Get V9; V128And; Get V3; V128Or; Set V3
-	Get V9; I32Const $1; I64x2Shl; Set V9
-	Get R4; I64Const $64; I64Add; Set R4
-	Get R4; I32WrapI64; V128Load $0; Set V8
-	Get V4; Get V8; F32x4Le; Get V9; V128And; Get V0; V128Or; Set V0
-	Get V5; Get V8; F32x4Le; Get V9; V128And; Get V1; V128Or; Set V1
-	Get V6; Get V8; F32x4Le; Get V9; V128And; Get V2; V128Or; Set V2
-	Get V7; Get V8; F32x4Le; Get V9; V128And; Get V3; V128Or; Set V3
-	Get V9; I32Const $1; I64x2Shl; Set V9
-	Get R4; I64Const $64; I64Add; Set R4
+	Get R6; I64Const $1024; I64Add; Set R7
+	Get R6; Get R7; I64LtU; If; Loop
+	Get R6; I32WrapI64; V128Load $0; Set V8
+	Get V8; Get V4; F32x4Ge; Set V9
+	Get V0; Get V9; I16x8AvgrU; Set V0
+	Get V8; Get V5; F32x4Ge; Set V9
+	Get V1; Get V9; I16x8AvgrU; Set V1
+	Get V8; Get V6; F32x4Ge; Set V9
+	Get V2; Get V9; I16x8AvgrU; Set V2
+	Get V8; Get V7; F32x4Ge; Set V9
+	Get V3; Get V9; I16x8AvgrU; Set V3
+	Get R6; I32WrapI64; V128Load $64; Set V8
+	Get V8; Get V4; F32x4Ge; Set V9
+	Get V0; Get V9; I16x8AvgrU; Set V0
+	Get V8; Get V5; F32x4Ge; Set V9
+	Get V1; Get V9; I16x8AvgrU; Set V1
+	Get V8; Get V6; F32x4Ge; Set V9
+	Get V2; Get V9; I16x8AvgrU; Set V2
+	Get V8; Get V7; F32x4Ge; Set V9
+	Get V3; Get V9; I16x8AvgrU; Set V3
+	Get R6; I32WrapI64; V128Load $128; Set V8
+	Get V8; Get V4; F32x4Ge; Set V9
+	Get V0; Get V9; I16x8AvgrU; Set V0
+	Get V8; Get V5; F32x4Ge; Set V9
+	Get V1; Get V9; I16x8AvgrU; Set V1
+	Get V8; Get V6; F32x4Ge; Set V9
+	Get V2; Get V9; I16x8AvgrU; Set V2
+	Get V8; Get V7; F32x4Ge; Set V9
+	Get V3; Get V9; I16x8AvgrU; Set V3
+	Get R6; I32WrapI64; V128Load $192; Set V8
+	Get V8; Get V4; F32x4Ge; Set V9
+	Get V0; Get V9; I16x8AvgrU; Set V0
+	Get V8; Get V5; F32x4Ge; Set V9
+	Get V1; Get V9; I16x8AvgrU; Set V1
+	Get V8; Get V6; F32x4Ge; Set V9
+	Get V2; Get V9; I16x8AvgrU; Set V2
+	Get V8; Get V7; F32x4Ge; Set V9
+	Get V3; Get V9; I16x8AvgrU; Set V3
+	Get R6; I64Const $256; I64Add; Set R6
+	Get R6; Get R7; I64LtU; BrIf $0; End; End
+	Get V0; Get V11; V128And; Set V0
+	Get V0; Get R0; I32WrapI64; V128Load $0; V128Or; Set V0
+	Get R0; I32WrapI64; Get V0; V128Store $0, $0
+	Get V1; Get V11; V128And; Set V1
+	Get V1; Get R0; I32WrapI64; V128Load $64; V128Or; Set V1
+	Get R0; I32WrapI64; Get V1; V128Store $0, $64
+	Get V2; Get V11; V128And; Set V2
+	Get V2; Get R0; I32WrapI64; V128Load $128; V128Or; Set V2
+	Get R0; I32WrapI64; Get V2; V128Store $0, $128
+	Get V3; Get V11; V128And; Set V3
+	Get V3; Get R0; I32WrapI64; V128Load $192; V128Or; Set V3
+	Get R0; I32WrapI64; Get V3; V128Store $0, $192
+	Get R4; I64Const $16; I64Add; Set R4
+	Get R0; I64Const $16; I64Add; Set R0
 	Get R4; Get R5; I64LtU; BrIf $0; End; End
-	Get R0; I32WrapI64; Get V0; V128Store $0, $16
-	Get R0; I32WrapI64; Get V1; V128Store $0, $80
-	Get R0; I32WrapI64; Get V2; V128Store $0, $144
-	Get R0; I32WrapI64; Get V3; V128Store $0, $208
-	I32Const $0; I32x4Splat; Set V0
-	I32Const $0; I32x4Splat; Set V1
-	I32Const $0; I32x4Splat; Set V2
-	I32Const $0; I32x4Splat; Set V3
-	I32Const $1; I32x4Splat; Set V9
-	Get R1; I64Const $32; I64Add; Set R4
-	Get R4; Get R5; I64LtU; If; Loop
-	Get R4; I32WrapI64; V128Load $0; Set V8
-	Get V4; Get V8; F32x4Le; Get V9; V128And; Get V0; V128Or; Set V0
-	Get V5; Get V8; F32x4Le; Get V9; V128And; Get V1; V128Or; Set V1
-	Get V6; Get V8; F32x4Le; Get V9; V128And; Get V2; V128Or; Set V2
-	Get V7; Get V8; F32x4Le; Get V9; V128And; Get V3; V128Or; Set V3
-	Get V9; I32Const $1; I64x2Shl; Set V9
-	Get R4; I64Const $64; I64Add; Set R4
-	Get R4; I32WrapI64; V128Load $0; Set V8
-	Get V4; Get V8; F32x4Le; Get V9; V128And; Get V0; V128Or; Set V0
-	Get V5; Get V8; F32x4Le; Get V9; V128And; Get V1; V128Or; Set V1
-	Get V6; Get V8; F32x4Le; Get V9; V128And; Get V2; V128Or; Set V2
-	Get V7; Get V8; F32x4Le; Get V9; V128And; Get V3; V128Or; Set V3
-	Get V9; I32Const $1; I64x2Shl; Set V9
-	Get R4; I64Const $64; I64Add; Set R4
-	Get R4; I32WrapI64; V128Load $0; Set V8
-	Get V4; Get V8; F32x4Le; Get V9; V128And; Get V0; V128Or; Set V0
-	Get V5; Get V8; F32x4Le; Get V9; V128And; Get V1; V128Or; Set V1
-	Get V6; Get V8; F32x4Le; Get V9; V128And; Get V2; V128Or; Set V2
-	Get V7; Get V8; F32x4Le; Get V9; V128And; Get V3; V128Or; Set V3
-	Get V9; I32Const $1; I64x2Shl; Set V9
-	Get R4; I64Const $64; I64Add; Set R4
-	Get R4; I32WrapI64; V128Load $0; Set V8
-	Get V4; Get V8; F32x4Le; Get V9; V128And; Get V0; V128Or; Set V0
-	Get V5; Get V8; F32x4Le; Get V9; V128And; Get V1; V128Or; Set V1
-	Get V6; Get V8; F32x4Le; Get V9; V128And; Get V2; V128Or; Set V2
-	Get V7; Get V8; F32x4Le; Get V9; V128And; Get V3; V128Or; Set V3
-	Get V9; I32Const $1; I64x2Shl; Set V9
-	Get R4; I64Const $64; I64Add; Set R4
-	Get R4; Get R5; I64LtU; BrIf $0; End; End
-	Get R0; I32WrapI64; Get V0; V128Store $0, $32
-	Get R0; I32WrapI64; Get V1; V128Store $0, $96
-	Get R0; I32WrapI64; Get V2; V128Store $0, $160
-	Get R0; I32WrapI64; Get V3; V128Store $0, $224
-	I32Const $0; I32x4Splat; Set V0
-	I32Const $0; I32x4Splat; Set V1
-	I32Const $0; I32x4Splat; Set V2
-	I32Const $0; I32x4Splat; Set V3
-	I32Const $1; I32x4Splat; Set V9
-	Get R1; I64Const $48; I64Add; Set R4
-	Get R4; Get R5; I64LtU; If; Loop
-	Get R4; I32WrapI64; V128Load $0; Set V8
-	Get V4; Get V8; F32x4Le; Get V9; V128And; Get V0; V128Or; Set V0
-	Get V5; Get V8; F32x4Le; Get V9; V128And; Get V1; V128Or; Set V1
-	Get V6; Get V8; F32x4Le; Get V9; V128And; Get V2; V128Or; Set V2
-	Get V7; Get V8; F32x4Le; Get V9; V128And; Get V3; V128Or; Set V3
-	Get V9; I32Const $1; I64x2Shl; Set V9
-	Get R4; I64Const $64; I64Add; Set R4
-	Get R4; I32WrapI64; V128Load $0; Set V8
-	Get V4; Get V8; F32x4Le; Get V9; V128And; Get V0; V128Or; Set V0
-	Get V5; Get V8; F32x4Le; Get V9; V128And; Get V1; V128Or; Set V1
-	Get V6; Get V8; F32x4Le; Get V9; V128And; Get V2; V128Or; Set V2
-	Get V7; Get V8; F32x4Le; Get V9; V128And; Get V3; V128Or; Set V3
-	Get V9; I32Const $1; I64x2Shl; Set V9
-	Get R4; I64Const $64; I64Add; Set R4
-	Get R4; I32WrapI64; V128Load $0; Set V8
-	Get V4; Get V8; F32x4Le; Get V9; V128And; Get V0; V128Or; Set V0
-	Get V5; Get V8; F32x4Le; Get V9; V128And; Get V1; V128Or; Set V1
-	Get V6; Get V8; F32x4Le; Get V9; V128And; Get V2; V128Or; Set V2
-	Get V7; Get V8; F32x4Le; Get V9; V128And; Get V3; V128Or; Set V3
-	Get V9; I32Const $1; I64x2Shl; Set V9
-	Get R4; I64Const $64; I64Add; Set R4
-	Get R4; I32WrapI64; V128Load $0; Set V8
-	Get V4; Get V8; F32x4Le; Get V9; V128And; Get V0; V128Or; Set V0
-	Get V5; Get V8; F32x4Le; Get V9; V128And; Get V1; V128Or; Set V1
-	Get V6; Get V8; F32x4Le; Get V9; V128And; Get V2; V128Or; Set V2
-	Get V7; Get V8; F32x4Le; Get V9; V128And; Get V3; V128Or; Set V3
-	Get V9; I32Const $1; I64x2Shl; Set V9
-	Get R4; I64Const $64; I64Add; Set R4
-	Get R4; Get R5; I64LtU; BrIf $0; End; End
-	Get R0; I32WrapI64; Get V0; V128Store $0, $48
-	Get R0; I32WrapI64; Get V1; V128Store $0, $112
-	Get R0; I32WrapI64; Get V2; V128Store $0, $176
-	Get R0; I32WrapI64; Get V3; V128Store $0, $240
 	Get R2; I64Const $16; I64Add; Set R2
-	Get R0; I64Const $256; I64Add; Set R0
+	Get R0; I64Const $192; I64Add; Set R0
 	Get R2; Get R3; I64LtU; BrIf $0; End; End
 	RET
 

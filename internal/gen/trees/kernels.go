@@ -61,38 +61,53 @@ func cut(f *function) {
 	})
 }
 
+// compare averages each result into 16-bit numbers, which shifts it in from the top. It does so for
+// 16 stripes at a time, and keeps first the low half of each lane and then the high half.
 func compare(f *function) {
-	const thresholds, value, bit vector = 4, 8, 9
-	planes, values := f.word("planes_base"), f.word("values")
+	const thresholds, value, holds, halves vector = 4, 8, 9, 10
+	plane, values := f.word("planes_base"), f.word("values")
 	threshold, end := f.slice("thresholds", 4)
-	row, rowEnd := f.scalar(), f.scalar()
-	f.addConstant(rowEnd, values, columnBytes)
-	f.while(threshold, end, func() {
-		for i := range vector(compareUnroll) {
-			f.broadcast(thresholds+i, threshold.at(4*int(i)))
+	start, startEnd, row, rowEnd := f.scalar(), f.scalar(), f.scalar(), f.scalar()
+	f.fill(halves, 0x0000ffff)
+	f.shift(halves+1, halves, 16)
+	f.addConstant(startEnd, values, planeBytes)
+	half := func(half vector) {
+		for v := range vector(compareUnroll) {
+			f.fill(v, 0)
 		}
-		f.acrossPlane(func(_ vector, offset int) {
-			for i := range vector(compareUnroll) {
-				f.fill(i, 0)
-			}
-			f.fill(bit, 1)
-			f.addConstant(row, values, offset)
-			f.while(row, rowEnd, func() {
-				for range 4 {
-					f.load(value, row.at(0))
-					for i := range vector(compareUnroll) {
-						f.orIfAtLeast(i, bit, value, thresholds+i)
-					}
-					f.shift(bit, bit, 1)
-					f.addConstant(row, row, 4*stripe)
+		f.addConstant(rowEnd, row, columnBytes/2)
+		f.while(row, rowEnd, func() {
+			for i := range 4 {
+				f.load(value, row.at(i*4*stripe))
+				for v := range vector(compareUnroll) {
+					f.apply(atLeast, holds, value, thresholds+v)
+					f.apply(average, v, v, holds)
 				}
-			})
-			for i := range vector(compareUnroll) {
-				f.store(planes.at(int(i)*planeBytes+offset), i)
 			}
+			f.addConstant(row, row, 4*4*stripe)
+		})
+		for v := range vector(compareUnroll) {
+			f.apply(and, v, v, halves+half)
+			if half == 1 {
+				f.apply(or, v, v, plane.at(int(v)*planeBytes))
+			}
+			f.store(plane.at(int(v)*planeBytes), v)
+		}
+	}
+	f.while(threshold, end, func() {
+		for v := range vector(compareUnroll) {
+			f.broadcast(thresholds+v, threshold.at(4*int(v)))
+		}
+		f.addConstant(start, values, 0)
+		f.while(start, startEnd, func() {
+			f.addConstant(row, start, 0)
+			half(0)
+			half(1)
+			f.addConstant(start, start, f.vectorBytes())
+			f.addConstant(plane, plane, f.vectorBytes())
 		})
 		f.addConstant(threshold, threshold, 4*compareUnroll)
-		f.addConstant(planes, planes, compareUnroll*planeBytes)
+		f.addConstant(plane, plane, (compareUnroll-1)*planeBytes)
 	})
 }
 

@@ -25,6 +25,8 @@ const (
 	or
 	xor
 	addFloats
+	atLeast // all ones where a ≥ b as floats, which is false for NaN
+	average // of unsigned 16-bit numbers, rounded up
 )
 
 // A machine prints the few instructions that the kernels are made of, as Go assembly.
@@ -57,8 +59,6 @@ type machine interface {
 	// loadColumns reads four floats from as many rows as a vector has lanes, and leaves each column in
 	// one of the vectors 0 to 3. It advances row past them, and may change the vectors 4 to 7.
 	loadColumns(row, stride scalar)
-	// orIfAtLeast sets some bits of dst in the lanes where value ≥ threshold.
-	orIfAtLeast(dst, bits, value, threshold vector)
 	// rank sets dst to 64 times the number of the 16 floats in keys that are at most value.
 	rank(dst scalar, value vector, keys []operand)
 	// gather fills each lane with the float of the table that the first byte of that lane at indices selects.

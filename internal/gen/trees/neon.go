@@ -2,7 +2,7 @@ package trees
 
 import "github.com/xgeval/xgeval/internal/gen/source"
 
-// neon keeps R12 and V16 to V19 for itself.
+// neon keeps R12 and V16 to V20 for itself.
 type neon struct {
 	*source.File
 	loops int
@@ -65,27 +65,31 @@ func (m *neon) orUint32(to address, bits scalar) {
 	m.Op("MOVW R12, %d(R%d)", to.offset, to.base)
 }
 
-// register returns the register that holds an operand, which is spare if it had to be loaded.
-func (m *neon) register(o operand, spare vector) vector {
+// register returns the register that holds an operand, loading it if need be.
+func (m *neon) register(o operand) vector {
 	if from, ok := o.(address); ok {
-		m.load(spare, from)
-		return spare
+		m.load(20, from)
+		return 20
 	}
 	return o.(vector)
 }
 
-// encoded prints an instruction on three vectors of floats, which Go's assembler has no name for.
-func (m *neon) encoded(name string, opcode int, dst, a, b vector) {
-	m.Op("WORD $%#08x // %s v%d.4s, v%d.4s, v%d.4s", opcode|int(b<<16|a<<5|dst), name, dst, a, b)
+// neonOperations are given by their encoding, since Go's assembler has no name for half of them.
+var neonOperations = [...]struct {
+	name, lanes string
+	opcode      int
+}{
+	and:       {"and", "16b", 0x4e201c00},
+	or:        {"orr", "16b", 0x4ea01c00},
+	xor:       {"eor", "16b", 0x6e201c00},
+	addFloats: {"fadd", "4s", 0x4e20d400},
+	atLeast:   {"fcmge", "4s", 0x6e20e400},
+	average:   {"urhadd", "8h", 0x6e601400},
 }
 
-func (m *neon) apply(op operation, dst, a vector, b operand) {
-	second := m.register(b, 16)
-	if op == addFloats {
-		m.encoded("fadd", 0x4e20d400, dst, a, second)
-		return
-	}
-	m.Op("%s V%d.B16, V%d.B16, V%d.B16", [...]string{and: "VAND", or: "VORR", xor: "VEOR"}[op], second, a, dst)
+func (m *neon) apply(op operation, dst, a vector, operand operand) {
+	o, b := neonOperations[op], m.register(operand)
+	m.Op("WORD $%#08x // %s v%[4]d.%[3]s, v%[5]d.%[3]s, v%[6]d.%[3]s", o.opcode|int(b<<16|a<<5|dst), o.name, o.lanes, dst, a, b)
 }
 
 func (m *neon) shift(dst, a vector, bits int) {
@@ -104,19 +108,10 @@ func (m *neon) loadColumns(row, stride scalar) {
 	transposeLanes(func(dst, a, b vector, half int) { m.Op("VZIP%d V%d.S4, V%d.S4, V%d.S4", 1+half, b, a, dst) })
 }
 
-func (m *neon) atLeast(dst, a, b vector) { m.encoded("fcmge", 0x6e20e400, dst, a, b) }
-
-func (m *neon) orIfAtLeast(dst, bits, value, threshold vector) {
-	m.atLeast(16, value, threshold)
-	m.apply(and, 16, 16, bits)
-	m.apply(or, dst, dst, vector(16))
-}
-
 // rank adds up comparisons, each of which is −1 where it holds.
 func (m *neon) rank(dst scalar, value vector, keys []operand) {
 	for i, key := range keys {
-		holds := vector(16 + i)
-		m.atLeast(holds, value, m.register(key, holds))
+		m.apply(atLeast, vector(16+i), value, key)
 	}
 	m.Op("VADD V17.S4, V16.S4, V16.S4")
 	m.Op("VADD V19.S4, V18.S4, V18.S4")

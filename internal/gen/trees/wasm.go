@@ -76,8 +76,12 @@ func (m wasm) fill(dst vector, everyLane uint32) {
 	m.code(i32(int(everyLane)), "I32x4Splat", setVector(dst))
 }
 
+var wasmOperations = [...]string{
+	and: "V128And", or: "V128Or", xor: "V128Xor", addFloats: "F32x4Add", atLeast: "F32x4Ge", average: "I16x8AvgrU",
+}
+
 func (m wasm) apply(op operation, dst, a vector, b operand) {
-	m.code(a, b, [...]string{and: "V128And", or: "V128Or", xor: "V128Xor", addFloats: "F32x4Add"}[op], setVector(dst))
+	m.code(a, b, wasmOperations[op], setVector(dst))
 }
 
 func (m wasm) shift(dst, a vector, bits int) {
@@ -126,8 +130,4 @@ func (m wasm) loadColumns(row, stride scalar) {
 		}
 		m.add(row, row, stride)
 	}
-}
-
-func (m wasm) orIfAtLeast(dst, bits, value, threshold vector) {
-	m.code(threshold, value, "F32x4Le", bits, "V128And", dst, "V128Or", setVector(dst))
 }

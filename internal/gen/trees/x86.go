@@ -13,16 +13,18 @@ type avx2 struct {
 	bytes      int
 	prefix     string // of vector registers
 	insert     string // the instruction that loads 128 bits of a vector
-	operations [4]string
+	operations []string
 	loops      int
 }
 
 func newAVX2(out *source.File) machine {
 	return &avx2{
 		File: out, bytes: 32, prefix: "Y", insert: "VINSERTF128",
-		operations: [4]string{"VPAND", "VPOR", "VPXOR", "VADDPS"},
+		operations: []string{"VPAND", "VPOR", "VPXOR", "VADDPS", compareAtLeast, "VPAVGW"},
 	}
 }
+
+const compareAtLeast = "VCMPPS $0x1d,"
 
 var x86Scalars = []string{"AX", "BX", "CX", "DX", "SI", "DI", "R8", "R9", "R10", "R11", "R12", "R13"}
 
@@ -118,18 +120,9 @@ func (m *avx2) loadColumns(row, stride scalar) {
 	})
 }
 
-// atLeast is the comparison ≥, false for NaN.
-const atLeast = "$0x1d"
-
-func (m *avx2) orIfAtLeast(dst, bits, value, threshold vector) {
-	m.op("VCMPPS %s, %s, %s, Y14", atLeast, threshold, value)
-	m.apply(and, 14, 14, bits)
-	m.apply(or, dst, dst, vector(14))
-}
-
 func (m *avx2) rank(dst scalar, value vector, keys []operand) {
-	m.op("VCMPPS %s, %s, %s, Y13", atLeast, keys[0], value)
-	m.op("VCMPPS %s, %s, %s, Y14", atLeast, keys[1], value)
+	m.apply(atLeast, 13, value, keys[0])
+	m.apply(atLeast, 14, value, keys[1])
 	m.op("VPACKSSDW Y13, Y14, Y14")
 	m.op("VPMOVMSKB Y14, %s", dst) // two bits for each key
 	m.op("POPCNTL %s, %[1]s", dst)
@@ -179,17 +172,21 @@ type avx512 struct{ avx2 }
 func newAVX512(out *source.File) machine {
 	return &avx512{avx2{
 		File: out, bytes: 64, prefix: "Z", insert: "VINSERTF32X4",
-		operations: [4]string{"VPANDQ", "VPORQ", "VPXORQ", "VADDPS"},
+		operations: []string{"VPANDQ", "VPORQ", "VPXORQ", "VADDPS", compareAtLeast, "VPAVGW"},
 	}}
 }
 
-func (m *avx512) orIfAtLeast(dst, bits, value, threshold vector) {
-	m.op("VCMPPS %s, %s, %s, K1", atLeast, threshold, value)
-	m.op("VPORD %s, %s, K1, %[2]s", bits, dst)
+func (m *avx512) apply(op operation, dst, a vector, b operand) {
+	if op != atLeast {
+		m.avx2.apply(op, dst, a, b)
+		return
+	}
+	m.op("%s %s, %s, K1", compareAtLeast, b, a)
+	m.op("VPMOVM2D K1, %s", dst)
 }
 
 func (m *avx512) rank(dst scalar, value vector, keys []operand) {
-	m.op("VCMPPS %s, %s, %s, K1", atLeast, keys[0], value)
+	m.op("%s %s, %s, K1", compareAtLeast, keys[0], value)
 	m.op("KMOVW K1, %s", dst)
 	m.op("POPCNTL %s, %[1]s", dst)
 	m.op("SHLL $6, %s", dst)
