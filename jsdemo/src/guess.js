@@ -19,8 +19,8 @@ const NAMES = {
     /^(label|target|y) ?\d+$/,
   ],
   prediction: [
-    /\b(prob|proba|probs|probability)\d*\b/,
     /^(prediction|y ?pred|y ?hat)$/,
+    /\b(prob|proba|probs|probability)\d*\b/,
     /\b(pred|preds|predicted|predictions?|forecast|estimate|fitted)\d*\b/,
     /^p( .+|\d*)$/,
     /\b(scores?|margin|logit|output)\d*\b/,
@@ -58,8 +58,10 @@ export function guessSetup(layout, model) {
   /** @param {Column[]} columns */
   const claim = (columns) => ((free = free.filter((column) => !columns.includes(column))), columns)
   /** @param {RegExp[]} patterns */
-  const named = (patterns) =>
-    patterns.map((pattern) => free.filter(({ name }) => pattern.test(name))).find((found) => found.length > 0) ?? []
+  const matching = (patterns) =>
+    patterns.map((pattern) => free.filter(({ name }) => pattern.test(name))).filter((found) => found.length > 0)
+  /** @param {RegExp[]} patterns */
+  const named = (patterns) => matching(patterns).at(0) ?? []
   /** @param {Column[]} columns @param {number} count */
   const exactly = (columns, count) => claim(columns.length === count ? columns : [])
   const others = () => free.filter((column) => !column.isId)
@@ -71,7 +73,7 @@ export function guessSetup(layout, model) {
   const group = exactly(model ? (model.task === 'ranking' ? named(NAMES.group) : []) : named(NAMES.group.slice(0, 1)), 1)
   const baseMargin = model ? exactly(named(NAMES.baseMargin), model.outputs) : []
   let weight = exactly(named(NAMES.weight), 1)
-  let prediction = model ? [] : claim(named(NAMES.prediction))
+  let prediction = model ? [] : claim(bestPredictions(matching(NAMES.prediction)))
 
   const byPosition = model && features.size === 0 ? model.features.length : 0
   const plainWeight = named([/^(weights?|w)$/])
@@ -117,12 +119,24 @@ export function guessSetup(layout, model) {
     missing: '',
     categories: 'names',
     curveMetric: '',
+    curveColumn: 0,
   }
 }
 
 /** @param {Column[]} columns */
 function sumToOne(columns) {
   return columns.length > 1 && Math.abs(columns.reduce((sum, { values }) => sum + values[0], 0) - 1) < 0.02
+}
+
+/**
+ * Takes the surest candidates, unless they are predicted classes and the file has their probabilities too.
+ * @param {Column[][]} candidates
+ */
+function bestPredictions(candidates) {
+  const [first = []] = candidates
+  if (sumToOne(first) || !first.some(({ discrete, distinct }) => discrete && distinct <= 20)) return first
+  const probabilities = candidates.map((columns) => columns.filter(({ whole, unitShare }) => !whole && unitShare === 1))
+  return probabilities.find((columns) => columns.length > 0) ?? first
 }
 
 /** @param {Column[]} pair of class probabilities */

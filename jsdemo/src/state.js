@@ -18,6 +18,9 @@ effect(() => {
 })
 
 let uploads = 0
+let edited = false
+/** How much of the report on show belongs to the current setup. @type {'none' | 'part' | 'all'} */
+let current = 'none'
 
 /** @param {File | undefined} file */
 export const upload = (file) => file && { id: ++uploads, file }
@@ -27,14 +30,22 @@ export const upload = (file) => file && { id: ++uploads, file }
  * @param {Partial<Inputs>} changes
  */
 export async function open(changes) {
+  const before = { setup: setup.value, signature: signatureOf(inputs.value, inspection.value) }
+  current = 'none'
   inputs.value = { ...inputs.value, ...('data' in changes && { header: 'auto' }), ...changes }
   inspection.value = setup.value = report.value = undefined
   cancelled.value = false
   if (!inputs.value.data && !inputs.value.model) return runner.cancel()
   inspection.value = await runner.run('inspect', inputs.value, (partial) => (inspection.value = partial))
-  setup.value = inspection.value.setup
+  // A file that was corrected and chosen again keeps the user's choices.
+  const same = before.signature === signatureOf(inputs.value, inspection.value)
+  setup.value = same && edited ? before.setup : inspection.value.setup
+  edited &&= same
   if (setup.value) await change({})
 }
+
+/** @param {Inputs} inputs @param {Inspection | undefined} inspection */
+const signatureOf = ({ data, model }, inspection) => JSON.stringify([data?.file.name, model?.id, inspection?.layout?.names])
 
 /**
  * Changes the setup and evaluates it.
@@ -43,18 +54,23 @@ export async function open(changes) {
 export async function change(changes) {
   if (!setup.value) return open({})
   setup.value = { ...setup.value, ...changes }
+  edited ||= Object.keys(changes).length > 0
+  current = 'none'
   cancelled.value = false
   // A report fills in piece by piece only the first time; later it is swapped whole, so that the page does not jump.
   const first = !report.value
   report.value = await runner.run('evaluate', { ...inputs.value, setup: setup.value }, (partial) => {
-    if (first) report.value = partial
+    if (!first) return
+    report.value = partial
+    current = 'part'
   })
+  current = 'all'
 }
 
 export function cancel() {
   runner.cancel()
-  report.value = undefined
-  cancelled.value = true
+  if (current === 'none') report.value = undefined
+  cancelled.value = current !== 'all'
 }
 
 /** @param {File} file */
@@ -93,5 +109,6 @@ export async function openExample({ data, model }) {
 /** @param {string} message */
 function fail(message) {
   runner.cancel()
+  cancelled.value = false
   runner.problem.value = { place: 'run', message }
 }

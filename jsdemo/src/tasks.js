@@ -8,7 +8,7 @@
  * @property {Role[]} truth the columns that predictions are scored against
  * @property {string[]} metrics chosen at first
  * @property {string[]} others offered beside them
- * @property {(keyof PictureData)[]} pictures
+ * @property {Exclude<keyof PictureData, 'learningCurve'>[]} pictures
  */
 
 /** @type {Record<TaskName, Task>} */
@@ -35,7 +35,7 @@ export const TASKS = {
     truth: ['label'],
     metrics: ['mlogloss', 'merror', 'auc', 'f1'],
     others: ['accuracy', 'precision', 'recall', 'aucpr', 'auc-macro'],
-    pictures: ['classConfusion', 'calibration'],
+    pictures: ['classConfusion', 'calibration', 'roc', 'precisionRecall'],
   },
   classes: {
     title: 'Predicted classes, no probabilities',
@@ -118,6 +118,16 @@ export function firstMetrics(task, model) {
  * @param {ModelInfo | undefined} model
  */
 export const targetsOf = (model) => (model && model.task !== 'multiclass' && !hasAlphas(model) ? model.outputs : 1)
+
+/**
+ * Returns how many columns a role takes, or undefined if the user decides.
+ * @param {Role} role @param {TaskName} task @param {ModelInfo | undefined} model
+ */
+export function widthOf(role, task, model) {
+  if (role === 'prediction' && task === 'multiclass') return undefined
+  if (role === 'baseMargin') return model?.outputs
+  return role === 'label' ? targetsOf(model) : 1
+}
 
 /**
  * Finds the kind of a metric whose name may have an argument, as `ndcg@10-` has.

@@ -40,6 +40,8 @@ export interface Setup {
   missing: string
   categories: 'names' | 'lenient' | 'codes'
   curveMetric: string
+  /** The class, or the label of several, whose ROC and precision-recall curves are drawn. */
+  curveColumn: number
 }
 
 export interface Row {

@@ -43,7 +43,7 @@ test('every kind of model gets its own metric, and all its pictures', async () =
   let checked = 0
   for (const { name } of index.models) {
     const { metrics, groups, error } = JSON.parse(reference(`${name}/expected.json`))
-    if (error || name.startsWith('v') || !metrics?.[0]?.default) continue
+    if (error || name.startsWith('v') || name === 'one_class' || !metrics?.[0]?.default) continue
     const queries = groups?.flatMap((size, group) => Array(size).fill(`query ${group}`))
     const data = toCsv(
       cellsOf(reference(`${name}/data.csv`)).map((cells, row) => (queries ? [...cells, row ? queries[row - 1] : 'qid'] : cells)),

@@ -8,6 +8,7 @@ const INK = 'var(--accent)'
 const MARK = 'var(--mark)'
 const LINE = { stroke: INK, strokeWidth: 2.25 }
 const GUIDE = { stroke: 'var(--muted)', strokeDasharray: '3 4', strokeOpacity: 0.7 }
+const TIP = { lineHeight: 1.3 }
 const MARKER = { r: 5.5, fill: MARK, stroke: 'var(--surface)', strokeWidth: 2 }
 
 /** @param {string} label @param {Plot.ScaleOptions} [more] @returns {Plot.ScaleOptions} */
@@ -35,6 +36,9 @@ const diagonal = (from, to) =>
     GUIDE,
   )
 
+/** @param {object[]} points @param {{ x: string, y: string, curve?: Plot.Curve }} line */
+const shade = (points, { y, ...line }) => Plot.areaY(points, { ...line, y1: 0, y2: y, fill: INK, fillOpacity: 0.08 })
+
 /** @param {number} threshold */
 const from = (threshold) => (Number.isFinite(threshold) ? `scores from ${figure(threshold)}` : 'no row is positive')
 
@@ -48,10 +52,11 @@ export function series({ metric, steps, values }, step, marked) {
   return {
     x: across(step, { grid: false, tickFormat: (x) => (Number.isInteger(x) ? tick(x) : '') }),
     y: axis(metric, { nice: true, tickFormat: tick }),
+    marginLeft: 54,
     marks: [
       Plot.line(points, { ...place, ...LINE }),
       Plot.dot(marked === undefined ? [] : [points[marked]], { ...place, ...MARKER }),
-      Plot.tip(points, Plot.pointerX({ ...place, title: ({ x, y }) => `${step} ${x}\n${metric} ${figure(y)}` })),
+      Plot.tip(points, Plot.pointerX({ ...place, ...TIP, title: ({ x, y }) => `${step} ${x}\n${metric} ${figure(y)}` })),
     ],
   }
 }
@@ -62,7 +67,7 @@ export function roc(points, cut) {
   return {
     ...unitSquare('False positive rate', 'True positive rate'),
     marks: [
-      Plot.areaY(points, { ...place, fill: INK, fillOpacity: 0.08 }),
+      shade(points, place),
       diagonal(0, 1),
       Plot.line(points, { ...place, ...LINE }),
       Plot.dot(cut ? [cut] : [], { x: 'falsePositiveRate', y: 'recall', ...MARKER }),
@@ -70,6 +75,7 @@ export function roc(points, cut) {
         points,
         Plot.pointer({
           ...place,
+          ...TIP,
           title: (p) =>
             `${from(p.threshold)}\ntrue positive rate ${figure(p.truePositiveRate)}\nfalse positive rate ${figure(p.falsePositiveRate)}`,
         }),
@@ -86,13 +92,17 @@ export function precisionRecall(points, cut) {
   return {
     ...unitSquare('Recall', 'Precision'),
     marks: [
-      Plot.areaY(points, { ...steps, fill: INK, fillOpacity: 0.08 }),
+      shade(points, steps),
       Plot.ruleY(points.slice(-1), { y: 'precision', ...GUIDE }),
       Plot.line(points, { ...steps, ...LINE }),
       Plot.dot(cut ? [cut] : [], { ...place, ...MARKER }),
       Plot.tip(
         points,
-        Plot.pointer({ ...place, title: (p) => `${from(p.threshold)}\nprecision ${figure(p.precision)}\nrecall ${figure(p.recall)}` }),
+        Plot.pointer({
+          ...place,
+          ...TIP,
+          title: (p) => `${from(p.threshold)}\nprecision ${figure(p.precision)}\nrecall ${figure(p.recall)}`,
+        }),
       ),
     ],
   }
@@ -112,6 +122,7 @@ export function calibration(bins, observed) {
         bins,
         Plot.pointer({
           ...place,
+          ...TIP,
           title: (b) => `predicted ${figure(b.predicted)}\nobserved ${figure(b.observed)}\nweight ${amount(b.weight)}`,
         }),
       ),
@@ -138,6 +149,7 @@ export function density({ edges, weights }) {
         cells,
         Plot.pointer({
           ...place,
+          ...TIP,
           title: (c) =>
             `predicted ${figure(c.x1)} to ${figure(c.x2)}\nactual ${figure(c.y1)} to ${figure(c.y2)}\nweight ${amount(c.weight)}`,
         }),
@@ -157,7 +169,10 @@ export function residuals({ edges, weights }, unit) {
     marks: [
       Plot.rectY(bars, { ...place, fill: INK, fillOpacity: 0.85, insetLeft: 0.5, insetRight: 0.5 }),
       Plot.ruleX([0], { stroke: MARK, strokeWidth: 1.5 }),
-      Plot.tip(bars, Plot.pointerX({ ...place, title: (b) => `${figure(b.x1)} to ${figure(b.x2)}\n${unit.toLowerCase()} ${amount(b.y)}` })),
+      Plot.tip(
+        bars,
+        Plot.pointerX({ ...place, ...TIP, title: (b) => `${figure(b.x1)} to ${figure(b.x2)}\n${unit.toLowerCase()} ${amount(b.y)}` }),
+      ),
     ],
   }
 }

@@ -2,24 +2,17 @@
 /** @import { Role, Setup, TaskName } from '../types.js' */
 import { useState } from 'preact/hooks'
 import { change, report } from '../state.js'
-import { firstMetrics, ROLES, rolesOf, targetsOf, TASKS } from '../tasks.js'
+import { firstMetrics, ROLES, rolesOf, TASKS, widthOf } from '../tasks.js'
 import { blamed, Chip, ProblemAt, problemAt, Select } from './parts.jsx'
 
 /** @param {{ setup: Setup, names: string[], model: ModelInfo | undefined }} props */
 export function Columns({ setup, names, model }) {
   const { task, columns } = setup
-  const { needed, optional } = rolesOf(task, model)
-  const headings = names.map((name, i) => (name.trim() && names.indexOf(name) === i ? name : `${name} (column ${i + 1})`))
-
-  /** @param {Role} role */
-  const several = (role) =>
-    role === 'prediction'
-      ? task === 'multiclass'
-      : model && { label: targetsOf(model), baseMargin: model.outputs }[/** @type {'label'} */ (role)] > 1
+  const { needed } = rolesOf(task, model)
   /** @param {TaskName} next */
   const changeTask = (next) => {
     const prediction = next === 'multiclass' ? columns.prediction : columns.prediction.slice(-1)
-    change({ task: next, metrics: firstMetrics(next, model), params: '', classes: [], columns: { ...columns, prediction } })
+    change({ task: next, metrics: firstMetrics(next, model), params: '', classes: [], curveColumn: 0, columns: { ...columns, prediction } })
   }
 
   return (
@@ -33,30 +26,35 @@ export function Columns({ setup, names, model }) {
           onChange={changeTask}
         />
       )}
-      {[...needed, ...optional].map((role) => {
-        const hint = role === 'prediction' ? TASKS[task].prediction : undefined
-        /** @param {number[]} chosen */
-        const choose = (chosen) =>
-          change({ columns: { ...columns, [role]: chosen }, ...((role === 'label' || role === 'prediction') && { classes: [] }) })
-        if (several(role))
-          return <Several key={role} role={role} hint={hint} headings={headings} chosen={columns[role]} onChange={choose} />
-        return (
-          <Select
-            key={role}
-            label={ROLES[role]}
-            place={role}
-            hint={hint}
-            value={String(columns[role][0] ?? '')}
-            options={[
-              ['', needed.includes(role) ? 'Choose…' : 'None'],
-              ...headings.map((heading, i) => /** @type {const} */ ([String(i), heading])),
-            ]}
-            onChange={(value) => choose(value === '' ? [] : [Number(value)])}
-          />
-        )
-      })}
-      <Classes key={columns.label.join()} binary={task === 'binary'} />
+      {[...needed, /** @type {const} */ ('weight')].map((role) => (
+        <ColumnChoice key={role} role={role} setup={setup} names={names} model={model} />
+      ))}
+      <Classes key={columns.label.join()} binary={task === 'binary'} given={setup.classes} />
     </section>
+  )
+}
+
+/** @param {{ role: Role, setup: Setup, names: string[], model: ModelInfo | undefined }} props */
+export function ColumnChoice({ role, setup: { task, columns }, names, model }) {
+  const headings = names.map((name, i) => (name.trim() && names.indexOf(name) === i ? name : `${name} (column ${i + 1})`))
+  const hint = role === 'prediction' ? TASKS[task].prediction : undefined
+  /** @param {number[]} chosen */
+  const choose = (chosen) =>
+    change({ columns: { ...columns, [role]: chosen }, ...((role === 'label' || role === 'prediction') && { classes: [], curveColumn: 0 }) })
+  if (widthOf(role, task, model) !== 1)
+    return <Several role={role} hint={hint} headings={headings} chosen={columns[role]} onChange={choose} />
+  return (
+    <Select
+      label={ROLES[role]}
+      place={role}
+      hint={hint}
+      value={String(columns[role][0] ?? '')}
+      options={[
+        ['', rolesOf(task, model).needed.includes(role) ? 'Choose…' : 'None'],
+        ...headings.map((heading, i) => /** @type {const} */ ([String(i), heading])),
+      ]}
+      onChange={(value) => choose(value === '' ? [] : [Number(value)])}
+    />
   )
 }
 
@@ -82,12 +80,12 @@ function Several({ role, hint, headings, chosen, onChange }) {
 
 /**
  * Shows the order of named classes, and asks for it where the file does not tell.
- * @param {{ binary: boolean }} props
+ * @param {{ binary: boolean, given: string[] }} props
  */
-function Classes({ binary }) {
+function Classes({ binary, given }) {
   const [draft, setDraft] = useState(/** @type {string[]} */ ([]))
   const asked = problemAt('classes')?.classes
-  const names = asked ?? (report.value?.named ? report.value.classes : undefined)
+  const names = asked ?? (given.length > 0 ? given : report.value?.named ? report.value.classes : undefined)
   if (!names) return null
 
   if (binary) {

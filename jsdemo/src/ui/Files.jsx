@@ -27,7 +27,13 @@ export function Files() {
 
 /** @param {ModelInfo} model */
 function describe({ objective, booster, trees, features, version }) {
-  return ` · ${objective} · ${booster === 'gblinear' ? 'linear' : plural(trees, 'tree')} · ${plural(features.length, 'feature')} · XGBoost ${version}`
+  const facts = [
+    objective,
+    booster === 'gblinear' ? 'linear' : plural(trees, 'tree'),
+    plural(features.length, 'feature'),
+    `XGBoost ${version}`,
+  ]
+  return facts.map((fact) => ` · ${fact.replace(' ', '\u00a0')}`).join('')
 }
 
 /** @param {{ kind: 'data' | 'model', empty: string, children: ComponentChildren }} props */

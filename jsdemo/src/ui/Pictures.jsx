@@ -15,20 +15,28 @@ export function Pictures({ report }) {
   const cut = nearest(pictures.thresholds?.value ?? [], threshold)
   const unit = report.columns.weight ? 'Weight' : 'Rows'
   const binary = task === 'binary'
+  const subjects = binary ? (report.columns.label ?? []) : classes.map((name) => `${name} against the rest`)
+  const marked = subjects.length > 1 ? undefined : cut
+  const subject = subjects.length > 1 && (
+    <select
+      aria-label="Class of the curves"
+      value={setup.value?.curveColumn}
+      onChange={(event) => change({ curveColumn: Number(event.currentTarget.value) })}
+    >
+      {subjects.map((name, column) => (
+        <option value={column}>{name}</option>
+      ))}
+    </select>
+  )
   return (
     <div class="pictures">
       <Picture title="Threshold" note="A row that scores above it is called positive." of={pictures.thresholds}>
         {(cuts) => cut && <Threshold cuts={cuts} cut={cut} classes={classes} onChange={setThreshold} />}
       </Picture>
-      <Picture title="ROC curve" note="The dot follows the threshold. Guessing gives the diagonal." of={pictures.roc}>
-        {(points) => <Chart label="True positive rate against false positive rate" options={plots.roc(points, cut)} />}
-      </Picture>
-      <Picture title="Precision and recall" note="Guessing gives the dashed line, the share of positives." of={pictures.precisionRecall}>
-        {(points) => <Chart label="Precision against recall" options={plots.precisionRecall(points, cut)} />}
-      </Picture>
+
       <Picture
         title="Confusion matrix"
-        note="Each row counts for its likeliest class."
+        note="Cells are shaded by their share of the actual class."
         of={pictures.classConfusion}
         wide={classes.length > 6}
       >
@@ -41,6 +49,17 @@ export function Pictures({ report }) {
             options={plots.calibration(bins, binary ? 'Share of positives' : 'Share where the likeliest class was right')}
           />
         )}
+      </Picture>
+      <Picture
+        title="ROC curve"
+        note={`Guessing gives the diagonal.${marked ? ' The dot follows the threshold.' : ''}`}
+        action={subject}
+        of={pictures.roc}
+      >
+        {(points) => <Chart label="True positive rate against false positive rate" options={plots.roc(points, marked)} />}
+      </Picture>
+      <Picture title="Precision and recall" note="Guessing gives the dashed line." action={subject} of={pictures.precisionRecall}>
+        {(points) => <Chart label="Precision against recall" options={plots.precisionRecall(points, marked)} />}
       </Picture>
       <Picture
         title="Predicted against actual"

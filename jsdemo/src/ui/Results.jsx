@@ -21,9 +21,11 @@ export function Results() {
   return (
     <section class="results" aria-label="Results" aria-busy={busy} tabIndex={-1} ref={region}>
       <Busy of={runner} onCancel={cancel} />
-      {shown ? <Summary report={shown} busy={busy} /> : !busy && <Waiting />}
+      {!busy && (!shown || cancelled.value) && <Waiting />}
       {shown && (
         <>
+          {' '}
+          <Summary report={shown} busy={busy} />
           <dl class="scores">
             {shown.scores.map((score) => (
               <Tile key={score.name} score={score} />

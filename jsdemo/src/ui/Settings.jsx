@@ -3,7 +3,7 @@
 import { useEffect, useRef } from 'preact/hooks'
 import { change, inputs, inspection, open, setup } from '../state.js'
 import { firstMetrics, kindOf, TASKS } from '../tasks.js'
-import { Columns } from './Columns.jsx'
+import { ColumnChoice, Columns } from './Columns.jsx'
 import { Files } from './Files.jsx'
 import { blamed, Chip, ProblemAt, problemAt, Select, TextInput } from './parts.jsx'
 
@@ -18,7 +18,7 @@ export function Settings() {
           <Metrics setup={chosen} found={found} />
         </>
       )}
-      {inputs.value.data && <More setup={chosen} model={found?.model} />}
+      {inputs.value.data && <More setup={chosen} model={found?.model} names={found?.layout?.names ?? []} />}
     </aside>
   )
 }
@@ -57,7 +57,7 @@ function Metrics({ setup: { task, metrics }, found: { catalog, model } }) {
           name="metric"
           list="catalog"
           aria-label="Another metric"
-          placeholder="Another, such as error@0.7"
+          placeholder="Another: error@0.7"
           autocapitalize="off"
           spellcheck={false}
         />
@@ -72,10 +72,10 @@ function Metrics({ setup: { task, metrics }, found: { catalog, model } }) {
   )
 }
 
-/** @param {{ setup: Setup | undefined, model: ModelInfo | undefined }} props */
-function More({ setup, model }) {
+/** @param {{ setup: Setup | undefined, model: ModelInfo | undefined, names: string[] }} props */
+function More({ setup, model, names }) {
   const details = useRef(/** @type {HTMLDetailsElement | null} */ (null))
-  const atFault = /** @type {const} */ (['header', 'decimal', 'params', 'missing']).some(problemAt)
+  const atFault = /** @type {const} */ (['header', 'decimal', 'params', 'missing', 'baseMargin']).some(problemAt)
   useEffect(() => {
     if (atFault && details.current) details.current.open = true
   }, [atFault])
@@ -115,6 +115,7 @@ function More({ setup, model }) {
             onChange={(params) => change({ params })}
           />
           {model && <ModelOptions setup={setup} model={model} />}
+          {model && <ColumnChoice role="baseMargin" setup={setup} names={names} model={model} />}
         </>
       )}
     </details>

@@ -59,14 +59,14 @@ export function codeClasses(entries, style, setup, headings, count) {
     const { line, name } = strays.reduce((rarest, entry) => (entry.count < rarest.count ? entry : rarest))
     throw new Problem(
       'label',
-      `Line ${line}: with ${quote(name)} the labels have ${plural(found.length, 'value')}, but there are ${count} classes. They are ${quoteSome(found)}.`,
+      `Line ${line}: with ${quote(name)} the labels have ${plural(found.length, 'value')}, but there are ${count} classes. They are ${quoteSome(found)}. Correct the label, or choose another column or task.`,
     )
   }
   const evident = binary && evidentPair(found, headings[0] ?? '')
   if (evident) return coded(evident, true)
   const question = binary
     ? 'Which label is the positive class, the one that a high prediction stands for?'
-    : 'The labels are not codes from 0. Say which class each probability belongs to.'
+    : 'The labels are not codes from 0, so put the classes in the order of their probabilities.'
   throw new Problem('classes', question, [
     ...found.toSorted(alphabetical),
     ...Array.from({ length: count - found.length }, (_, i) => `(absent ${i + 1})`),

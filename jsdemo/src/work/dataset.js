@@ -7,6 +7,9 @@ import { codeClasses } from './classes.js'
 
 /** A table in the form that the core takes, with the model that predicts it, if there is one. */
 export class Dataset {
+  /** @type {Map<string, Outcome<unknown>>} */
+  #outcomes = new Map()
+
   /** @param {Xgeval} x @param {Table} table @param {Layout} layout @param {Model | undefined} model @param {Setup} setup */
   constructor(x, table, layout, model, setup) {
     this.x = x
@@ -82,6 +85,17 @@ export class Dataset {
     } finally {
       evaluation.free()
     }
+  }
+
+  /**
+   * Does some work once, so that a change of one setting repeats only what depends on it.
+   * @template T
+   * @param {unknown[]} inputs all that the work depends on, besides this data @param {() => T | Promise<T>} work
+   */
+  async once(inputs, work) {
+    const key = JSON.stringify(inputs)
+    if (!this.#outcomes.has(key)) this.#outcomes.set(key, await this.attempt(work))
+    return /** @type {Outcome<T>} */ (this.#outcomes.get(key))
   }
 
   /**

@@ -3,43 +3,32 @@
 /** @import { Cut, PictureData } from '../types.js' */
 import { XgevalError } from 'xgeval'
 
-const CURVE = { maxPoints: 400 }
+const CURVE_POINTS = 400
 const SLIDER_STEPS = 200
 const CUTOFFS = Array.from({ length: 20 }, (_, i) => i + 1)
 
-/** @type {{ [Name in Exclude<keyof PictureData, 'learningCurve'>]: (x: Xgeval, data: Data, params: Record<string, string>) => PictureData[Name] }} */
+/** @type {{ [Name in Exclude<keyof PictureData, 'learningCurve'>]: (x: Xgeval, data: Data, options: { column: number, params: Record<string, string> }) => PictureData[Name] }} */
 export const PICTURES = {
   density: (x, data) => x.density(data, { bins: binsFor(data, 3, 48) }),
   residuals: (x, data) => x.residuals(data, { bins: binsFor(data, 1.5, 60) }),
   calibration: (x, data) => x.calibration(data),
   classConfusion: (x, data) => x.classConfusion(data),
   thresholds: (x, data) => x.confusion(data, { thresholds: sliderPositions(data.predictions) }).map((matrix) => withRatios(x, matrix)),
-  roc(x, data) {
-    const { thresholds, falsePositiveRate, truePositiveRate } = x.rocCurve(data, CURVE)
+  roc(x, data, { column }) {
+    const { thresholds, falsePositiveRate, truePositiveRate } = x.rocCurve(data, { column, maxPoints: CURVE_POINTS })
     return Array.from(thresholds, (threshold, i) => ({
       threshold,
       falsePositiveRate: falsePositiveRate[i],
       truePositiveRate: truePositiveRate[i],
     }))
   },
-  precisionRecall(x, data) {
-    const { thresholds, precision, recall } = x.precisionRecallCurve(data, CURVE)
+  precisionRecall(x, data, { column }) {
+    const { thresholds, precision, recall } = x.precisionRecallCurve(data, { column, maxPoints: CURVE_POINTS })
     return Array.from(thresholds, (threshold, i) => ({ threshold, precision: precision[i], recall: recall[i] }))
   },
-  cutoffs(x, data, params) {
-    const known = x.metric('ndcg').info.parameters
-    const own = Object.fromEntries(Object.entries(params).filter(([name]) => known.includes(name)))
-    return {
-      metric: 'ndcg',
-      steps: CUTOFFS,
-      values: Object.values(
-        x.score(
-          CUTOFFS.map((k) => `ndcg@${k}`),
-          data,
-          { params: own },
-        ),
-      ),
-    }
+  cutoffs(x, data, { params }) {
+    const names = CUTOFFS.map((k) => `ndcg@${k}`)
+    return { metric: 'ndcg', steps: CUTOFFS, values: Object.values(x.score(names, data, { params })) }
   },
 }
 

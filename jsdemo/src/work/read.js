@@ -1,11 +1,11 @@
 /** @import { Model } from 'xgeval' */
 /** @import { Job, Layout, Role, Row, Setup } from '../types.js' */
 /** @import { CellReader } from './columns.js' */
-import { Problem, quote } from '../problem.js'
+import { plural, Problem, quote } from '../problem.js'
 import { featureColumns } from '../table/names.js'
 import { styleOf } from '../table/numbers.js'
 import { rowsOf } from '../table/rows.js'
-import { ROLES, rolesOf } from '../tasks.js'
+import { ROLES, rolesOf, widthOf } from '../tasks.js'
 import { categoryReader, Dictionary, filledNumberReader, join, numberReader } from './columns.js'
 
 /** The numbers are kept in memory, and a browser ends a tab that takes much more than a gigabyte. */
@@ -90,7 +90,13 @@ function usedRoles({ names }, model, { task, columns }) {
     throw new Problem('prediction', 'Choose a column of probabilities for each class.')
   const both = model ? undefined : columns.prediction.find((column) => columns.label.includes(column))
   if (both !== undefined) throw new Problem('prediction', `${quote(names[both])} is the label already. Choose another column.`)
-  return [...needed, ...optional.filter((role) => columns[role].length > 0)]
+  const used = [...needed, ...optional.filter((role) => columns[role].length > 0)]
+  for (const role of used) {
+    const width = widthOf(role, task, model?.info)
+    if (width && columns[role].length !== width)
+      throw new Problem(role, `Choose ${plural(width, 'column')}, one for each of the model’s outputs.`)
+  }
+  return used
 }
 
 /**

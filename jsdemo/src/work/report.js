@@ -2,7 +2,7 @@
 /** @import { Job, Report, Score, Setup } from '../types.js' */
 /** @import { Dataset } from './dataset.js' */
 import { XgevalError } from 'xgeval'
-import { Problem, quote, sentence } from '../problem.js'
+import { Problem, quote } from '../problem.js'
 import { hasAlphas, kindOf, TASKS } from '../tasks.js'
 import { PICTURES } from './pictures.js'
 
@@ -28,11 +28,14 @@ export async function fillReport(report, dataset, setup, job) {
   job.show(report)
 
   const severalAlphas = model && hasAlphas(model.info) && model.info.outputs > 1
+  const drawing = { column: setup.curveColumn, params: paramsFor(x, 'ndcg', { ...model?.info.params, ...report.params }) }
   for (const name of severalAlphas ? [] : TASKS[setup.task].pictures) {
-    if (name === 'learningCurve') continue
-    await job.progress('Drawing')
-    const params = { ...model?.info.params, ...report.params }
-    Object.assign(report.pictures, { [name]: await dataset.attempt(async () => PICTURES[name](x, await dataset.data(job), params)) })
+    const picture = await dataset.once([name, drawing], async () => {
+      const data = await dataset.data(job)
+      await job.progress('Drawing')
+      return PICTURES[name](x, data, drawing)
+    })
+    Object.assign(report.pictures, { [name]: picture })
   }
 
   const scored = report.scores.filter((score) => score.error === undefined).map((score) => score.name)
@@ -40,7 +43,7 @@ export async function fillReport(report, dataset, setup, job) {
   job.show(report)
   const metric = scored.includes(setup.curveMetric) ? setup.curveMetric : scored[0]
   const options = { metrics: [metric], params: paramsFor(x, metric, report.params), byRound: true }
-  report.pictures.learningCurve = await dataset.attempt(async () => {
+  report.pictures.learningCurve = await dataset.once([options], async () => {
     const { rounds, metrics } = await dataset.evaluate(options, 'Tracing the learning curve', job, (evaluation) =>
       evaluation.learningCurve(),
     )
@@ -66,16 +69,16 @@ async function scoresOf(dataset, names, params, job) {
     )
   }
 
-  const together = await dataset.attempt(() => dataset.score(names, params, job))
+  const together = await dataset.once([names, params], () => dataset.score(names, params, job))
   const scores = []
   for (const name of names) {
     const own = paramsFor(x, name, params)
-    const outcome = await dataset.attempt(async () => (together.value ?? (await dataset.score([name], own, job)))[name])
+    const outcome = await dataset.once(['score', name, own], async () => (together.value ?? (await dataset.score([name], own, job)))[name])
     const info = kindOf(x.metrics(), name)
     scores.push({ name, title: titleOf(x, name), description: info?.description ?? '', higherIsBetter: info?.higherIsBetter, ...outcome })
   }
   const [{ error }] = scores
-  if (error !== undefined && scores.length > 1 && scores.every((score) => score.error === error)) throw new Problem('data', sentence(error))
+  if (error !== undefined && scores.length > 1 && scores.every((score) => score.error === error)) throw new Problem('data', error)
   return scores
 }
 
