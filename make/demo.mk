@@ -3,7 +3,7 @@
 dist/demo: node_modules ## The demo as a static site
 	mkdir -p dist
 	go run ./conformance/js/export >dist/conformance.json
-	npx vite build jsdemo --logLevel warn
+	npx vite build jsdemo --logLevel error
 
 demo: dist/demo ## Serve the demo on this machine
 	npx vite preview jsdemo

@@ -1,7 +1,7 @@
 import { signal } from '@preact/signals'
 import { render } from 'preact'
 import icon from './icon.svg'
-import { inputs, openFiles } from './state.js'
+import { inputs, openFiles, runner } from './state.js'
 import { Check } from './ui/Check.jsx'
 import { Results } from './ui/Results.jsx'
 import { Settings } from './ui/Settings.jsx'
@@ -65,3 +65,4 @@ function App() {
 }
 
 render(<App />, document.body)
+runner.start()

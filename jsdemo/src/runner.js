@@ -12,6 +12,17 @@ export class Runner {
   #worker
   #latest = 0
 
+  /** Starts the worker, unless it is running. */
+  start() {
+    if (this.#worker) return this.#worker
+    this.#worker = new Worker(new URL('./work/worker.js', import.meta.url), { type: 'module' })
+    this.#worker.onerror = () => {
+      this.cancel()
+      this.problem.value = { place: 'run', message: 'The background worker stopped. Try again, or reload the page.' }
+    }
+    return this.#worker
+  }
+
   /**
    * Hands `show` each partial result, and returns the whole. After a problem, a newer request or
    * `cancel`, it never returns.
@@ -22,14 +33,10 @@ export class Runner {
    */
   run(call, request, show) {
     const id = ++this.#latest
-    const worker = (this.#worker ??= new Worker(new URL('./work/worker.js', import.meta.url), { type: 'module' }))
+    const worker = this.start()
     this.problem.value = undefined
     this.progress.value = { stage: 'Starting' }
     worker.postMessage({ id, call, request })
-    worker.onerror = () => {
-      this.cancel()
-      this.problem.value = { place: 'run', message: 'The background worker stopped. The file may be too large for this device.' }
-    }
     return new Promise((resolve) => {
       worker.onmessage = ({ data }) => {
         if (data.id !== this.#latest) return

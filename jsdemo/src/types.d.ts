@@ -1,5 +1,5 @@
 // What the page and its worker say to each other.
-import type { CalibrationBin, Confusion, Grid, Histogram, MetricInfo, ModelInfo } from 'xgeval'
+import type { CalibrationBin, Confusion, Grid, Histogram, MetricInfo, ModelInfo, Truth } from 'xgeval'
 
 export type TaskName = 'regression' | 'binary' | 'multiclass' | 'classes' | 'ranking' | 'survival' | 'hazard'
 export type Role = 'label' | 'prediction' | 'lower' | 'upper' | 'group' | 'weight' | 'baseMargin'
@@ -64,6 +64,10 @@ export interface Inspection {
   layout?: Layout
   model?: ModelInfo
   setup?: Setup
+}
+
+export interface Data extends Truth {
+  predictions: Float32Array | Float64Array
 }
 
 export type Outcome<T> = { value: T; error?: undefined } | { value?: undefined; error: string }

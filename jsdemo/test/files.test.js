@@ -36,6 +36,7 @@ const SAME = {
   'R’s row names': eachLine((line, i) => (i ? `"${i}",${line}` : line)),
   'a title and empty rows': `Results\n\n${CLEAN.replace('\n1', '\n\n,\n1')}\n\n`,
   'a title from a spreadsheet': `Results for March,\n,\n${CLEAN}`,
+  'a title with a comma': `Results, March\n${CLEAN}`,
   'NumPy’s header': `# ${CLEAN}`,
   'no header': lines.slice(1).join('\n'),
   'a comma after every row': eachLine((line, i) => (i ? `${line},` : line)),

@@ -1,6 +1,7 @@
 // Finds a file's separator and header from its first rows.
 /** @import { Inputs, Layout, Row } from '../types.js' */
 import { Problem } from '../problem.js'
+import { fold } from './names.js'
 import { isMissing, isNumber, isText, skim } from './numbers.js'
 import { split } from './rows.js'
 import { textOf } from './text.js'
@@ -89,7 +90,9 @@ function findHeader(rows, certain) {
   const firstData = rows.findIndex(isData)
   const candidates = rows.slice(0, firstData < 0 ? 100 : firstData).filter((row) => !isTitle(row))
   const wordy = candidates.filter(({ cells }) => !cells.some(isNumber))
-  const header = fullest(wordy.filter(({ cells }) => cells.some(isText))) ?? fullest(candidates)
+  // A title may have as many commas as the header.
+  const telling = wordy.find(({ cells }) => cells.some((cell) => /^(label|prediction|y true)$/.test(fold(cell))))
+  const header = telling ?? fullest(wordy.filter(({ cells }) => cells.some(isText))) ?? fullest(candidates)
   const first = header ?? rows[firstData]
   if (certain || !first) return first
 

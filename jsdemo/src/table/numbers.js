@@ -8,7 +8,7 @@ import { Problem, quote } from '../problem.js'
  * @property {boolean} grouping whether the other mark is known to group thousands
  */
 
-const MISSING = /^(?:|#?n\/?a|<na>|-?nan|null|none|\\n)$/i
+const MISSING = /^(?:|NA|na|#?N\/A|n\/a|#NA|<NA>|-?NaN|-?nan|NAN|null|NULL|Null|None|\\N)$/
 const WORDS = new Map([
   ['true', 1],
   ['false', 0],

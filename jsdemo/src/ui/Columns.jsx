@@ -1,6 +1,8 @@
 /** @import { ModelInfo } from 'xgeval' */
 /** @import { Role, Setup, TaskName } from '../types.js' */
 import { useState } from 'preact/hooks'
+import { quote } from '../problem.js'
+import { fold } from '../table/names.js'
 import { change, report } from '../state.js'
 import { firstMetrics, ROLES, rolesOf, TASKS, widthOf } from '../tasks.js'
 import { blamed, Chip, ProblemAt, problemAt, Select } from './parts.jsx'
@@ -37,7 +39,10 @@ export function Columns({ setup, names, model }) {
 /** @param {{ role: Role, setup: Setup, names: string[], model: ModelInfo | undefined }} props */
 export function ColumnChoice({ role, setup: { task, columns }, names, model }) {
   const headings = names.map((name, i) => (name.trim() && names.indexOf(name) === i ? name : `${name} (column ${i + 1})`))
-  const hint = role === 'prediction' ? TASKS[task].prediction : undefined
+  const unused =
+    role === 'weight' && columns.weight.length === 0 && !model ? names.find((name) => /^weights?$/.test(fold(name))) : undefined
+  const hint =
+    role === 'prediction' ? TASKS[task].prediction : unused && `Rows count equally; ${quote(unused)} is not taken as their weight.`
   /** @param {number[]} chosen */
   const choose = (chosen) =>
     change({ columns: { ...columns, [role]: chosen }, ...((role === 'label' || role === 'prediction') && { classes: [], curveColumn: 0 }) })

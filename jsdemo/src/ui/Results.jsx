@@ -128,8 +128,10 @@ function Tile({ score: { name, title, description, higherIsBetter, value, error 
         {value !== undefined && <span>{higherIsBetter ? 'higher' : 'lower'} is better</span>}
       </dt>
       {value === undefined ? (
-        <dd class="problem" role="alert">
-          {error}
+        <dd>
+          <p class="problem" role="alert">
+            {error}
+          </p>
         </dd>
       ) : (
         <dd>

@@ -1,5 +1,5 @@
-/** @import { Data, EvaluateOptions, Evaluation, Model, Xgeval } from 'xgeval' */
-/** @import { Job, Layout, Outcome, Setup } from '../types.js' */
+/** @import { EvaluateOptions, Evaluation, Model, Xgeval } from 'xgeval' */
+/** @import { Data, Job, Layout, Outcome, Setup } from '../types.js' */
 /** @import { Table } from './read.js' */
 import { XgevalError } from 'xgeval'
 import { sentence } from '../problem.js'
@@ -70,7 +70,10 @@ export class Dataset {
    * @param {EvaluateOptions & { byRound?: boolean }} options @param {string} stage @param {Job} job @param {(evaluation: Evaluation) => T} read
    */
   async evaluate(options, stage, job, read) {
-    const evaluation = /** @type {Model} */ (this.model).evaluation({ ...options, iterations: this.iterations })
+    const model = /** @type {Model} */ (this.model)
+    // Left unnamed, the model's own metric also takes the cut-off that it had in training.
+    const metrics = String(options.metrics) === model.info.defaultMetric ? undefined : options.metrics
+    const evaluation = model.evaluation({ ...options, metrics, iterations: this.iterations })
     try {
       for (const { from, to, features } of this.table.batches) {
         const truth = Object.entries({ ...this.truth, baseMargin: this.baseMargin }).map(([name, values]) => [
@@ -85,6 +88,11 @@ export class Dataset {
     } finally {
       evaluation.free()
     }
+  }
+
+  /** @param {unknown[]} inputs */
+  hasDone(inputs) {
+    return this.#outcomes.has(JSON.stringify(inputs))
   }
 
   /**

@@ -1,6 +1,6 @@
 // Asks the core for the numbers behind each picture.
-/** @import { Confusion, Data, Xgeval } from 'xgeval' */
-/** @import { Cut, PictureData } from '../types.js' */
+/** @import { Confusion, Xgeval } from 'xgeval' */
+/** @import { Cut, Data, PictureData } from '../types.js' */
 import { XgevalError } from 'xgeval'
 
 const CURVE_POINTS = 400

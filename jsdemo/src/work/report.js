@@ -28,7 +28,7 @@ export async function fillReport(report, dataset, setup, job) {
   job.show(report)
 
   const severalAlphas = model && hasAlphas(model.info) && model.info.outputs > 1
-  const drawing = { column: setup.curveColumn, params: paramsFor(x, 'ndcg', { ...model?.info.params, ...report.params }) }
+  const drawing = { column: setup.curveColumn, params: paramsFor(x, ['ndcg'], { ...model?.info.params, ...report.params }) }
   for (const name of severalAlphas ? [] : TASKS[setup.task].pictures) {
     const picture = await dataset.once([name, drawing], async () => {
       const data = await dataset.data(job)
@@ -39,10 +39,10 @@ export async function fillReport(report, dataset, setup, job) {
   }
 
   const scored = report.scores.filter((score) => score.error === undefined).map((score) => score.name)
-  if (!model || model.info.booster === 'gblinear' || scored.length === 0) return report
+  if (!model || model.info.trees === 0 || scored.length === 0) return report
   job.show(report)
   const metric = scored.includes(setup.curveMetric) ? setup.curveMetric : scored[0]
-  const options = { metrics: [metric], params: paramsFor(x, metric, report.params), byRound: true }
+  const options = { metrics: [metric], params: paramsFor(x, [metric], report.params), byRound: true }
   report.pictures.learningCurve = await dataset.once([options], async () => {
     const { rounds, metrics } = await dataset.evaluate(options, 'Tracing the learning curve', job, (evaluation) =>
       evaluation.learningCurve(),
@@ -60,22 +60,36 @@ export async function fillReport(report, dataset, setup, job) {
 async function scoresOf(dataset, names, params, job) {
   const { x } = dataset
   if (names.length === 0) throw new Problem('metrics', 'Choose at least one metric.')
-  const unused = Object.keys(params).find((key) => !names.some((name) => key in paramsFor(x, name, params)))
-  if (unused) {
-    const known = [...new Set(names.flatMap((name) => kindOf(x.metrics(), name)?.parameters ?? []))]
+  const known = parametersOf(x, names)
+  const unused = Object.keys(params).find((key) => !known.includes(key))
+  if (unused)
     throw new Problem(
       'params',
       `None of the chosen metrics takes ${quote(unused)}.${known.length > 0 ? ` They take ${known.join(', ')}.` : ''}`,
     )
-  }
 
-  const together = await dataset.once([names, params], () => dataset.score(names, params, job))
+  const own = dataset.model?.info.defaultMetric
+  /** @param {string[]} some */
+  const score = (some) => dataset.score(some, paramsFor(x, some, params), job)
+  /** @param {string} name */
+  const inputsOf = (name) => ['score', name, paramsFor(x, [name], params)]
+  const fresh = names.filter((name) => name !== own && !dataset.hasDone(inputsOf(name)))
+  const together = fresh.length > 1 ? (await dataset.attempt(() => score(fresh))).value : undefined
+
   const scores = []
   for (const name of names) {
-    const own = paramsFor(x, name, params)
-    const outcome = await dataset.once(['score', name, own], async () => (together.value ?? (await dataset.score([name], own, job)))[name])
+    const outcome = await dataset.once(
+      inputsOf(name),
+      async () => (together && fresh.includes(name) ? together : await score([name]))[name],
+    )
     const info = kindOf(x.metrics(), name)
-    scores.push({ name, title: titleOf(x, name), description: info?.description ?? '', higherIsBetter: info?.higherIsBetter, ...outcome })
+    scores.push({
+      name,
+      title: name === own ? name : titleOf(x, name),
+      description: info?.description ?? '',
+      higherIsBetter: info?.higherIsBetter,
+      ...outcome,
+    })
   }
   const [{ error }] = scores
   if (error !== undefined && scores.length > 1 && scores.every((score) => score.error === error)) throw new Problem('data', error)
@@ -92,8 +106,11 @@ function titleOf(x, name) {
   }
 }
 
-/** @param {Xgeval} x @param {string} name @param {Record<string, string>} params */
-function paramsFor(x, name, params) {
-  const known = kindOf(x.metrics(), name)?.parameters ?? []
+/** @param {Xgeval} x @param {string[]} names */
+const parametersOf = (x, names) => [...new Set(names.flatMap((name) => kindOf(x.metrics(), name)?.parameters ?? []))]
+
+/** @param {Xgeval} x @param {string[]} names @param {Record<string, string>} params */
+function paramsFor(x, names, params) {
+  const known = parametersOf(x, names)
   return Object.fromEntries(Object.entries(params).filter(([key]) => known.includes(key)))
 }

@@ -24,7 +24,9 @@ export const calls = {
 }
 
 let latest = 0
-let queue = Promise.resolve()
+// The core loads while the user looks for a file. If it fails, the first request tries again and says why.
+/** @type {Promise<unknown>} */
+let queue = open().catch(() => {})
 
 addEventListener('message', ({ data: { id, call, request } }) => {
   latest = id
