@@ -91,3 +91,14 @@ func TestExpectilesAreStepsUp(t *testing.T) {
 	p, x := echo("reg:expectileerror", 3, margins...)
 	assert.InDeltaSlice(t, want, must(p.Predict(x)), 1e-6)
 }
+
+func TestTheExponentialIsCorrectlyRounded(t *testing.T) {
+	margins := normals(5000)
+	want := make([]float32, len(margins))
+	for i := range margins {
+		margins[i] *= float32(i % 20)
+		want[i] = float32(math.Exp(float64(margins[i])))
+	}
+	p, x := echo("count:poisson", 1, margins...)
+	assert.Equal(t, want, must(p.Predict(x)))
+}

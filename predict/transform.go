@@ -17,7 +17,7 @@ func transform(t model.Transform, margins []float32, outputs int) {
 	case model.Sigmoid:
 		simd.Sigmoid(isa, margins, margins)
 	case model.Exp:
-		simd.Exp(isa, margins, margins)
+		simd.RoundedExp(isa, margins, margins)
 	case model.Step:
 		above(margins, margins, 0)
 	case model.Softmax:
@@ -74,7 +74,7 @@ func softmax(margins []float32, classes int) {
 			row[i] -= top
 		}
 	}
-	simd.Exp(isa, margins, margins)
+	simd.RoundedExp(isa, margins, margins)
 	for rest := margins; len(rest) > 0; rest = rest[classes:] {
 		row, sum := rest[:classes], 0.0
 		for _, v := range row {

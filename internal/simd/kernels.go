@@ -37,18 +37,19 @@ const (
 	kernelMedianSignificance    kernel = 28
 	kernelExp                   kernel = 29
 	kernelExpm1                 kernel = 30
-	kernelSigmoid               kernel = 31
-	kernelBlanked               kernel = 32
-	kernelOrZero                kernel = 33
-	kernelLog                   kernel = 34
-	kernelLog1p                 kernel = 35
-	kernelCoarse                kernel = 36
-	kernelFine                  kernel = 37
-	kernelUnusual               kernel = 38
-	kernelUngraded              kernel = 39
-	kernelPlain                 kernel = 40
-	kernelNonNegative           kernel = 41
-	kernelWeighted              kernel = 42
+	kernelRoundedExp            kernel = 31
+	kernelSigmoid               kernel = 32
+	kernelBlanked               kernel = 33
+	kernelOrZero                kernel = 34
+	kernelLog                   kernel = 35
+	kernelLog1p                 kernel = 36
+	kernelCoarse                kernel = 37
+	kernelFine                  kernel = 38
+	kernelUnusual               kernel = 39
+	kernelUngraded              kernel = 40
+	kernelPlain                 kernel = 41
+	kernelNonNegative           kernel = 42
+	kernelWeighted              kernel = 43
 )
 
 func runPortable[F formula.Float](k kernel, c *call) {
@@ -276,6 +277,12 @@ func runPortable[F formula.Float](k kernel, c *call) {
 		for i := range c.count {
 			out[i] = F(formula.Expm1(column0[i]))
 		}
+	case kernelRoundedExp:
+		column0 := view[F](c.columns[0], c.count)
+		out := view[F](c.output, c.count)
+		for i := range c.count {
+			out[i] = F(formula.RoundedExp(column0[i]))
+		}
 	case kernelSigmoid:
 		column0 := view[F](c.columns[0], c.count)
 		out := view[F](c.output, c.count)
@@ -394,6 +401,9 @@ func Exp[F formula.Float](isa ISA, dst, x []F) { apply(isa, kernelExp, dst, x) }
 
 // Expm1 applies formula.Expm1 to each element. dst may be one of the inputs.
 func Expm1[F formula.Float](isa ISA, dst, x []F) { apply(isa, kernelExpm1, dst, x) }
+
+// RoundedExp applies formula.RoundedExp to each element. dst may be one of the inputs.
+func RoundedExp[F formula.Float](isa ISA, dst, x []F) { apply(isa, kernelRoundedExp, dst, x) }
 
 // Sigmoid applies formula.Sigmoid to each element. dst may be one of the inputs.
 func Sigmoid[F formula.Float](isa ISA, dst, x []F) { apply(isa, kernelSigmoid, dst, x) }

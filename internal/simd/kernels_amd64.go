@@ -31,6 +31,8 @@ func runVector(isa ISA, bytes uintptr, k kernel, c *call) {
 			avx2Exp32(c)
 		case kernelExpm1:
 			avx2Expm132(c)
+		case kernelRoundedExp:
+			avx2RoundedExp32(c)
 		case kernelSigmoid:
 			avx2Sigmoid32(c)
 		case kernelBlanked:
@@ -112,6 +114,8 @@ func runVector(isa ISA, bytes uintptr, k kernel, c *call) {
 			avx2Exp64(c)
 		case kernelExpm1:
 			avx2Expm164(c)
+		case kernelRoundedExp:
+			avx2RoundedExp64(c)
 		case kernelSigmoid:
 			avx2Sigmoid64(c)
 		case kernelBlanked:
@@ -187,6 +191,8 @@ func runVector(isa ISA, bytes uintptr, k kernel, c *call) {
 			avx512Exp32(c)
 		case kernelExpm1:
 			avx512Expm132(c)
+		case kernelRoundedExp:
+			avx512RoundedExp32(c)
 		case kernelSigmoid:
 			avx512Sigmoid32(c)
 		case kernelBlanked:
@@ -268,6 +274,8 @@ func runVector(isa ISA, bytes uintptr, k kernel, c *call) {
 			avx512Exp64(c)
 		case kernelExpm1:
 			avx512Expm164(c)
+		case kernelRoundedExp:
+			avx512RoundedExp64(c)
 		case kernelSigmoid:
 			avx512Sigmoid64(c)
 		case kernelBlanked:
@@ -470,6 +478,18 @@ func avx2Expm132(c *call)
 //
 //go:noescape
 func avx2Expm164(c *call)
+
+// RoundedExp is the exponential of predictions. It works in float64, so that a float32 result is correctly
+// rounded and nearly always that of the C library, which XGBoost calls. Scores then tie where XGBoost's do.
+//
+//go:noescape
+func avx2RoundedExp32(c *call)
+
+// RoundedExp is the exponential of predictions. It works in float64, so that a float32 result is correctly
+// rounded and nearly always that of the C library, which XGBoost calls. Scores then tie where XGBoost's do.
+//
+//go:noescape
+func avx2RoundedExp64(c *call)
 
 // Sigmoid turns a margin into a probability as XGBoost does: 1/(e^min(−x, 88.7) + 1).
 //
@@ -836,6 +856,18 @@ func avx512Expm132(c *call)
 //
 //go:noescape
 func avx512Expm164(c *call)
+
+// RoundedExp is the exponential of predictions. It works in float64, so that a float32 result is correctly
+// rounded and nearly always that of the C library, which XGBoost calls. Scores then tie where XGBoost's do.
+//
+//go:noescape
+func avx512RoundedExp32(c *call)
+
+// RoundedExp is the exponential of predictions. It works in float64, so that a float32 result is correctly
+// rounded and nearly always that of the C library, which XGBoost calls. Scores then tie where XGBoost's do.
+//
+//go:noescape
+func avx512RoundedExp64(c *call)
 
 // Sigmoid turns a margin into a probability as XGBoost does: 1/(e^min(−x, 88.7) + 1).
 //

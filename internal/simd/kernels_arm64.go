@@ -31,6 +31,8 @@ func runVector(isa ISA, bytes uintptr, k kernel, c *call) {
 			neonExp32(c)
 		case kernelExpm1:
 			neonExpm132(c)
+		case kernelRoundedExp:
+			neonRoundedExp32(c)
 		case kernelSigmoid:
 			neonSigmoid32(c)
 		case kernelBlanked:
@@ -112,6 +114,8 @@ func runVector(isa ISA, bytes uintptr, k kernel, c *call) {
 			neonExp64(c)
 		case kernelExpm1:
 			neonExpm164(c)
+		case kernelRoundedExp:
+			neonRoundedExp64(c)
 		case kernelSigmoid:
 			neonSigmoid64(c)
 		case kernelBlanked:
@@ -314,6 +318,18 @@ func neonExpm132(c *call)
 //
 //go:noescape
 func neonExpm164(c *call)
+
+// RoundedExp is the exponential of predictions. It works in float64, so that a float32 result is correctly
+// rounded and nearly always that of the C library, which XGBoost calls. Scores then tie where XGBoost's do.
+//
+//go:noescape
+func neonRoundedExp32(c *call)
+
+// RoundedExp is the exponential of predictions. It works in float64, so that a float32 result is correctly
+// rounded and nearly always that of the C library, which XGBoost calls. Scores then tie where XGBoost's do.
+//
+//go:noescape
+func neonRoundedExp64(c *call)
 
 // Sigmoid turns a margin into a probability as XGBoost does: 1/(e^min(−x, 88.7) + 1).
 //

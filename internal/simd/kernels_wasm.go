@@ -31,6 +31,8 @@ func runVector(isa ISA, bytes uintptr, k kernel, c *call) {
 			wasmExp32(c)
 		case kernelExpm1:
 			wasmExpm132(c)
+		case kernelRoundedExp:
+			wasmRoundedExp32(c)
 		case kernelSigmoid:
 			wasmSigmoid32(c)
 		case kernelBlanked:
@@ -112,6 +114,8 @@ func runVector(isa ISA, bytes uintptr, k kernel, c *call) {
 			wasmExp64(c)
 		case kernelExpm1:
 			wasmExpm164(c)
+		case kernelRoundedExp:
+			wasmRoundedExp64(c)
 		case kernelSigmoid:
 			wasmSigmoid64(c)
 		case kernelBlanked:
@@ -314,6 +318,18 @@ func wasmExpm132(c *call)
 //
 //go:noescape
 func wasmExpm164(c *call)
+
+// RoundedExp is the exponential of predictions. It works in float64, so that a float32 result is correctly
+// rounded and nearly always that of the C library, which XGBoost calls. Scores then tie where XGBoost's do.
+//
+//go:noescape
+func wasmRoundedExp32(c *call)
+
+// RoundedExp is the exponential of predictions. It works in float64, so that a float32 result is correctly
+// rounded and nearly always that of the C library, which XGBoost calls. Scores then tie where XGBoost's do.
+//
+//go:noescape
+func wasmRoundedExp64(c *call)
 
 // Sigmoid turns a margin into a probability as XGBoost does: 1/(e^min(−x, 88.7) + 1).
 //

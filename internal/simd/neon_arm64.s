@@ -4972,8 +4972,243 @@ pass:
 	BGT pass
 	RET
 
-// 16 elements a pass.
-TEXT ·neonSigmoid32(SB), NOSPLIT, $0-8
+// 8 elements a pass.
+TEXT ·neonRoundedExp32(SB), NOSPLIT, $0-8
+	MOVD c+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 40(R0), R13
+	MOVD $constants<>(SB), R6
+	MOVD 8(R0), R2
+pass:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	WORD $0x0e617802 // fcvtl v2, v0
+	WORD $0x4e617800 // fcvtl2 v0, v0
+	WORD $0x0e617823 // fcvtl v3, v1
+	WORD $0x4e617821 // fcvtl2 v1, v1
+	ADD $704, R6, R7
+	VLD1R (R7), [V4.D2]
+	WORD $0x6ee2e49f // fcmgt v31, v4, v2
+	VMOV V31.B16, V5.B16
+	VBSL V2.B16, V4.B16, V5.B16
+	WORD $0x6ee0e49f // fcmgt v31, v4, v0
+	VMOV V31.B16, V6.B16
+	VBSL V0.B16, V4.B16, V6.B16
+	WORD $0x6ee3e49f // fcmgt v31, v4, v3
+	VMOV V31.B16, V7.B16
+	VBSL V3.B16, V4.B16, V7.B16
+	WORD $0x6ee1e49f // fcmgt v31, v4, v1
+	VBIF V31.B16, V1.B16, V4.B16
+	ADD $712, R6, R7
+	VLD1R (R7), [V8.D2]
+	WORD $0x6ee8e4bf // fcmgt v31, v5, v8
+	VBIT V31.B16, V8.B16, V5.B16
+	WORD $0x6ee8e4df // fcmgt v31, v6, v8
+	VBIT V31.B16, V8.B16, V6.B16
+	WORD $0x6ee8e4ff // fcmgt v31, v7, v8
+	VBIT V31.B16, V8.B16, V7.B16
+	WORD $0x6ee8e49f // fcmgt v31, v4, v8
+	VBIT V31.B16, V8.B16, V4.B16
+	ADD $592, R6, R7
+	VLD1R (R7), [V8.D2]
+	WORD $0x6e68dca9 // fmul v9, v5, v8
+	WORD $0x6e68dcca // fmul v10, v6, v8
+	WORD $0x6e68dceb // fmul v11, v7, v8
+	WORD $0x6e68dc88 // fmul v8, v4, v8
+	ADD $232, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd529 // fadd v9, v9, v12
+	WORD $0x4e6cd54a // fadd v10, v10, v12
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x4e6cd508 // fadd v8, v8, v12
+	ADD $232, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4eecd529 // fsub v9, v9, v12
+	WORD $0x4eecd54a // fsub v10, v10, v12
+	WORD $0x4eecd56b // fsub v11, v11, v12
+	WORD $0x4eecd508 // fsub v8, v8, v12
+	ADD $600, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x6e6cdd2d // fmul v13, v9, v12
+	WORD $0x6e6cdd4e // fmul v14, v10, v12
+	WORD $0x6e6cdd6f // fmul v15, v11, v12
+	WORD $0x6e6cdd0c // fmul v12, v8, v12
+	WORD $0x4eedd4a5 // fsub v5, v5, v13
+	WORD $0x4eeed4c6 // fsub v6, v6, v14
+	WORD $0x4eefd4e7 // fsub v7, v7, v15
+	WORD $0x4eecd484 // fsub v4, v4, v12
+	ADD $608, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x6e6cdd2d // fmul v13, v9, v12
+	WORD $0x6e6cdd4e // fmul v14, v10, v12
+	WORD $0x6e6cdd6f // fmul v15, v11, v12
+	WORD $0x6e6cdd0c // fmul v12, v8, v12
+	WORD $0x4eedd4a5 // fsub v5, v5, v13
+	WORD $0x4eeed4c6 // fsub v6, v6, v14
+	WORD $0x4eefd4e7 // fsub v7, v7, v15
+	WORD $0x4eecd484 // fsub v4, v4, v12
+	WORD $0x6e65dcac // fmul v12, v5, v5
+	WORD $0x6e66dccd // fmul v13, v6, v6
+	WORD $0x6e67dcee // fmul v14, v7, v7
+	WORD $0x6e64dc8f // fmul v15, v4, v4
+	ADD $616, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x6e65de11 // fmul v17, v16, v5
+	WORD $0x6e66de12 // fmul v18, v16, v6
+	WORD $0x6e67de13 // fmul v19, v16, v7
+	WORD $0x6e64de10 // fmul v16, v16, v4
+	ADD $624, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x6e65de31 // fmul v17, v17, v5
+	WORD $0x6e66de52 // fmul v18, v18, v6
+	WORD $0x6e67de73 // fmul v19, v19, v7
+	WORD $0x6e64de10 // fmul v16, v16, v4
+	ADD $632, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x6e65de31 // fmul v17, v17, v5
+	WORD $0x6e66de52 // fmul v18, v18, v6
+	WORD $0x6e67de73 // fmul v19, v19, v7
+	WORD $0x6e64de10 // fmul v16, v16, v4
+	ADD $640, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x6e65de31 // fmul v17, v17, v5
+	WORD $0x6e66de52 // fmul v18, v18, v6
+	WORD $0x6e67de73 // fmul v19, v19, v7
+	WORD $0x6e64de10 // fmul v16, v16, v4
+	ADD $648, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x6e65de31 // fmul v17, v17, v5
+	WORD $0x6e66de52 // fmul v18, v18, v6
+	WORD $0x6e67de73 // fmul v19, v19, v7
+	WORD $0x6e64de10 // fmul v16, v16, v4
+	ADD $656, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x6e65de31 // fmul v17, v17, v5
+	WORD $0x6e66de52 // fmul v18, v18, v6
+	WORD $0x6e67de73 // fmul v19, v19, v7
+	WORD $0x6e64de10 // fmul v16, v16, v4
+	ADD $664, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x6e65de31 // fmul v17, v17, v5
+	WORD $0x6e66de52 // fmul v18, v18, v6
+	WORD $0x6e67de73 // fmul v19, v19, v7
+	WORD $0x6e64de10 // fmul v16, v16, v4
+	ADD $672, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x6e65de31 // fmul v17, v17, v5
+	WORD $0x6e66de52 // fmul v18, v18, v6
+	WORD $0x6e67de73 // fmul v19, v19, v7
+	WORD $0x6e64de10 // fmul v16, v16, v4
+	ADD $680, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x6e65de31 // fmul v17, v17, v5
+	WORD $0x6e66de52 // fmul v18, v18, v6
+	WORD $0x6e67de73 // fmul v19, v19, v7
+	WORD $0x6e64de10 // fmul v16, v16, v4
+	ADD $688, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x6e65de31 // fmul v17, v17, v5
+	WORD $0x6e66de52 // fmul v18, v18, v6
+	WORD $0x6e67de73 // fmul v19, v19, v7
+	WORD $0x6e64de10 // fmul v16, v16, v4
+	ADD $312, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x6e71dd8c // fmul v12, v12, v17
+	WORD $0x6e72ddad // fmul v13, v13, v18
+	WORD $0x6e73ddce // fmul v14, v14, v19
+	WORD $0x6e70ddef // fmul v15, v15, v16
+	WORD $0x4e6cd4a5 // fadd v5, v5, v12
+	WORD $0x4e6dd4c6 // fadd v6, v6, v13
+	WORD $0x4e6ed4e7 // fadd v7, v7, v14
+	WORD $0x4e6fd484 // fadd v4, v4, v15
+	ADD $704, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x6ee2e582 // fcmgt v2, v12, v2
+	WORD $0x6ee0e580 // fcmgt v0, v12, v0
+	WORD $0x6ee3e583 // fcmgt v3, v12, v3
+	WORD $0x6ee1e581 // fcmgt v1, v12, v1
+	ADD $96, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e65d585 // fadd v5, v12, v5
+	WORD $0x4e66d586 // fadd v6, v12, v6
+	WORD $0x4e67d587 // fadd v7, v12, v7
+	WORD $0x4e64d584 // fadd v4, v12, v4
+	ADD $696, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd529 // fadd v9, v9, v12
+	WORD $0x4e6cd54a // fadd v10, v10, v12
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x4e6cd508 // fadd v8, v8, v12
+	VSHL $52, V9.D2, V9.D2
+	VSHL $52, V10.D2, V10.D2
+	VSHL $52, V11.D2, V11.D2
+	VSHL $52, V8.D2, V8.D2
+	WORD $0x6e69dca5 // fmul v5, v5, v9
+	WORD $0x6e6adcc6 // fmul v6, v6, v10
+	WORD $0x6e6bdce7 // fmul v7, v7, v11
+	WORD $0x6e68dc84 // fmul v4, v4, v8
+	ADD $0, R6, R7
+	VLD1R (R7), [V8.D2]
+	VBSL V5.B16, V8.B16, V2.B16
+	VBSL V6.B16, V8.B16, V0.B16
+	VBSL V7.B16, V8.B16, V3.B16
+	VBSL V4.B16, V8.B16, V1.B16
+	WORD $0x0e61685f // fcvtn v31, v2
+	WORD $0x4e61681f // fcvtn2 v31, v0
+	VMOV V31.B16, V0.B16
+	WORD $0x0e61687f // fcvtn v31, v3
+	WORD $0x4e61683f // fcvtn2 v31, v1
+	VMOV V31.B16, V1.B16
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	ADD $32, R2
+	ADD $32, R1
+	SUBS $8, R13
+	BGT pass
+	RET
+
+// 8 elements a pass.
+TEXT ·neonRoundedExp64(SB), NOSPLIT, $0-8
 	MOVD c+0(FP), R0
 	MOVD 0(R0), R1
 	MOVD 40(R0), R13
@@ -4984,209 +5219,473 @@ pass:
 	FMOVQ 16(R2), F1
 	FMOVQ 32(R2), F2
 	FMOVQ 48(R2), F3
-	ADD $248, R6, R7
-	VLD1R (R7), [V4.S4]
-	VEOR V4.B16, V0.B16, V0.B16
-	VEOR V4.B16, V1.B16, V1.B16
-	VEOR V4.B16, V2.B16, V2.B16
-	VEOR V4.B16, V3.B16, V3.B16
 	ADD $704, R6, R7
-	VLD1R (R7), [V4.S4]
-	WORD $0x6ea4e41f // fcmgt v31, v0, v4
-	VBIT V31.B16, V4.B16, V0.B16
-	WORD $0x6ea4e43f // fcmgt v31, v1, v4
-	VBIT V31.B16, V4.B16, V1.B16
-	WORD $0x6ea4e45f // fcmgt v31, v2, v4
-	VBIT V31.B16, V4.B16, V2.B16
-	WORD $0x6ea4e47f // fcmgt v31, v3, v4
-	VBIT V31.B16, V4.B16, V3.B16
-	ADD $488, R6, R7
-	VLD1R (R7), [V4.S4]
-	WORD $0x6ea0e49f // fcmgt v31, v4, v0
-	VBIT V31.B16, V4.B16, V0.B16
-	WORD $0x6ea1e49f // fcmgt v31, v4, v1
-	VBIT V31.B16, V4.B16, V1.B16
-	WORD $0x6ea2e49f // fcmgt v31, v4, v2
-	VBIT V31.B16, V4.B16, V2.B16
-	WORD $0x6ea3e49f // fcmgt v31, v4, v3
-	VBIT V31.B16, V4.B16, V3.B16
-	ADD $496, R6, R7
-	VLD1R (R7), [V4.S4]
-	WORD $0x6ea4e41f // fcmgt v31, v0, v4
-	VBIT V31.B16, V4.B16, V0.B16
-	WORD $0x6ea4e43f // fcmgt v31, v1, v4
-	VBIT V31.B16, V4.B16, V1.B16
-	WORD $0x6ea4e45f // fcmgt v31, v2, v4
-	VBIT V31.B16, V4.B16, V2.B16
-	WORD $0x6ea4e47f // fcmgt v31, v3, v4
-	VBIT V31.B16, V4.B16, V3.B16
-	ADD $504, R6, R7
-	VLD1R (R7), [V4.S4]
-	WORD $0x6e24dc05 // fmul v5, v0, v4
-	WORD $0x6e24dc26 // fmul v6, v1, v4
-	WORD $0x6e24dc47 // fmul v7, v2, v4
-	WORD $0x6e24dc64 // fmul v4, v3, v4
-	ADD $224, R6, R7
-	VLD1R (R7), [V8.S4]
-	WORD $0x4e28d4a5 // fadd v5, v5, v8
-	WORD $0x4e28d4c6 // fadd v6, v6, v8
-	WORD $0x4e28d4e7 // fadd v7, v7, v8
-	WORD $0x4e28d484 // fadd v4, v4, v8
-	ADD $224, R6, R7
-	VLD1R (R7), [V8.S4]
-	WORD $0x4ea8d4a5 // fsub v5, v5, v8
-	WORD $0x4ea8d4c6 // fsub v6, v6, v8
-	WORD $0x4ea8d4e7 // fsub v7, v7, v8
-	WORD $0x4ea8d484 // fsub v4, v4, v8
-	ADD $512, R6, R7
-	VLD1R (R7), [V8.S4]
-	WORD $0x6e28dca9 // fmul v9, v5, v8
-	WORD $0x6e28dcca // fmul v10, v6, v8
-	WORD $0x6e28dceb // fmul v11, v7, v8
-	WORD $0x6e28dc88 // fmul v8, v4, v8
-	WORD $0x4ea9d400 // fsub v0, v0, v9
-	WORD $0x4eaad421 // fsub v1, v1, v10
-	WORD $0x4eabd442 // fsub v2, v2, v11
-	WORD $0x4ea8d463 // fsub v3, v3, v8
-	ADD $520, R6, R7
-	VLD1R (R7), [V8.S4]
-	WORD $0x6e28dca9 // fmul v9, v5, v8
-	WORD $0x6e28dcca // fmul v10, v6, v8
-	WORD $0x6e28dceb // fmul v11, v7, v8
-	WORD $0x6e28dc88 // fmul v8, v4, v8
-	WORD $0x4ea9d400 // fsub v0, v0, v9
-	WORD $0x4eaad421 // fsub v1, v1, v10
-	WORD $0x4eabd442 // fsub v2, v2, v11
-	WORD $0x4ea8d463 // fsub v3, v3, v8
-	WORD $0x6e20dc08 // fmul v8, v0, v0
-	WORD $0x6e21dc29 // fmul v9, v1, v1
-	WORD $0x6e22dc4a // fmul v10, v2, v2
-	WORD $0x6e23dc6b // fmul v11, v3, v3
-	ADD $528, R6, R7
-	VLD1R (R7), [V12.S4]
-	WORD $0x6e20dd8d // fmul v13, v12, v0
-	WORD $0x6e21dd8e // fmul v14, v12, v1
-	WORD $0x6e22dd8f // fmul v15, v12, v2
-	WORD $0x6e23dd8c // fmul v12, v12, v3
-	ADD $536, R6, R7
-	VLD1R (R7), [V16.S4]
-	WORD $0x4e30d5ad // fadd v13, v13, v16
-	WORD $0x4e30d5ce // fadd v14, v14, v16
-	WORD $0x4e30d5ef // fadd v15, v15, v16
-	WORD $0x4e30d58c // fadd v12, v12, v16
-	WORD $0x6e20ddad // fmul v13, v13, v0
-	WORD $0x6e21ddce // fmul v14, v14, v1
-	WORD $0x6e22ddef // fmul v15, v15, v2
-	WORD $0x6e23dd8c // fmul v12, v12, v3
-	ADD $544, R6, R7
-	VLD1R (R7), [V16.S4]
-	WORD $0x4e30d5ad // fadd v13, v13, v16
-	WORD $0x4e30d5ce // fadd v14, v14, v16
-	WORD $0x4e30d5ef // fadd v15, v15, v16
-	WORD $0x4e30d58c // fadd v12, v12, v16
-	WORD $0x6e20ddad // fmul v13, v13, v0
-	WORD $0x6e21ddce // fmul v14, v14, v1
-	WORD $0x6e22ddef // fmul v15, v15, v2
-	WORD $0x6e23dd8c // fmul v12, v12, v3
-	ADD $552, R6, R7
-	VLD1R (R7), [V16.S4]
-	WORD $0x4e30d5ad // fadd v13, v13, v16
-	WORD $0x4e30d5ce // fadd v14, v14, v16
-	WORD $0x4e30d5ef // fadd v15, v15, v16
-	WORD $0x4e30d58c // fadd v12, v12, v16
-	WORD $0x6e20ddad // fmul v13, v13, v0
-	WORD $0x6e21ddce // fmul v14, v14, v1
-	WORD $0x6e22ddef // fmul v15, v15, v2
-	WORD $0x6e23dd8c // fmul v12, v12, v3
-	ADD $560, R6, R7
-	VLD1R (R7), [V16.S4]
-	WORD $0x4e30d5ad // fadd v13, v13, v16
-	WORD $0x4e30d5ce // fadd v14, v14, v16
-	WORD $0x4e30d5ef // fadd v15, v15, v16
-	WORD $0x4e30d58c // fadd v12, v12, v16
-	WORD $0x6e2ddd08 // fmul v8, v8, v13
-	WORD $0x6e2edd29 // fmul v9, v9, v14
-	WORD $0x6e2fdd4a // fmul v10, v10, v15
-	WORD $0x6e2cdd6b // fmul v11, v11, v12
-	WORD $0x4e28d400 // fadd v0, v0, v8
-	WORD $0x4e29d421 // fadd v1, v1, v9
-	WORD $0x4e2ad442 // fadd v2, v2, v10
-	WORD $0x4e2bd463 // fadd v3, v3, v11
-	ADD $8, R6, R7
-	VLD1R (R7), [V8.S4]
-	WORD $0x4e20d500 // fadd v0, v8, v0
-	WORD $0x4e21d501 // fadd v1, v8, v1
-	WORD $0x4e22d502 // fadd v2, v8, v2
-	WORD $0x4e23d503 // fadd v3, v8, v3
-	ADD $560, R6, R7
-	VLD1R (R7), [V8.S4]
-	WORD $0x6e28dca9 // fmul v9, v5, v8
-	WORD $0x6e28dcca // fmul v10, v6, v8
-	WORD $0x6e28dceb // fmul v11, v7, v8
-	WORD $0x6e28dc88 // fmul v8, v4, v8
-	ADD $224, R6, R7
-	VLD1R (R7), [V12.S4]
-	WORD $0x4e2cd529 // fadd v9, v9, v12
-	WORD $0x4e2cd54a // fadd v10, v10, v12
-	WORD $0x4e2cd56b // fadd v11, v11, v12
-	WORD $0x4e2cd508 // fadd v8, v8, v12
-	ADD $224, R6, R7
-	VLD1R (R7), [V12.S4]
-	WORD $0x4eacd529 // fsub v9, v9, v12
-	WORD $0x4eacd54a // fsub v10, v10, v12
-	WORD $0x4eacd56b // fsub v11, v11, v12
-	WORD $0x4eacd508 // fsub v8, v8, v12
-	ADD $568, R6, R7
-	VLD1R (R7), [V12.S4]
-	WORD $0x4e2cd52d // fadd v13, v9, v12
-	WORD $0x4e2cd54e // fadd v14, v10, v12
-	WORD $0x4e2cd56f // fadd v15, v11, v12
-	WORD $0x4e2cd50c // fadd v12, v8, v12
-	VSHL $23, V13.S4, V13.S4
-	VSHL $23, V14.S4, V14.S4
-	VSHL $23, V15.S4, V15.S4
-	VSHL $23, V12.S4, V12.S4
-	WORD $0x6e2ddc00 // fmul v0, v0, v13
-	WORD $0x6e2edc21 // fmul v1, v1, v14
-	WORD $0x6e2fdc42 // fmul v2, v2, v15
-	WORD $0x6e2cdc63 // fmul v3, v3, v12
-	WORD $0x4ea9d4a5 // fsub v5, v5, v9
-	WORD $0x4eaad4c6 // fsub v6, v6, v10
-	WORD $0x4eabd4e7 // fsub v7, v7, v11
-	WORD $0x4ea8d484 // fsub v4, v4, v8
-	ADD $568, R6, R7
-	VLD1R (R7), [V8.S4]
-	WORD $0x4e28d4a5 // fadd v5, v5, v8
-	WORD $0x4e28d4c6 // fadd v6, v6, v8
-	WORD $0x4e28d4e7 // fadd v7, v7, v8
-	WORD $0x4e28d484 // fadd v4, v4, v8
-	VSHL $23, V5.S4, V5.S4
-	VSHL $23, V6.S4, V6.S4
-	VSHL $23, V7.S4, V7.S4
-	VSHL $23, V4.S4, V4.S4
-	WORD $0x6e25dc00 // fmul v0, v0, v5
-	WORD $0x6e26dc21 // fmul v1, v1, v6
-	WORD $0x6e27dc42 // fmul v2, v2, v7
-	WORD $0x6e24dc63 // fmul v3, v3, v4
-	ADD $8, R6, R7
-	VLD1R (R7), [V4.S4]
-	WORD $0x4e24d400 // fadd v0, v0, v4
-	WORD $0x4e24d421 // fadd v1, v1, v4
-	WORD $0x4e24d442 // fadd v2, v2, v4
-	WORD $0x4e24d463 // fadd v3, v3, v4
-	ADD $8, R6, R7
-	VLD1R (R7), [V4.S4]
-	WORD $0x6e20fc80 // fdiv v0, v4, v0
-	WORD $0x6e21fc81 // fdiv v1, v4, v1
-	WORD $0x6e22fc82 // fdiv v2, v4, v2
-	WORD $0x6e23fc83 // fdiv v3, v4, v3
+	VLD1R (R7), [V4.D2]
+	WORD $0x6ee0e49f // fcmgt v31, v4, v0
+	VMOV V31.B16, V5.B16
+	VBSL V0.B16, V4.B16, V5.B16
+	WORD $0x6ee1e49f // fcmgt v31, v4, v1
+	VMOV V31.B16, V6.B16
+	VBSL V1.B16, V4.B16, V6.B16
+	WORD $0x6ee2e49f // fcmgt v31, v4, v2
+	VMOV V31.B16, V7.B16
+	VBSL V2.B16, V4.B16, V7.B16
+	WORD $0x6ee3e49f // fcmgt v31, v4, v3
+	VBIF V31.B16, V3.B16, V4.B16
+	ADD $712, R6, R7
+	VLD1R (R7), [V8.D2]
+	WORD $0x6ee8e4bf // fcmgt v31, v5, v8
+	VBIT V31.B16, V8.B16, V5.B16
+	WORD $0x6ee8e4df // fcmgt v31, v6, v8
+	VBIT V31.B16, V8.B16, V6.B16
+	WORD $0x6ee8e4ff // fcmgt v31, v7, v8
+	VBIT V31.B16, V8.B16, V7.B16
+	WORD $0x6ee8e49f // fcmgt v31, v4, v8
+	VBIT V31.B16, V8.B16, V4.B16
+	ADD $592, R6, R7
+	VLD1R (R7), [V8.D2]
+	WORD $0x6e68dca9 // fmul v9, v5, v8
+	WORD $0x6e68dcca // fmul v10, v6, v8
+	WORD $0x6e68dceb // fmul v11, v7, v8
+	WORD $0x6e68dc88 // fmul v8, v4, v8
+	ADD $232, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd529 // fadd v9, v9, v12
+	WORD $0x4e6cd54a // fadd v10, v10, v12
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x4e6cd508 // fadd v8, v8, v12
+	ADD $232, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4eecd529 // fsub v9, v9, v12
+	WORD $0x4eecd54a // fsub v10, v10, v12
+	WORD $0x4eecd56b // fsub v11, v11, v12
+	WORD $0x4eecd508 // fsub v8, v8, v12
+	ADD $600, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x6e6cdd2d // fmul v13, v9, v12
+	WORD $0x6e6cdd4e // fmul v14, v10, v12
+	WORD $0x6e6cdd6f // fmul v15, v11, v12
+	WORD $0x6e6cdd0c // fmul v12, v8, v12
+	WORD $0x4eedd4a5 // fsub v5, v5, v13
+	WORD $0x4eeed4c6 // fsub v6, v6, v14
+	WORD $0x4eefd4e7 // fsub v7, v7, v15
+	WORD $0x4eecd484 // fsub v4, v4, v12
+	ADD $608, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x6e6cdd2d // fmul v13, v9, v12
+	WORD $0x6e6cdd4e // fmul v14, v10, v12
+	WORD $0x6e6cdd6f // fmul v15, v11, v12
+	WORD $0x6e6cdd0c // fmul v12, v8, v12
+	WORD $0x4eedd4a5 // fsub v5, v5, v13
+	WORD $0x4eeed4c6 // fsub v6, v6, v14
+	WORD $0x4eefd4e7 // fsub v7, v7, v15
+	WORD $0x4eecd484 // fsub v4, v4, v12
+	WORD $0x6e65dcac // fmul v12, v5, v5
+	WORD $0x6e66dccd // fmul v13, v6, v6
+	WORD $0x6e67dcee // fmul v14, v7, v7
+	WORD $0x6e64dc8f // fmul v15, v4, v4
+	ADD $616, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x6e65de11 // fmul v17, v16, v5
+	WORD $0x6e66de12 // fmul v18, v16, v6
+	WORD $0x6e67de13 // fmul v19, v16, v7
+	WORD $0x6e64de10 // fmul v16, v16, v4
+	ADD $624, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x6e65de31 // fmul v17, v17, v5
+	WORD $0x6e66de52 // fmul v18, v18, v6
+	WORD $0x6e67de73 // fmul v19, v19, v7
+	WORD $0x6e64de10 // fmul v16, v16, v4
+	ADD $632, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x6e65de31 // fmul v17, v17, v5
+	WORD $0x6e66de52 // fmul v18, v18, v6
+	WORD $0x6e67de73 // fmul v19, v19, v7
+	WORD $0x6e64de10 // fmul v16, v16, v4
+	ADD $640, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x6e65de31 // fmul v17, v17, v5
+	WORD $0x6e66de52 // fmul v18, v18, v6
+	WORD $0x6e67de73 // fmul v19, v19, v7
+	WORD $0x6e64de10 // fmul v16, v16, v4
+	ADD $648, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x6e65de31 // fmul v17, v17, v5
+	WORD $0x6e66de52 // fmul v18, v18, v6
+	WORD $0x6e67de73 // fmul v19, v19, v7
+	WORD $0x6e64de10 // fmul v16, v16, v4
+	ADD $656, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x6e65de31 // fmul v17, v17, v5
+	WORD $0x6e66de52 // fmul v18, v18, v6
+	WORD $0x6e67de73 // fmul v19, v19, v7
+	WORD $0x6e64de10 // fmul v16, v16, v4
+	ADD $664, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x6e65de31 // fmul v17, v17, v5
+	WORD $0x6e66de52 // fmul v18, v18, v6
+	WORD $0x6e67de73 // fmul v19, v19, v7
+	WORD $0x6e64de10 // fmul v16, v16, v4
+	ADD $672, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x6e65de31 // fmul v17, v17, v5
+	WORD $0x6e66de52 // fmul v18, v18, v6
+	WORD $0x6e67de73 // fmul v19, v19, v7
+	WORD $0x6e64de10 // fmul v16, v16, v4
+	ADD $680, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x6e65de31 // fmul v17, v17, v5
+	WORD $0x6e66de52 // fmul v18, v18, v6
+	WORD $0x6e67de73 // fmul v19, v19, v7
+	WORD $0x6e64de10 // fmul v16, v16, v4
+	ADD $688, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x6e65de31 // fmul v17, v17, v5
+	WORD $0x6e66de52 // fmul v18, v18, v6
+	WORD $0x6e67de73 // fmul v19, v19, v7
+	WORD $0x6e64de10 // fmul v16, v16, v4
+	ADD $312, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x6e71dd8c // fmul v12, v12, v17
+	WORD $0x6e72ddad // fmul v13, v13, v18
+	WORD $0x6e73ddce // fmul v14, v14, v19
+	WORD $0x6e70ddef // fmul v15, v15, v16
+	WORD $0x4e6cd4a5 // fadd v5, v5, v12
+	WORD $0x4e6dd4c6 // fadd v6, v6, v13
+	WORD $0x4e6ed4e7 // fadd v7, v7, v14
+	WORD $0x4e6fd484 // fadd v4, v4, v15
+	ADD $704, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x6ee0e580 // fcmgt v0, v12, v0
+	WORD $0x6ee1e581 // fcmgt v1, v12, v1
+	WORD $0x6ee2e582 // fcmgt v2, v12, v2
+	WORD $0x6ee3e583 // fcmgt v3, v12, v3
+	ADD $96, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e65d585 // fadd v5, v12, v5
+	WORD $0x4e66d586 // fadd v6, v12, v6
+	WORD $0x4e67d587 // fadd v7, v12, v7
+	WORD $0x4e64d584 // fadd v4, v12, v4
+	ADD $696, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd529 // fadd v9, v9, v12
+	WORD $0x4e6cd54a // fadd v10, v10, v12
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x4e6cd508 // fadd v8, v8, v12
+	VSHL $52, V9.D2, V9.D2
+	VSHL $52, V10.D2, V10.D2
+	VSHL $52, V11.D2, V11.D2
+	VSHL $52, V8.D2, V8.D2
+	WORD $0x6e69dca5 // fmul v5, v5, v9
+	WORD $0x6e6adcc6 // fmul v6, v6, v10
+	WORD $0x6e6bdce7 // fmul v7, v7, v11
+	WORD $0x6e68dc84 // fmul v4, v4, v8
+	ADD $0, R6, R7
+	VLD1R (R7), [V8.D2]
+	VBSL V5.B16, V8.B16, V0.B16
+	VBSL V6.B16, V8.B16, V1.B16
+	VBSL V7.B16, V8.B16, V2.B16
+	VBSL V4.B16, V8.B16, V3.B16
 	FMOVQ F0, 0(R1)
 	FMOVQ F1, 16(R1)
 	FMOVQ F2, 32(R1)
 	FMOVQ F3, 48(R1)
 	ADD $64, R2
 	ADD $64, R1
-	SUBS $16, R13
+	SUBS $8, R13
+	BGT pass
+	RET
+
+// 8 elements a pass.
+TEXT ·neonSigmoid32(SB), NOSPLIT, $0-8
+	MOVD c+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 40(R0), R13
+	MOVD $constants<>(SB), R6
+	MOVD 8(R0), R2
+pass:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	ADD $248, R6, R7
+	VLD1R (R7), [V2.S4]
+	VEOR V2.B16, V0.B16, V0.B16
+	VEOR V2.B16, V1.B16, V1.B16
+	ADD $720, R6, R7
+	VLD1R (R7), [V2.S4]
+	WORD $0x6ea2e41f // fcmgt v31, v0, v2
+	VBIT V31.B16, V2.B16, V0.B16
+	WORD $0x6ea2e43f // fcmgt v31, v1, v2
+	VBIT V31.B16, V2.B16, V1.B16
+	WORD $0x0e617802 // fcvtl v2, v0
+	WORD $0x4e617800 // fcvtl2 v0, v0
+	WORD $0x0e617823 // fcvtl v3, v1
+	WORD $0x4e617821 // fcvtl2 v1, v1
+	ADD $704, R6, R7
+	VLD1R (R7), [V4.D2]
+	WORD $0x6ee2e49f // fcmgt v31, v4, v2
+	VMOV V31.B16, V5.B16
+	VBSL V2.B16, V4.B16, V5.B16
+	WORD $0x6ee0e49f // fcmgt v31, v4, v0
+	VMOV V31.B16, V6.B16
+	VBSL V0.B16, V4.B16, V6.B16
+	WORD $0x6ee3e49f // fcmgt v31, v4, v3
+	VMOV V31.B16, V7.B16
+	VBSL V3.B16, V4.B16, V7.B16
+	WORD $0x6ee1e49f // fcmgt v31, v4, v1
+	VBIF V31.B16, V1.B16, V4.B16
+	ADD $712, R6, R7
+	VLD1R (R7), [V8.D2]
+	WORD $0x6ee8e4bf // fcmgt v31, v5, v8
+	VBIT V31.B16, V8.B16, V5.B16
+	WORD $0x6ee8e4df // fcmgt v31, v6, v8
+	VBIT V31.B16, V8.B16, V6.B16
+	WORD $0x6ee8e4ff // fcmgt v31, v7, v8
+	VBIT V31.B16, V8.B16, V7.B16
+	WORD $0x6ee8e49f // fcmgt v31, v4, v8
+	VBIT V31.B16, V8.B16, V4.B16
+	ADD $592, R6, R7
+	VLD1R (R7), [V8.D2]
+	WORD $0x6e68dca9 // fmul v9, v5, v8
+	WORD $0x6e68dcca // fmul v10, v6, v8
+	WORD $0x6e68dceb // fmul v11, v7, v8
+	WORD $0x6e68dc88 // fmul v8, v4, v8
+	ADD $232, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd529 // fadd v9, v9, v12
+	WORD $0x4e6cd54a // fadd v10, v10, v12
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x4e6cd508 // fadd v8, v8, v12
+	ADD $232, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4eecd529 // fsub v9, v9, v12
+	WORD $0x4eecd54a // fsub v10, v10, v12
+	WORD $0x4eecd56b // fsub v11, v11, v12
+	WORD $0x4eecd508 // fsub v8, v8, v12
+	ADD $600, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x6e6cdd2d // fmul v13, v9, v12
+	WORD $0x6e6cdd4e // fmul v14, v10, v12
+	WORD $0x6e6cdd6f // fmul v15, v11, v12
+	WORD $0x6e6cdd0c // fmul v12, v8, v12
+	WORD $0x4eedd4a5 // fsub v5, v5, v13
+	WORD $0x4eeed4c6 // fsub v6, v6, v14
+	WORD $0x4eefd4e7 // fsub v7, v7, v15
+	WORD $0x4eecd484 // fsub v4, v4, v12
+	ADD $608, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x6e6cdd2d // fmul v13, v9, v12
+	WORD $0x6e6cdd4e // fmul v14, v10, v12
+	WORD $0x6e6cdd6f // fmul v15, v11, v12
+	WORD $0x6e6cdd0c // fmul v12, v8, v12
+	WORD $0x4eedd4a5 // fsub v5, v5, v13
+	WORD $0x4eeed4c6 // fsub v6, v6, v14
+	WORD $0x4eefd4e7 // fsub v7, v7, v15
+	WORD $0x4eecd484 // fsub v4, v4, v12
+	WORD $0x6e65dcac // fmul v12, v5, v5
+	WORD $0x6e66dccd // fmul v13, v6, v6
+	WORD $0x6e67dcee // fmul v14, v7, v7
+	WORD $0x6e64dc8f // fmul v15, v4, v4
+	ADD $616, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x6e65de11 // fmul v17, v16, v5
+	WORD $0x6e66de12 // fmul v18, v16, v6
+	WORD $0x6e67de13 // fmul v19, v16, v7
+	WORD $0x6e64de10 // fmul v16, v16, v4
+	ADD $624, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x6e65de31 // fmul v17, v17, v5
+	WORD $0x6e66de52 // fmul v18, v18, v6
+	WORD $0x6e67de73 // fmul v19, v19, v7
+	WORD $0x6e64de10 // fmul v16, v16, v4
+	ADD $632, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x6e65de31 // fmul v17, v17, v5
+	WORD $0x6e66de52 // fmul v18, v18, v6
+	WORD $0x6e67de73 // fmul v19, v19, v7
+	WORD $0x6e64de10 // fmul v16, v16, v4
+	ADD $640, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x6e65de31 // fmul v17, v17, v5
+	WORD $0x6e66de52 // fmul v18, v18, v6
+	WORD $0x6e67de73 // fmul v19, v19, v7
+	WORD $0x6e64de10 // fmul v16, v16, v4
+	ADD $648, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x6e65de31 // fmul v17, v17, v5
+	WORD $0x6e66de52 // fmul v18, v18, v6
+	WORD $0x6e67de73 // fmul v19, v19, v7
+	WORD $0x6e64de10 // fmul v16, v16, v4
+	ADD $656, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x6e65de31 // fmul v17, v17, v5
+	WORD $0x6e66de52 // fmul v18, v18, v6
+	WORD $0x6e67de73 // fmul v19, v19, v7
+	WORD $0x6e64de10 // fmul v16, v16, v4
+	ADD $664, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x6e65de31 // fmul v17, v17, v5
+	WORD $0x6e66de52 // fmul v18, v18, v6
+	WORD $0x6e67de73 // fmul v19, v19, v7
+	WORD $0x6e64de10 // fmul v16, v16, v4
+	ADD $672, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x6e65de31 // fmul v17, v17, v5
+	WORD $0x6e66de52 // fmul v18, v18, v6
+	WORD $0x6e67de73 // fmul v19, v19, v7
+	WORD $0x6e64de10 // fmul v16, v16, v4
+	ADD $680, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x6e65de31 // fmul v17, v17, v5
+	WORD $0x6e66de52 // fmul v18, v18, v6
+	WORD $0x6e67de73 // fmul v19, v19, v7
+	WORD $0x6e64de10 // fmul v16, v16, v4
+	ADD $688, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x6e65de31 // fmul v17, v17, v5
+	WORD $0x6e66de52 // fmul v18, v18, v6
+	WORD $0x6e67de73 // fmul v19, v19, v7
+	WORD $0x6e64de10 // fmul v16, v16, v4
+	ADD $312, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x6e71dd8c // fmul v12, v12, v17
+	WORD $0x6e72ddad // fmul v13, v13, v18
+	WORD $0x6e73ddce // fmul v14, v14, v19
+	WORD $0x6e70ddef // fmul v15, v15, v16
+	WORD $0x4e6cd4a5 // fadd v5, v5, v12
+	WORD $0x4e6dd4c6 // fadd v6, v6, v13
+	WORD $0x4e6ed4e7 // fadd v7, v7, v14
+	WORD $0x4e6fd484 // fadd v4, v4, v15
+	ADD $704, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x6ee2e582 // fcmgt v2, v12, v2
+	WORD $0x6ee0e580 // fcmgt v0, v12, v0
+	WORD $0x6ee3e583 // fcmgt v3, v12, v3
+	WORD $0x6ee1e581 // fcmgt v1, v12, v1
+	ADD $96, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e65d585 // fadd v5, v12, v5
+	WORD $0x4e66d586 // fadd v6, v12, v6
+	WORD $0x4e67d587 // fadd v7, v12, v7
+	WORD $0x4e64d584 // fadd v4, v12, v4
+	ADD $696, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd529 // fadd v9, v9, v12
+	WORD $0x4e6cd54a // fadd v10, v10, v12
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x4e6cd508 // fadd v8, v8, v12
+	VSHL $52, V9.D2, V9.D2
+	VSHL $52, V10.D2, V10.D2
+	VSHL $52, V11.D2, V11.D2
+	VSHL $52, V8.D2, V8.D2
+	WORD $0x6e69dca5 // fmul v5, v5, v9
+	WORD $0x6e6adcc6 // fmul v6, v6, v10
+	WORD $0x6e6bdce7 // fmul v7, v7, v11
+	WORD $0x6e68dc84 // fmul v4, v4, v8
+	ADD $0, R6, R7
+	VLD1R (R7), [V8.D2]
+	VBSL V5.B16, V8.B16, V2.B16
+	VBSL V6.B16, V8.B16, V0.B16
+	VBSL V7.B16, V8.B16, V3.B16
+	VBSL V4.B16, V8.B16, V1.B16
+	WORD $0x0e61685f // fcvtn v31, v2
+	WORD $0x4e61681f // fcvtn2 v31, v0
+	VMOV V31.B16, V0.B16
+	WORD $0x0e61687f // fcvtn v31, v3
+	WORD $0x4e61683f // fcvtn2 v31, v1
+	VMOV V31.B16, V1.B16
+	ADD $8, R6, R7
+	VLD1R (R7), [V2.S4]
+	WORD $0x4e22d400 // fadd v0, v0, v2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	ADD $8, R6, R7
+	VLD1R (R7), [V2.S4]
+	WORD $0x6e20fc40 // fdiv v0, v2, v0
+	WORD $0x6e21fc41 // fdiv v1, v2, v1
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	ADD $32, R2
+	ADD $32, R1
+	SUBS $8, R13
 	BGT pass
 	RET
 
@@ -5208,7 +5707,7 @@ pass:
 	VEOR V4.B16, V1.B16, V1.B16
 	VEOR V4.B16, V2.B16, V2.B16
 	VEOR V4.B16, V3.B16, V3.B16
-	ADD $712, R6, R7
+	ADD $728, R6, R7
 	VLD1R (R7), [V4.D2]
 	WORD $0x6ee4e41f // fcmgt v31, v0, v4
 	VBIT V31.B16, V4.B16, V0.B16
@@ -5218,185 +5717,30 @@ pass:
 	VBIT V31.B16, V4.B16, V2.B16
 	WORD $0x6ee4e47f // fcmgt v31, v3, v4
 	VBIT V31.B16, V4.B16, V3.B16
-	ADD $576, R6, R7
+	ADD $704, R6, R7
 	VLD1R (R7), [V4.D2]
 	WORD $0x6ee0e49f // fcmgt v31, v4, v0
-	VBIT V31.B16, V4.B16, V0.B16
+	VMOV V31.B16, V5.B16
+	VBSL V0.B16, V4.B16, V5.B16
 	WORD $0x6ee1e49f // fcmgt v31, v4, v1
-	VBIT V31.B16, V4.B16, V1.B16
+	VMOV V31.B16, V6.B16
+	VBSL V1.B16, V4.B16, V6.B16
 	WORD $0x6ee2e49f // fcmgt v31, v4, v2
-	VBIT V31.B16, V4.B16, V2.B16
+	VMOV V31.B16, V7.B16
+	VBSL V2.B16, V4.B16, V7.B16
 	WORD $0x6ee3e49f // fcmgt v31, v4, v3
-	VBIT V31.B16, V4.B16, V3.B16
-	ADD $584, R6, R7
-	VLD1R (R7), [V4.D2]
-	WORD $0x6ee4e41f // fcmgt v31, v0, v4
-	VBIT V31.B16, V4.B16, V0.B16
-	WORD $0x6ee4e43f // fcmgt v31, v1, v4
-	VBIT V31.B16, V4.B16, V1.B16
-	WORD $0x6ee4e45f // fcmgt v31, v2, v4
-	VBIT V31.B16, V4.B16, V2.B16
-	WORD $0x6ee4e47f // fcmgt v31, v3, v4
-	VBIT V31.B16, V4.B16, V3.B16
+	VBIF V31.B16, V3.B16, V4.B16
+	ADD $712, R6, R7
+	VLD1R (R7), [V8.D2]
+	WORD $0x6ee8e4bf // fcmgt v31, v5, v8
+	VBIT V31.B16, V8.B16, V5.B16
+	WORD $0x6ee8e4df // fcmgt v31, v6, v8
+	VBIT V31.B16, V8.B16, V6.B16
+	WORD $0x6ee8e4ff // fcmgt v31, v7, v8
+	VBIT V31.B16, V8.B16, V7.B16
+	WORD $0x6ee8e49f // fcmgt v31, v4, v8
+	VBIT V31.B16, V8.B16, V4.B16
 	ADD $592, R6, R7
-	VLD1R (R7), [V4.D2]
-	WORD $0x6e64dc05 // fmul v5, v0, v4
-	WORD $0x6e64dc26 // fmul v6, v1, v4
-	WORD $0x6e64dc47 // fmul v7, v2, v4
-	WORD $0x6e64dc64 // fmul v4, v3, v4
-	ADD $232, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x4e68d4a5 // fadd v5, v5, v8
-	WORD $0x4e68d4c6 // fadd v6, v6, v8
-	WORD $0x4e68d4e7 // fadd v7, v7, v8
-	WORD $0x4e68d484 // fadd v4, v4, v8
-	ADD $232, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x4ee8d4a5 // fsub v5, v5, v8
-	WORD $0x4ee8d4c6 // fsub v6, v6, v8
-	WORD $0x4ee8d4e7 // fsub v7, v7, v8
-	WORD $0x4ee8d484 // fsub v4, v4, v8
-	ADD $600, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x6e68dca9 // fmul v9, v5, v8
-	WORD $0x6e68dcca // fmul v10, v6, v8
-	WORD $0x6e68dceb // fmul v11, v7, v8
-	WORD $0x6e68dc88 // fmul v8, v4, v8
-	WORD $0x4ee9d400 // fsub v0, v0, v9
-	WORD $0x4eead421 // fsub v1, v1, v10
-	WORD $0x4eebd442 // fsub v2, v2, v11
-	WORD $0x4ee8d463 // fsub v3, v3, v8
-	ADD $608, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x6e68dca9 // fmul v9, v5, v8
-	WORD $0x6e68dcca // fmul v10, v6, v8
-	WORD $0x6e68dceb // fmul v11, v7, v8
-	WORD $0x6e68dc88 // fmul v8, v4, v8
-	WORD $0x4ee9d400 // fsub v0, v0, v9
-	WORD $0x4eead421 // fsub v1, v1, v10
-	WORD $0x4eebd442 // fsub v2, v2, v11
-	WORD $0x4ee8d463 // fsub v3, v3, v8
-	WORD $0x6e60dc08 // fmul v8, v0, v0
-	WORD $0x6e61dc29 // fmul v9, v1, v1
-	WORD $0x6e62dc4a // fmul v10, v2, v2
-	WORD $0x6e63dc6b // fmul v11, v3, v3
-	ADD $616, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x6e60dd8d // fmul v13, v12, v0
-	WORD $0x6e61dd8e // fmul v14, v12, v1
-	WORD $0x6e62dd8f // fmul v15, v12, v2
-	WORD $0x6e63dd8c // fmul v12, v12, v3
-	ADD $624, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ad // fadd v13, v13, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d58c // fadd v12, v12, v16
-	WORD $0x6e60ddad // fmul v13, v13, v0
-	WORD $0x6e61ddce // fmul v14, v14, v1
-	WORD $0x6e62ddef // fmul v15, v15, v2
-	WORD $0x6e63dd8c // fmul v12, v12, v3
-	ADD $632, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ad // fadd v13, v13, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d58c // fadd v12, v12, v16
-	WORD $0x6e60ddad // fmul v13, v13, v0
-	WORD $0x6e61ddce // fmul v14, v14, v1
-	WORD $0x6e62ddef // fmul v15, v15, v2
-	WORD $0x6e63dd8c // fmul v12, v12, v3
-	ADD $640, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ad // fadd v13, v13, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d58c // fadd v12, v12, v16
-	WORD $0x6e60ddad // fmul v13, v13, v0
-	WORD $0x6e61ddce // fmul v14, v14, v1
-	WORD $0x6e62ddef // fmul v15, v15, v2
-	WORD $0x6e63dd8c // fmul v12, v12, v3
-	ADD $648, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ad // fadd v13, v13, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d58c // fadd v12, v12, v16
-	WORD $0x6e60ddad // fmul v13, v13, v0
-	WORD $0x6e61ddce // fmul v14, v14, v1
-	WORD $0x6e62ddef // fmul v15, v15, v2
-	WORD $0x6e63dd8c // fmul v12, v12, v3
-	ADD $656, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ad // fadd v13, v13, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d58c // fadd v12, v12, v16
-	WORD $0x6e60ddad // fmul v13, v13, v0
-	WORD $0x6e61ddce // fmul v14, v14, v1
-	WORD $0x6e62ddef // fmul v15, v15, v2
-	WORD $0x6e63dd8c // fmul v12, v12, v3
-	ADD $664, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ad // fadd v13, v13, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d58c // fadd v12, v12, v16
-	WORD $0x6e60ddad // fmul v13, v13, v0
-	WORD $0x6e61ddce // fmul v14, v14, v1
-	WORD $0x6e62ddef // fmul v15, v15, v2
-	WORD $0x6e63dd8c // fmul v12, v12, v3
-	ADD $672, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ad // fadd v13, v13, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d58c // fadd v12, v12, v16
-	WORD $0x6e60ddad // fmul v13, v13, v0
-	WORD $0x6e61ddce // fmul v14, v14, v1
-	WORD $0x6e62ddef // fmul v15, v15, v2
-	WORD $0x6e63dd8c // fmul v12, v12, v3
-	ADD $680, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ad // fadd v13, v13, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d58c // fadd v12, v12, v16
-	WORD $0x6e60ddad // fmul v13, v13, v0
-	WORD $0x6e61ddce // fmul v14, v14, v1
-	WORD $0x6e62ddef // fmul v15, v15, v2
-	WORD $0x6e63dd8c // fmul v12, v12, v3
-	ADD $688, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ad // fadd v13, v13, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d58c // fadd v12, v12, v16
-	WORD $0x6e60ddad // fmul v13, v13, v0
-	WORD $0x6e61ddce // fmul v14, v14, v1
-	WORD $0x6e62ddef // fmul v15, v15, v2
-	WORD $0x6e63dd8c // fmul v12, v12, v3
-	ADD $312, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ad // fadd v13, v13, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d58c // fadd v12, v12, v16
-	WORD $0x6e6ddd08 // fmul v8, v8, v13
-	WORD $0x6e6edd29 // fmul v9, v9, v14
-	WORD $0x6e6fdd4a // fmul v10, v10, v15
-	WORD $0x6e6cdd6b // fmul v11, v11, v12
-	WORD $0x4e68d400 // fadd v0, v0, v8
-	WORD $0x4e69d421 // fadd v1, v1, v9
-	WORD $0x4e6ad442 // fadd v2, v2, v10
-	WORD $0x4e6bd463 // fadd v3, v3, v11
-	ADD $96, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x4e60d500 // fadd v0, v8, v0
-	WORD $0x4e61d501 // fadd v1, v8, v1
-	WORD $0x4e62d502 // fadd v2, v8, v2
-	WORD $0x4e63d503 // fadd v3, v8, v3
-	ADD $312, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x6e68dca9 // fmul v9, v5, v8
 	WORD $0x6e68dcca // fmul v10, v6, v8
@@ -5414,38 +5758,172 @@ pass:
 	WORD $0x4eecd54a // fsub v10, v10, v12
 	WORD $0x4eecd56b // fsub v11, v11, v12
 	WORD $0x4eecd508 // fsub v8, v8, v12
+	ADD $600, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x6e6cdd2d // fmul v13, v9, v12
+	WORD $0x6e6cdd4e // fmul v14, v10, v12
+	WORD $0x6e6cdd6f // fmul v15, v11, v12
+	WORD $0x6e6cdd0c // fmul v12, v8, v12
+	WORD $0x4eedd4a5 // fsub v5, v5, v13
+	WORD $0x4eeed4c6 // fsub v6, v6, v14
+	WORD $0x4eefd4e7 // fsub v7, v7, v15
+	WORD $0x4eecd484 // fsub v4, v4, v12
+	ADD $608, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x6e6cdd2d // fmul v13, v9, v12
+	WORD $0x6e6cdd4e // fmul v14, v10, v12
+	WORD $0x6e6cdd6f // fmul v15, v11, v12
+	WORD $0x6e6cdd0c // fmul v12, v8, v12
+	WORD $0x4eedd4a5 // fsub v5, v5, v13
+	WORD $0x4eeed4c6 // fsub v6, v6, v14
+	WORD $0x4eefd4e7 // fsub v7, v7, v15
+	WORD $0x4eecd484 // fsub v4, v4, v12
+	WORD $0x6e65dcac // fmul v12, v5, v5
+	WORD $0x6e66dccd // fmul v13, v6, v6
+	WORD $0x6e67dcee // fmul v14, v7, v7
+	WORD $0x6e64dc8f // fmul v15, v4, v4
+	ADD $616, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x6e65de11 // fmul v17, v16, v5
+	WORD $0x6e66de12 // fmul v18, v16, v6
+	WORD $0x6e67de13 // fmul v19, v16, v7
+	WORD $0x6e64de10 // fmul v16, v16, v4
+	ADD $624, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x6e65de31 // fmul v17, v17, v5
+	WORD $0x6e66de52 // fmul v18, v18, v6
+	WORD $0x6e67de73 // fmul v19, v19, v7
+	WORD $0x6e64de10 // fmul v16, v16, v4
+	ADD $632, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x6e65de31 // fmul v17, v17, v5
+	WORD $0x6e66de52 // fmul v18, v18, v6
+	WORD $0x6e67de73 // fmul v19, v19, v7
+	WORD $0x6e64de10 // fmul v16, v16, v4
+	ADD $640, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x6e65de31 // fmul v17, v17, v5
+	WORD $0x6e66de52 // fmul v18, v18, v6
+	WORD $0x6e67de73 // fmul v19, v19, v7
+	WORD $0x6e64de10 // fmul v16, v16, v4
+	ADD $648, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x6e65de31 // fmul v17, v17, v5
+	WORD $0x6e66de52 // fmul v18, v18, v6
+	WORD $0x6e67de73 // fmul v19, v19, v7
+	WORD $0x6e64de10 // fmul v16, v16, v4
+	ADD $656, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x6e65de31 // fmul v17, v17, v5
+	WORD $0x6e66de52 // fmul v18, v18, v6
+	WORD $0x6e67de73 // fmul v19, v19, v7
+	WORD $0x6e64de10 // fmul v16, v16, v4
+	ADD $664, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x6e65de31 // fmul v17, v17, v5
+	WORD $0x6e66de52 // fmul v18, v18, v6
+	WORD $0x6e67de73 // fmul v19, v19, v7
+	WORD $0x6e64de10 // fmul v16, v16, v4
+	ADD $672, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x6e65de31 // fmul v17, v17, v5
+	WORD $0x6e66de52 // fmul v18, v18, v6
+	WORD $0x6e67de73 // fmul v19, v19, v7
+	WORD $0x6e64de10 // fmul v16, v16, v4
+	ADD $680, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x6e65de31 // fmul v17, v17, v5
+	WORD $0x6e66de52 // fmul v18, v18, v6
+	WORD $0x6e67de73 // fmul v19, v19, v7
+	WORD $0x6e64de10 // fmul v16, v16, v4
+	ADD $688, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x6e65de31 // fmul v17, v17, v5
+	WORD $0x6e66de52 // fmul v18, v18, v6
+	WORD $0x6e67de73 // fmul v19, v19, v7
+	WORD $0x6e64de10 // fmul v16, v16, v4
+	ADD $312, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x6e71dd8c // fmul v12, v12, v17
+	WORD $0x6e72ddad // fmul v13, v13, v18
+	WORD $0x6e73ddce // fmul v14, v14, v19
+	WORD $0x6e70ddef // fmul v15, v15, v16
+	WORD $0x4e6cd4a5 // fadd v5, v5, v12
+	WORD $0x4e6dd4c6 // fadd v6, v6, v13
+	WORD $0x4e6ed4e7 // fadd v7, v7, v14
+	WORD $0x4e6fd484 // fadd v4, v4, v15
+	ADD $704, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x6ee0e580 // fcmgt v0, v12, v0
+	WORD $0x6ee1e581 // fcmgt v1, v12, v1
+	WORD $0x6ee2e582 // fcmgt v2, v12, v2
+	WORD $0x6ee3e583 // fcmgt v3, v12, v3
+	ADD $96, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e65d585 // fadd v5, v12, v5
+	WORD $0x4e66d586 // fadd v6, v12, v6
+	WORD $0x4e67d587 // fadd v7, v12, v7
+	WORD $0x4e64d584 // fadd v4, v12, v4
 	ADD $696, R6, R7
 	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd52d // fadd v13, v9, v12
-	WORD $0x4e6cd54e // fadd v14, v10, v12
-	WORD $0x4e6cd56f // fadd v15, v11, v12
-	WORD $0x4e6cd50c // fadd v12, v8, v12
-	VSHL $52, V13.D2, V13.D2
-	VSHL $52, V14.D2, V14.D2
-	VSHL $52, V15.D2, V15.D2
-	VSHL $52, V12.D2, V12.D2
-	WORD $0x6e6ddc00 // fmul v0, v0, v13
-	WORD $0x6e6edc21 // fmul v1, v1, v14
-	WORD $0x6e6fdc42 // fmul v2, v2, v15
-	WORD $0x6e6cdc63 // fmul v3, v3, v12
-	WORD $0x4ee9d4a5 // fsub v5, v5, v9
-	WORD $0x4eead4c6 // fsub v6, v6, v10
-	WORD $0x4eebd4e7 // fsub v7, v7, v11
-	WORD $0x4ee8d484 // fsub v4, v4, v8
-	ADD $696, R6, R7
+	WORD $0x4e6cd529 // fadd v9, v9, v12
+	WORD $0x4e6cd54a // fadd v10, v10, v12
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x4e6cd508 // fadd v8, v8, v12
+	VSHL $52, V9.D2, V9.D2
+	VSHL $52, V10.D2, V10.D2
+	VSHL $52, V11.D2, V11.D2
+	VSHL $52, V8.D2, V8.D2
+	WORD $0x6e69dca5 // fmul v5, v5, v9
+	WORD $0x6e6adcc6 // fmul v6, v6, v10
+	WORD $0x6e6bdce7 // fmul v7, v7, v11
+	WORD $0x6e68dc84 // fmul v4, v4, v8
+	ADD $0, R6, R7
 	VLD1R (R7), [V8.D2]
-	WORD $0x4e68d4a5 // fadd v5, v5, v8
-	WORD $0x4e68d4c6 // fadd v6, v6, v8
-	WORD $0x4e68d4e7 // fadd v7, v7, v8
-	WORD $0x4e68d484 // fadd v4, v4, v8
-	VSHL $52, V5.D2, V5.D2
-	VSHL $52, V6.D2, V6.D2
-	VSHL $52, V7.D2, V7.D2
-	VSHL $52, V4.D2, V4.D2
-	WORD $0x6e65dc00 // fmul v0, v0, v5
-	WORD $0x6e66dc21 // fmul v1, v1, v6
-	WORD $0x6e67dc42 // fmul v2, v2, v7
-	WORD $0x6e64dc63 // fmul v3, v3, v4
+	VBSL V5.B16, V8.B16, V0.B16
+	VBSL V6.B16, V8.B16, V1.B16
+	VBSL V7.B16, V8.B16, V2.B16
+	VBSL V4.B16, V8.B16, V3.B16
 	ADD $96, R6, R7
 	VLD1R (R7), [V4.D2]
 	WORD $0x4e64d400 // fadd v0, v0, v4
@@ -5649,7 +6127,7 @@ pass:
 	WORD $0x6e26e4a5 // fcmge v5, v5, v6
 	WORD $0x4e22d406 // fadd v6, v0, v2
 	WORD $0x4e23d427 // fadd v7, v1, v3
-	ADD $720, R6, R7
+	ADD $736, R6, R7
 	VLD1R (R7), [V8.S4]
 	WORD $0x6e26e506 // fcmge v6, v8, v6
 	WORD $0x6e27e507 // fcmge v7, v8, v7
@@ -5684,21 +6162,9 @@ pass:
 	VLD1R (R7), [V10.S4]
 	WORD $0x4eaad44b // fsub v11, v2, v10
 	WORD $0x4eaad46a // fsub v10, v3, v10
-	ADD $728, R6, R7
+	ADD $744, R6, R7
 	VLD1R (R7), [V12.S4]
 	WORD $0x6e2bdd8d // fmul v13, v12, v11
-	WORD $0x6e2add8c // fmul v12, v12, v10
-	ADD $736, R6, R7
-	VLD1R (R7), [V14.S4]
-	WORD $0x4e2ed5ad // fadd v13, v13, v14
-	WORD $0x4e2ed58c // fadd v12, v12, v14
-	WORD $0x6e2bddad // fmul v13, v13, v11
-	WORD $0x6e2add8c // fmul v12, v12, v10
-	ADD $744, R6, R7
-	VLD1R (R7), [V14.S4]
-	WORD $0x4e2ed5ad // fadd v13, v13, v14
-	WORD $0x4e2ed58c // fadd v12, v12, v14
-	WORD $0x6e2bddad // fmul v13, v13, v11
 	WORD $0x6e2add8c // fmul v12, v12, v10
 	ADD $752, R6, R7
 	VLD1R (R7), [V14.S4]
@@ -5728,9 +6194,21 @@ pass:
 	VLD1R (R7), [V14.S4]
 	WORD $0x4e2ed5ad // fadd v13, v13, v14
 	WORD $0x4e2ed58c // fadd v12, v12, v14
+	WORD $0x6e2bddad // fmul v13, v13, v11
+	WORD $0x6e2add8c // fmul v12, v12, v10
+	ADD $792, R6, R7
+	VLD1R (R7), [V14.S4]
+	WORD $0x4e2ed5ad // fadd v13, v13, v14
+	WORD $0x4e2ed58c // fadd v12, v12, v14
+	WORD $0x6e2bddad // fmul v13, v13, v11
+	WORD $0x6e2add8c // fmul v12, v12, v10
+	ADD $800, R6, R7
+	VLD1R (R7), [V14.S4]
+	WORD $0x4e2ed5ad // fadd v13, v13, v14
+	WORD $0x4e2ed58c // fadd v12, v12, v14
 	WORD $0x6e2bddab // fmul v11, v13, v11
 	WORD $0x6e2add8a // fmul v10, v12, v10
-	ADD $792, R6, R7
+	ADD $808, R6, R7
 	VLD1R (R7), [V12.S4]
 	WORD $0x4e2cd56b // fadd v11, v11, v12
 	WORD $0x4e2cd54a // fadd v10, v10, v12
@@ -5868,21 +6346,9 @@ label14:
 	WORD $0x6e30feb0 // fdiv v16, v21, v16
 	WORD $0x6e31de32 // fmul v18, v17, v17
 	WORD $0x6e30de13 // fmul v19, v16, v16
-	ADD $800, R6, R7
+	ADD $816, R6, R7
 	VLD1R (R7), [V20.S4]
 	WORD $0x6e32de95 // fmul v21, v20, v18
-	WORD $0x6e33de94 // fmul v20, v20, v19
-	ADD $808, R6, R7
-	VLD1R (R7), [V22.S4]
-	WORD $0x4e36d6b5 // fadd v21, v21, v22
-	WORD $0x4e36d694 // fadd v20, v20, v22
-	WORD $0x6e32deb5 // fmul v21, v21, v18
-	WORD $0x6e33de94 // fmul v20, v20, v19
-	ADD $816, R6, R7
-	VLD1R (R7), [V22.S4]
-	WORD $0x4e36d6b5 // fadd v21, v21, v22
-	WORD $0x4e36d694 // fadd v20, v20, v22
-	WORD $0x6e32deb5 // fmul v21, v21, v18
 	WORD $0x6e33de94 // fmul v20, v20, v19
 	ADD $824, R6, R7
 	VLD1R (R7), [V22.S4]
@@ -5891,6 +6357,18 @@ label14:
 	WORD $0x6e32deb5 // fmul v21, v21, v18
 	WORD $0x6e33de94 // fmul v20, v20, v19
 	ADD $832, R6, R7
+	VLD1R (R7), [V22.S4]
+	WORD $0x4e36d6b5 // fadd v21, v21, v22
+	WORD $0x4e36d694 // fadd v20, v20, v22
+	WORD $0x6e32deb5 // fmul v21, v21, v18
+	WORD $0x6e33de94 // fmul v20, v20, v19
+	ADD $840, R6, R7
+	VLD1R (R7), [V22.S4]
+	WORD $0x4e36d6b5 // fadd v21, v21, v22
+	WORD $0x4e36d694 // fadd v20, v20, v22
+	WORD $0x6e32deb5 // fmul v21, v21, v18
+	WORD $0x6e33de94 // fmul v20, v20, v19
+	ADD $848, R6, R7
 	VLD1R (R7), [V22.S4]
 	WORD $0x4e36d6b5 // fadd v21, v21, v22
 	WORD $0x4e36d694 // fadd v20, v20, v22
@@ -5998,21 +6476,9 @@ label14:
 	VLD1R (R7), [V16.S4]
 	WORD $0x4eb0d442 // fsub v2, v2, v16
 	WORD $0x4eb0d463 // fsub v3, v3, v16
-	ADD $840, R6, R7
+	ADD $856, R6, R7
 	VLD1R (R7), [V16.S4]
 	WORD $0x6e22de11 // fmul v17, v16, v2
-	WORD $0x6e23de10 // fmul v16, v16, v3
-	ADD $848, R6, R7
-	VLD1R (R7), [V18.S4]
-	WORD $0x4e32d631 // fadd v17, v17, v18
-	WORD $0x4e32d610 // fadd v16, v16, v18
-	WORD $0x6e22de31 // fmul v17, v17, v2
-	WORD $0x6e23de10 // fmul v16, v16, v3
-	ADD $856, R6, R7
-	VLD1R (R7), [V18.S4]
-	WORD $0x4e32d631 // fadd v17, v17, v18
-	WORD $0x4e32d610 // fadd v16, v16, v18
-	WORD $0x6e22de31 // fmul v17, v17, v2
 	WORD $0x6e23de10 // fmul v16, v16, v3
 	ADD $864, R6, R7
 	VLD1R (R7), [V18.S4]
@@ -6030,9 +6496,21 @@ label14:
 	VLD1R (R7), [V18.S4]
 	WORD $0x4e32d631 // fadd v17, v17, v18
 	WORD $0x4e32d610 // fadd v16, v16, v18
+	WORD $0x6e22de31 // fmul v17, v17, v2
+	WORD $0x6e23de10 // fmul v16, v16, v3
+	ADD $888, R6, R7
+	VLD1R (R7), [V18.S4]
+	WORD $0x4e32d631 // fadd v17, v17, v18
+	WORD $0x4e32d610 // fadd v16, v16, v18
+	WORD $0x6e22de31 // fmul v17, v17, v2
+	WORD $0x6e23de10 // fmul v16, v16, v3
+	ADD $896, R6, R7
+	VLD1R (R7), [V18.S4]
+	WORD $0x4e32d631 // fadd v17, v17, v18
+	WORD $0x4e32d610 // fadd v16, v16, v18
 	WORD $0x6e22de22 // fmul v2, v17, v2
 	WORD $0x6e23de03 // fmul v3, v16, v3
-	ADD $888, R6, R7
+	ADD $904, R6, R7
 	VLD1R (R7), [V16.S4]
 	WORD $0x4e30d442 // fadd v2, v2, v16
 	WORD $0x4e30d463 // fadd v3, v3, v16
@@ -6124,21 +6602,9 @@ pass:
 	VLD1R (R7), [V10.D2]
 	WORD $0x4eead44b // fsub v11, v2, v10
 	WORD $0x4eead46a // fsub v10, v3, v10
-	ADD $896, R6, R7
+	ADD $912, R6, R7
 	VLD1R (R7), [V12.D2]
 	WORD $0x6e6bdd8d // fmul v13, v12, v11
-	WORD $0x6e6add8c // fmul v12, v12, v10
-	ADD $904, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e6bddad // fmul v13, v13, v11
-	WORD $0x6e6add8c // fmul v12, v12, v10
-	ADD $912, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e6bddad // fmul v13, v13, v11
 	WORD $0x6e6add8c // fmul v12, v12, v10
 	ADD $920, R6, R7
 	VLD1R (R7), [V14.D2]
@@ -6222,9 +6688,21 @@ pass:
 	VLD1R (R7), [V14.D2]
 	WORD $0x4e6ed5ad // fadd v13, v13, v14
 	WORD $0x4e6ed58c // fadd v12, v12, v14
+	WORD $0x6e6bddad // fmul v13, v13, v11
+	WORD $0x6e6add8c // fmul v12, v12, v10
+	ADD $1032, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed5ad // fadd v13, v13, v14
+	WORD $0x4e6ed58c // fadd v12, v12, v14
+	WORD $0x6e6bddad // fmul v13, v13, v11
+	WORD $0x6e6add8c // fmul v12, v12, v10
+	ADD $1040, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed5ad // fadd v13, v13, v14
+	WORD $0x4e6ed58c // fadd v12, v12, v14
 	WORD $0x6e6bddab // fmul v11, v13, v11
 	WORD $0x6e6add8a // fmul v10, v12, v10
-	ADD $1032, R6, R7
+	ADD $1048, R6, R7
 	VLD1R (R7), [V12.D2]
 	WORD $0x4e6cd56b // fadd v11, v11, v12
 	WORD $0x4e6cd54a // fadd v10, v10, v12
@@ -6392,21 +6870,9 @@ label16:
 	WORD $0x6e70feb0 // fdiv v16, v21, v16
 	WORD $0x6e71de32 // fmul v18, v17, v17
 	WORD $0x6e70de13 // fmul v19, v16, v16
-	ADD $1040, R6, R7
+	ADD $1056, R6, R7
 	VLD1R (R7), [V20.D2]
 	WORD $0x6e72de95 // fmul v21, v20, v18
-	WORD $0x6e73de94 // fmul v20, v20, v19
-	ADD $1048, R6, R7
-	VLD1R (R7), [V22.D2]
-	WORD $0x4e76d6b5 // fadd v21, v21, v22
-	WORD $0x4e76d694 // fadd v20, v20, v22
-	WORD $0x6e72deb5 // fmul v21, v21, v18
-	WORD $0x6e73de94 // fmul v20, v20, v19
-	ADD $1056, R6, R7
-	VLD1R (R7), [V22.D2]
-	WORD $0x4e76d6b5 // fadd v21, v21, v22
-	WORD $0x4e76d694 // fadd v20, v20, v22
-	WORD $0x6e72deb5 // fmul v21, v21, v18
 	WORD $0x6e73de94 // fmul v20, v20, v19
 	ADD $1064, R6, R7
 	VLD1R (R7), [V22.D2]
@@ -6439,6 +6905,18 @@ label16:
 	WORD $0x6e72deb5 // fmul v21, v21, v18
 	WORD $0x6e73de94 // fmul v20, v20, v19
 	ADD $1104, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	WORD $0x6e72deb5 // fmul v21, v21, v18
+	WORD $0x6e73de94 // fmul v20, v20, v19
+	ADD $1112, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	WORD $0x6e72deb5 // fmul v21, v21, v18
+	WORD $0x6e73de94 // fmul v20, v20, v19
+	ADD $1120, R6, R7
 	VLD1R (R7), [V22.D2]
 	WORD $0x4e76d6b5 // fadd v21, v21, v22
 	WORD $0x4e76d694 // fadd v20, v20, v22
@@ -6576,21 +7054,9 @@ label16:
 	VLD1R (R7), [V16.D2]
 	WORD $0x4ef0d442 // fsub v2, v2, v16
 	WORD $0x4ef0d463 // fsub v3, v3, v16
-	ADD $1112, R6, R7
+	ADD $1128, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x6e62de11 // fmul v17, v16, v2
-	WORD $0x6e63de10 // fmul v16, v16, v3
-	ADD $1120, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d631 // fadd v17, v17, v18
-	WORD $0x4e72d610 // fadd v16, v16, v18
-	WORD $0x6e62de31 // fmul v17, v17, v2
-	WORD $0x6e63de10 // fmul v16, v16, v3
-	ADD $1128, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d631 // fadd v17, v17, v18
-	WORD $0x4e72d610 // fadd v16, v16, v18
-	WORD $0x6e62de31 // fmul v17, v17, v2
 	WORD $0x6e63de10 // fmul v16, v16, v3
 	ADD $1136, R6, R7
 	VLD1R (R7), [V18.D2]
@@ -6662,9 +7128,21 @@ label16:
 	VLD1R (R7), [V18.D2]
 	WORD $0x4e72d631 // fadd v17, v17, v18
 	WORD $0x4e72d610 // fadd v16, v16, v18
+	WORD $0x6e62de31 // fmul v17, v17, v2
+	WORD $0x6e63de10 // fmul v16, v16, v3
+	ADD $1232, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	WORD $0x6e62de31 // fmul v17, v17, v2
+	WORD $0x6e63de10 // fmul v16, v16, v3
+	ADD $1240, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x4e72d610 // fadd v16, v16, v18
 	WORD $0x6e62de22 // fmul v2, v17, v2
 	WORD $0x6e63de03 // fmul v3, v16, v3
-	ADD $1232, R6, R7
+	ADD $1248, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x4e70d442 // fadd v2, v2, v16
 	WORD $0x4e70d463 // fadd v3, v3, v16
@@ -6703,11 +7181,11 @@ pass:
 	FMOVQ 16(R2), F1
 	FMOVQ 0(R3), F2
 	FMOVQ 16(R3), F3
-	ADD $1240, R6, R7
+	ADD $1256, R6, R7
 	VLD1R (R7), [V4.S4]
 	WORD $0x4e24d405 // fadd v5, v0, v4
 	WORD $0x4e24d424 // fadd v4, v1, v4
-	ADD $1240, R6, R7
+	ADD $1256, R6, R7
 	VLD1R (R7), [V6.S4]
 	WORD $0x4e26d447 // fadd v7, v2, v6
 	WORD $0x4e26d466 // fadd v6, v3, v6
@@ -6763,21 +7241,9 @@ pass:
 	WORD $0x6e26fd26 // fdiv v6, v9, v6
 	WORD $0x6e27dce8 // fmul v8, v7, v7
 	WORD $0x6e26dcc9 // fmul v9, v6, v6
-	ADD $800, R6, R7
+	ADD $816, R6, R7
 	VLD1R (R7), [V12.S4]
 	WORD $0x6e28dd8d // fmul v13, v12, v8
-	WORD $0x6e29dd8c // fmul v12, v12, v9
-	ADD $808, R6, R7
-	VLD1R (R7), [V14.S4]
-	WORD $0x4e2ed5ad // fadd v13, v13, v14
-	WORD $0x4e2ed58c // fadd v12, v12, v14
-	WORD $0x6e28ddad // fmul v13, v13, v8
-	WORD $0x6e29dd8c // fmul v12, v12, v9
-	ADD $816, R6, R7
-	VLD1R (R7), [V14.S4]
-	WORD $0x4e2ed5ad // fadd v13, v13, v14
-	WORD $0x4e2ed58c // fadd v12, v12, v14
-	WORD $0x6e28ddad // fmul v13, v13, v8
 	WORD $0x6e29dd8c // fmul v12, v12, v9
 	ADD $824, R6, R7
 	VLD1R (R7), [V14.S4]
@@ -6786,6 +7252,18 @@ pass:
 	WORD $0x6e28ddad // fmul v13, v13, v8
 	WORD $0x6e29dd8c // fmul v12, v12, v9
 	ADD $832, R6, R7
+	VLD1R (R7), [V14.S4]
+	WORD $0x4e2ed5ad // fadd v13, v13, v14
+	WORD $0x4e2ed58c // fadd v12, v12, v14
+	WORD $0x6e28ddad // fmul v13, v13, v8
+	WORD $0x6e29dd8c // fmul v12, v12, v9
+	ADD $840, R6, R7
+	VLD1R (R7), [V14.S4]
+	WORD $0x4e2ed5ad // fadd v13, v13, v14
+	WORD $0x4e2ed58c // fadd v12, v12, v14
+	WORD $0x6e28ddad // fmul v13, v13, v8
+	WORD $0x6e29dd8c // fmul v12, v12, v9
+	ADD $848, R6, R7
 	VLD1R (R7), [V14.S4]
 	WORD $0x4e2ed5ad // fadd v13, v13, v14
 	WORD $0x4e2ed58c // fadd v12, v12, v14
@@ -6835,7 +7313,7 @@ pass:
 	WORD $0x6e2ae529 // fcmge v9, v9, v10
 	WORD $0x4e22d400 // fadd v0, v0, v2
 	WORD $0x4e23d421 // fadd v1, v1, v3
-	ADD $720, R6, R7
+	ADD $736, R6, R7
 	VLD1R (R7), [V2.S4]
 	WORD $0x6e20e440 // fcmge v0, v2, v0
 	WORD $0x6e21e441 // fcmge v1, v2, v1
@@ -6881,11 +7359,11 @@ pass:
 	FMOVQ 16(R2), F1
 	FMOVQ 0(R3), F2
 	FMOVQ 16(R3), F3
-	ADD $1248, R6, R7
+	ADD $1264, R6, R7
 	VLD1R (R7), [V4.D2]
 	WORD $0x4e64d405 // fadd v5, v0, v4
 	WORD $0x4e64d424 // fadd v4, v1, v4
-	ADD $1248, R6, R7
+	ADD $1264, R6, R7
 	VLD1R (R7), [V6.D2]
 	WORD $0x4e66d447 // fadd v7, v2, v6
 	WORD $0x4e66d466 // fadd v6, v3, v6
@@ -6941,21 +7419,9 @@ pass:
 	WORD $0x6e66fd26 // fdiv v6, v9, v6
 	WORD $0x6e67dce8 // fmul v8, v7, v7
 	WORD $0x6e66dcc9 // fmul v9, v6, v6
-	ADD $1040, R6, R7
+	ADD $1056, R6, R7
 	VLD1R (R7), [V12.D2]
 	WORD $0x6e68dd8d // fmul v13, v12, v8
-	WORD $0x6e69dd8c // fmul v12, v12, v9
-	ADD $1048, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e68ddad // fmul v13, v13, v8
-	WORD $0x6e69dd8c // fmul v12, v12, v9
-	ADD $1056, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e68ddad // fmul v13, v13, v8
 	WORD $0x6e69dd8c // fmul v12, v12, v9
 	ADD $1064, R6, R7
 	VLD1R (R7), [V14.D2]
@@ -6988,6 +7454,18 @@ pass:
 	WORD $0x6e68ddad // fmul v13, v13, v8
 	WORD $0x6e69dd8c // fmul v12, v12, v9
 	ADD $1104, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed5ad // fadd v13, v13, v14
+	WORD $0x4e6ed58c // fadd v12, v12, v14
+	WORD $0x6e68ddad // fmul v13, v13, v8
+	WORD $0x6e69dd8c // fmul v12, v12, v9
+	ADD $1112, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed5ad // fadd v13, v13, v14
+	WORD $0x4e6ed58c // fadd v12, v12, v14
+	WORD $0x6e68ddad // fmul v13, v13, v8
+	WORD $0x6e69dd8c // fmul v12, v12, v9
+	ADD $1120, R6, R7
 	VLD1R (R7), [V14.D2]
 	WORD $0x4e6ed5ad // fadd v13, v13, v14
 	WORD $0x4e6ed58c // fadd v12, v12, v14
@@ -7097,7 +7575,7 @@ pass:
 	WORD $0x4e25d42d // fadd v13, v1, v5
 	WORD $0x4e26d44e // fadd v14, v2, v6
 	WORD $0x4e27d46f // fadd v15, v3, v7
-	ADD $720, R6, R7
+	ADD $736, R6, R7
 	VLD1R (R7), [V16.S4]
 	WORD $0x6e2ce60c // fcmge v12, v16, v12
 	WORD $0x6e2de60d // fcmge v13, v16, v13
@@ -7107,7 +7585,7 @@ pass:
 	VAND V13.B16, V9.B16, V9.B16
 	VAND V14.B16, V10.B16, V10.B16
 	VAND V15.B16, V11.B16, V11.B16
-	ADD $1240, R6, R7
+	ADD $1256, R6, R7
 	VLD1R (R7), [V12.S4]
 	WORD $0x6eace41f // fcmgt v31, v0, v12
 	VBIF V31.B16, V12.B16, V0.B16
@@ -7307,7 +7785,7 @@ pass:
 	VAND V13.B16, V9.B16, V9.B16
 	VAND V14.B16, V10.B16, V10.B16
 	VAND V15.B16, V11.B16, V11.B16
-	ADD $1248, R6, R7
+	ADD $1264, R6, R7
 	VLD1R (R7), [V12.D2]
 	WORD $0x6eece41f // fcmgt v31, v0, v12
 	VBIF V31.B16, V12.B16, V0.B16
@@ -7531,13 +8009,13 @@ pass:
 	WORD $0x6e28e4e7 // fcmge v7, v7, v8
 	WORD $0x4e22d408 // fadd v8, v0, v2
 	WORD $0x4e23d429 // fadd v9, v1, v3
-	ADD $720, R6, R7
+	ADD $736, R6, R7
 	VLD1R (R7), [V10.S4]
 	WORD $0x6e28e548 // fcmge v8, v10, v8
 	WORD $0x6e29e549 // fcmge v9, v10, v9
 	VAND V8.B16, V6.B16, V6.B16
 	VAND V9.B16, V7.B16, V7.B16
-	ADD $1256, R6, R7
+	ADD $1272, R6, R7
 	VLD1R (R7), [V8.S4]
 	WORD $0x6e28e409 // fcmge v9, v0, v8
 	WORD $0x6e28e428 // fcmge v8, v1, v8
@@ -7571,7 +8049,7 @@ pass:
 	WORD $0x4eacd508 // fsub v8, v8, v12
 	ADD $56, R0, R7
 	VLD1R (R7), [V12.S4]
-	ADD $1264, R6, R7
+	ADD $1280, R6, R7
 	VLD1R (R7), [V13.S4]
 	VAND V13.B16, V12.B16, V14.B16
 	VAND V13.B16, V12.B16, V12.B16
@@ -7803,7 +8281,7 @@ pass:
 	WORD $0x4eecd508 // fsub v8, v8, v12
 	ADD $56, R0, R7
 	VLD1R (R7), [V12.D2]
-	ADD $1272, R6, R7
+	ADD $1288, R6, R7
 	VLD1R (R7), [V13.D2]
 	VAND V13.B16, V12.B16, V14.B16
 	VAND V13.B16, V12.B16, V12.B16
@@ -8032,25 +8510,25 @@ pass:
 	FMOVQ 16(R2), F1
 	FMOVQ 32(R2), F2
 	FMOVQ 48(R2), F3
-	ADD $1256, R6, R7
+	ADD $1272, R6, R7
 	VLD1R (R7), [V4.S4]
 	WORD $0x6ea0e485 // fcmgt v5, v4, v0
 	WORD $0x6ea1e486 // fcmgt v6, v4, v1
 	WORD $0x6ea2e487 // fcmgt v7, v4, v2
 	WORD $0x6ea3e484 // fcmgt v4, v4, v3
-	ADD $1280, R6, R7
+	ADD $1296, R6, R7
 	VLD1R (R7), [V8.S4]
 	WORD $0x6e28dc09 // fmul v9, v0, v8
 	WORD $0x6e28dc2a // fmul v10, v1, v8
 	WORD $0x6e28dc4b // fmul v11, v2, v8
 	WORD $0x6e28dc68 // fmul v8, v3, v8
-	ADD $720, R6, R7
+	ADD $736, R6, R7
 	VLD1R (R7), [V12.S4]
 	WORD $0x6eace40d // fcmgt v13, v0, v12
 	WORD $0x6eace42e // fcmgt v14, v1, v12
 	WORD $0x6eace44f // fcmgt v15, v2, v12
 	WORD $0x6eace46c // fcmgt v12, v3, v12
-	ADD $1288, R6, R7
+	ADD $1304, R6, R7
 	VLD1R (R7), [V16.S4]
 	WORD $0x6e30dc11 // fmul v17, v0, v16
 	WORD $0x6e30dc32 // fmul v18, v1, v16
@@ -8060,7 +8538,7 @@ pass:
 	VBIF V14.B16, V1.B16, V18.B16
 	VBIF V15.B16, V2.B16, V19.B16
 	VBIF V12.B16, V3.B16, V16.B16
-	ADD $1296, R6, R7
+	ADD $1312, R6, R7
 	VLD1R (R7), [V20.S4]
 	ADD $0, R6, R7
 	VLD1R (R7), [V21.S4]
@@ -8072,7 +8550,7 @@ pass:
 	VBIF V6.B16, V18.B16, V10.B16
 	VBIF V7.B16, V19.B16, V11.B16
 	VBIF V4.B16, V16.B16, V8.B16
-	ADD $1304, R6, R7
+	ADD $1320, R6, R7
 	VLD1R (R7), [V16.S4]
 	VBSL V13.B16, V16.B16, V5.B16
 	VBSL V14.B16, V16.B16, V6.B16
@@ -8198,7 +8676,7 @@ pass:
 	WORD $0x6ea1e58e // fcmgt v14, v12, v1
 	WORD $0x6ea2e58f // fcmgt v15, v12, v2
 	WORD $0x6ea3e58c // fcmgt v12, v12, v3
-	ADD $1312, R6, R7
+	ADD $1328, R6, R7
 	VLD1R (R7), [V16.S4]
 	WORD $0x6ea0e611 // fcmgt v17, v16, v0
 	WORD $0x6ea1e612 // fcmgt v18, v16, v1
@@ -8504,15 +8982,15 @@ pass:
 	VLD1R (R7), [V2.S4]
 	VAND V2.B16, V0.B16, V3.B16
 	VAND V2.B16, V1.B16, V2.B16
-	ADD $1256, R6, R7
+	ADD $1272, R6, R7
 	VLD1R (R7), [V4.S4]
 	WORD $0x6ea3e483 // fcmgt v3, v4, v3
 	WORD $0x6ea2e482 // fcmgt v2, v4, v2
-	ADD $1320, R6, R7
+	ADD $1336, R6, R7
 	VLD1R (R7), [V4.S4]
 	WORD $0x6ea4e405 // fcmgt v5, v0, v4
 	WORD $0x6ea4e424 // fcmgt v4, v1, v4
-	ADD $720, R6, R7
+	ADD $736, R6, R7
 	VLD1R (R7), [V6.S4]
 	WORD $0x6ea0e4c7 // fcmgt v7, v6, v0
 	WORD $0x6ea1e4c6 // fcmgt v6, v6, v1
@@ -8609,25 +9087,25 @@ label18:
 	VLD1R (R7), [V8.S4]
 	WORD $0x4e20d509 // fadd v9, v8, v0
 	WORD $0x4e21d508 // fadd v8, v8, v1
-	ADD $1256, R6, R7
+	ADD $1272, R6, R7
 	VLD1R (R7), [V10.S4]
 	WORD $0x6ea9e54b // fcmgt v11, v10, v9
 	WORD $0x6ea8e54a // fcmgt v10, v10, v8
-	ADD $1280, R6, R7
+	ADD $1296, R6, R7
 	VLD1R (R7), [V12.S4]
 	WORD $0x6e2cdd2d // fmul v13, v9, v12
 	WORD $0x6e2cdd0c // fmul v12, v8, v12
-	ADD $720, R6, R7
+	ADD $736, R6, R7
 	VLD1R (R7), [V14.S4]
 	WORD $0x6eaee52f // fcmgt v15, v9, v14
 	WORD $0x6eaee50e // fcmgt v14, v8, v14
-	ADD $1288, R6, R7
+	ADD $1304, R6, R7
 	VLD1R (R7), [V16.S4]
 	WORD $0x6e30dd31 // fmul v17, v9, v16
 	WORD $0x6e30dd10 // fmul v16, v8, v16
 	VBIF V15.B16, V9.B16, V17.B16
 	VBIF V14.B16, V8.B16, V16.B16
-	ADD $1296, R6, R7
+	ADD $1312, R6, R7
 	VLD1R (R7), [V18.S4]
 	ADD $0, R6, R7
 	VLD1R (R7), [V19.S4]
@@ -8635,7 +9113,7 @@ label18:
 	VBSL V19.B16, V18.B16, V14.B16
 	VBIF V11.B16, V17.B16, V13.B16
 	VBIF V10.B16, V16.B16, V12.B16
-	ADD $1304, R6, R7
+	ADD $1320, R6, R7
 	VLD1R (R7), [V16.S4]
 	VBSL V15.B16, V16.B16, V11.B16
 	VBSL V14.B16, V16.B16, V10.B16
@@ -8711,7 +9189,7 @@ label18:
 	VLD1R (R7), [V14.S4]
 	WORD $0x6ea9e5cf // fcmgt v15, v14, v9
 	WORD $0x6ea8e5ce // fcmgt v14, v14, v8
-	ADD $1312, R6, R7
+	ADD $1328, R6, R7
 	VLD1R (R7), [V16.S4]
 	WORD $0x6ea9e611 // fcmgt v17, v16, v9
 	WORD $0x6ea8e610 // fcmgt v16, v16, v8
@@ -9163,7 +9641,7 @@ pass:
 	WORD $0x6ea3e4ff // fcmgt v31, v7, v3
 	VMOV V31.B16, V11.B16
 	VBSL V7.B16, V3.B16, V11.B16
-	ADD $1320, R6, R7
+	ADD $1336, R6, R7
 	VLD1R (R7), [V12.S4]
 	WORD $0x6eace508 // fcmgt v8, v8, v12
 	WORD $0x6eace529 // fcmgt v9, v9, v12
@@ -9173,7 +9651,7 @@ pass:
 	WORD $0x4e25d42d // fadd v13, v1, v5
 	WORD $0x4e26d44e // fadd v14, v2, v6
 	WORD $0x4e27d46f // fadd v15, v3, v7
-	ADD $720, R6, R7
+	ADD $736, R6, R7
 	VLD1R (R7), [V16.S4]
 	WORD $0x6e2ce60c // fcmge v12, v16, v12
 	WORD $0x6e2de60d // fcmge v13, v16, v13
@@ -9825,7 +10303,7 @@ pass:
 	WORD $0x6ea1f8c6 // fsqrt v6, v6
 	WORD $0x6ea1f8e7 // fsqrt v7, v7
 	WORD $0x6ea1f884 // fsqrt v4, v4
-	ADD $720, R6, R7
+	ADD $736, R6, R7
 	VLD1R (R7), [V8.S4]
 	WORD $0x6ea8e4a9 // fcmgt v9, v5, v8
 	WORD $0x6ea8e4ca // fcmgt v10, v6, v8
@@ -11504,11 +11982,11 @@ pass:
 	VLD1R (R7), [V14.D2]
 	WORD $0x6e62e5cf // fcmge v15, v14, v2
 	WORD $0x6e63e5ce // fcmge v14, v14, v3
-	ADD $1328, R6, R7
+	ADD $1344, R6, R7
 	VLD1R (R7), [V16.D2]
 	VBIT V15.B16, V16.B16, V0.B16
 	VBIT V14.B16, V16.B16, V1.B16
-	ADD $1336, R6, R7
+	ADD $1352, R6, R7
 	VLD1R (R7), [V16.D2]
 	VBIT V15.B16, V16.B16, V9.B16
 	VBIT V14.B16, V16.B16, V8.B16
@@ -11516,11 +11994,11 @@ pass:
 	VLD1R (R7), [V14.D2]
 	WORD $0x6eeee48f // fcmgt v15, v4, v14
 	WORD $0x6eeee4ae // fcmgt v14, v5, v14
-	ADD $1336, R6, R7
+	ADD $1352, R6, R7
 	VLD1R (R7), [V16.D2]
 	VBIT V15.B16, V16.B16, V10.B16
 	VBIT V14.B16, V16.B16, V11.B16
-	ADD $1336, R6, R7
+	ADD $1352, R6, R7
 	VLD1R (R7), [V16.D2]
 	VBIT V15.B16, V16.B16, V9.B16
 	VBIT V14.B16, V16.B16, V8.B16
@@ -11530,7 +12008,7 @@ pass:
 	VLD1R (R7), [V16.D2]
 	WORD $0x6e70ddce // fmul v14, v14, v16
 	WORD $0x6e70ddef // fmul v15, v15, v16
-	ADD $1344, R6, R7
+	ADD $1360, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x4e70d5ce // fadd v14, v14, v16
 	WORD $0x4e70d5ef // fadd v15, v15, v16
@@ -11567,7 +12045,7 @@ pass:
 	VBIF V31.B16, V16.B16, V14.B16
 	WORD $0x6e6fdd2f // fmul v15, v9, v15
 	WORD $0x6e6edd0e // fmul v14, v8, v14
-	ADD $1352, R6, R7
+	ADD $1368, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x6eefe60f // fcmgt v15, v16, v15
 	WORD $0x6eeee60e // fcmgt v14, v16, v14
@@ -11588,40 +12066,40 @@ pass:
 	VLD1R (R7), [V18.D2]
 	WORD $0x4ef2d4b3 // fsub v19, v5, v18
 	WORD $0x4ef2d492 // fsub v18, v4, v18
-	ADD $1360, R6, R7
+	ADD $1376, R6, R7
 	VLD1R (R7), [V20.D2]
 	WORD $0x6e74fe73 // fdiv v19, v19, v20
 	WORD $0x6e74fe52 // fdiv v18, v18, v20
-	ADD $1360, R6, R7
+	ADD $1376, R6, R7
 	VLD1R (R7), [V20.D2]
 	WORD $0x4ef4d4b5 // fsub v21, v5, v20
 	WORD $0x4ef4d494 // fsub v20, v4, v20
 	WORD $0x6e75dcb5 // fmul v21, v5, v21
 	WORD $0x6e74dc94 // fmul v20, v4, v20
-	ADD $1368, R6, R7
+	ADD $1384, R6, R7
 	VLD1R (R7), [V22.D2]
 	WORD $0x4e76d6b5 // fadd v21, v21, v22
 	WORD $0x4e76d694 // fadd v20, v20, v22
 	WORD $0x6e75de15 // fmul v21, v16, v21
 	WORD $0x6e74de34 // fmul v20, v17, v20
-	ADD $1376, R6, R7
+	ADD $1392, R6, R7
 	VLD1R (R7), [V22.D2]
 	WORD $0x6e76feb5 // fdiv v21, v21, v22
 	WORD $0x6e76fe94 // fdiv v20, v20, v22
 	WORD $0x4e75d673 // fadd v19, v19, v21
 	WORD $0x4e74d652 // fadd v18, v18, v20
-	ADD $1384, R6, R7
+	ADD $1400, R6, R7
 	VLD1R (R7), [V20.D2]
 	WORD $0x6e74dca5 // fmul v5, v5, v20
 	WORD $0x6e74dc84 // fmul v4, v4, v20
-	ADD $1392, R6, R7
+	ADD $704, R6, R7
 	VLD1R (R7), [V20.D2]
 	WORD $0x6ee5e69f // fcmgt v31, v20, v5
 	VMOV V31.B16, V21.B16
 	VBSL V5.B16, V20.B16, V21.B16
 	WORD $0x6ee4e69f // fcmgt v31, v20, v4
 	VBIF V31.B16, V4.B16, V20.B16
-	ADD $1400, R6, R7
+	ADD $712, R6, R7
 	VLD1R (R7), [V22.D2]
 	WORD $0x6ef6e6bf // fcmgt v31, v21, v22
 	VBIT V31.B16, V22.B16, V21.B16
@@ -11719,7 +12197,7 @@ pass:
 	WORD $0x6e7adf39 // fmul v25, v25, v26
 	WORD $0x4e78d6b5 // fadd v21, v21, v24
 	WORD $0x4e79d694 // fadd v20, v20, v25
-	ADD $1392, R6, R7
+	ADD $704, R6, R7
 	VLD1R (R7), [V24.D2]
 	WORD $0x6ee5e705 // fcmgt v5, v24, v5
 	WORD $0x6ee4e704 // fcmgt v4, v24, v4
@@ -11931,18 +12409,18 @@ label23:
 	WORD $0x6e74de52 // fmul v18, v18, v20
 	WORD $0x6e60dc00 // fmul v0, v0, v0
 	WORD $0x6e61dc21 // fmul v1, v1, v1
-	ADD $1384, R6, R7
+	ADD $1400, R6, R7
 	VLD1R (R7), [V20.D2]
 	WORD $0x6e74dc00 // fmul v0, v0, v20
 	WORD $0x6e74dc21 // fmul v1, v1, v20
-	ADD $1392, R6, R7
+	ADD $704, R6, R7
 	VLD1R (R7), [V20.D2]
 	WORD $0x6ee0e69f // fcmgt v31, v20, v0
 	VMOV V31.B16, V21.B16
 	VBSL V0.B16, V20.B16, V21.B16
 	WORD $0x6ee1e69f // fcmgt v31, v20, v1
 	VBIF V31.B16, V1.B16, V20.B16
-	ADD $1400, R6, R7
+	ADD $712, R6, R7
 	VLD1R (R7), [V22.D2]
 	WORD $0x6ef6e6bf // fcmgt v31, v21, v22
 	VBIT V31.B16, V22.B16, V21.B16
@@ -12040,7 +12518,7 @@ label23:
 	WORD $0x6e7adf39 // fmul v25, v25, v26
 	WORD $0x4e78d6b5 // fadd v21, v21, v24
 	WORD $0x4e79d694 // fadd v20, v20, v25
-	ADD $1392, R6, R7
+	ADD $704, R6, R7
 	VLD1R (R7), [V24.D2]
 	WORD $0x6ee0e700 // fcmgt v0, v24, v0
 	WORD $0x6ee1e701 // fcmgt v1, v24, v1
@@ -12218,18 +12696,18 @@ label23:
 	WORD $0x6e74de52 // fmul v18, v18, v20
 	WORD $0x6e6add4a // fmul v10, v10, v10
 	WORD $0x6e6bdd6b // fmul v11, v11, v11
-	ADD $1384, R6, R7
+	ADD $1400, R6, R7
 	VLD1R (R7), [V20.D2]
 	WORD $0x6e74dd4a // fmul v10, v10, v20
 	WORD $0x6e74dd6b // fmul v11, v11, v20
-	ADD $1392, R6, R7
+	ADD $704, R6, R7
 	VLD1R (R7), [V20.D2]
 	WORD $0x6eeae69f // fcmgt v31, v20, v10
 	VMOV V31.B16, V21.B16
 	VBSL V10.B16, V20.B16, V21.B16
 	WORD $0x6eebe69f // fcmgt v31, v20, v11
 	VBIF V31.B16, V11.B16, V20.B16
-	ADD $1400, R6, R7
+	ADD $712, R6, R7
 	VLD1R (R7), [V22.D2]
 	WORD $0x6ef6e6bf // fcmgt v31, v21, v22
 	VBIT V31.B16, V22.B16, V21.B16
@@ -12327,7 +12805,7 @@ label23:
 	WORD $0x6e7adf39 // fmul v25, v25, v26
 	WORD $0x4e78d6b5 // fadd v21, v21, v24
 	WORD $0x4e79d694 // fadd v20, v20, v25
-	ADD $1392, R6, R7
+	ADD $704, R6, R7
 	VLD1R (R7), [V24.D2]
 	WORD $0x6eeae70a // fcmgt v10, v24, v10
 	WORD $0x6eebe70b // fcmgt v11, v24, v11
@@ -12791,11 +13269,11 @@ pass:
 	VLD1R (R7), [V14.D2]
 	WORD $0x6e62e5cf // fcmge v15, v14, v2
 	WORD $0x6e63e5ce // fcmge v14, v14, v3
-	ADD $1328, R6, R7
+	ADD $1344, R6, R7
 	VLD1R (R7), [V16.D2]
 	VBIT V15.B16, V16.B16, V0.B16
 	VBIT V14.B16, V16.B16, V1.B16
-	ADD $1336, R6, R7
+	ADD $1352, R6, R7
 	VLD1R (R7), [V16.D2]
 	VBIT V15.B16, V16.B16, V9.B16
 	VBIT V14.B16, V16.B16, V8.B16
@@ -12803,22 +13281,22 @@ pass:
 	VLD1R (R7), [V14.D2]
 	WORD $0x6eeee48f // fcmgt v15, v4, v14
 	WORD $0x6eeee4ae // fcmgt v14, v5, v14
-	ADD $1336, R6, R7
+	ADD $1352, R6, R7
 	VLD1R (R7), [V16.D2]
 	VBIT V15.B16, V16.B16, V10.B16
 	VBIT V14.B16, V16.B16, V11.B16
-	ADD $1336, R6, R7
+	ADD $1352, R6, R7
 	VLD1R (R7), [V16.D2]
 	VBIT V15.B16, V16.B16, V9.B16
 	VBIT V14.B16, V16.B16, V8.B16
-	ADD $1392, R6, R7
+	ADD $704, R6, R7
 	VLD1R (R7), [V14.D2]
 	WORD $0x6ee0e5df // fcmgt v31, v14, v0
 	VMOV V31.B16, V15.B16
 	VBSL V0.B16, V14.B16, V15.B16
 	WORD $0x6ee1e5df // fcmgt v31, v14, v1
 	VBIF V31.B16, V1.B16, V14.B16
-	ADD $1400, R6, R7
+	ADD $712, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x6ef0e5ff // fcmgt v31, v15, v16
 	VBIT V31.B16, V16.B16, V15.B16
@@ -12916,7 +13394,7 @@ pass:
 	WORD $0x6e74de73 // fmul v19, v19, v20
 	WORD $0x4e72d5ef // fadd v15, v15, v18
 	WORD $0x4e73d5ce // fadd v14, v14, v19
-	ADD $1392, R6, R7
+	ADD $704, R6, R7
 	VLD1R (R7), [V18.D2]
 	WORD $0x6ee0e640 // fcmgt v0, v18, v0
 	WORD $0x6ee1e641 // fcmgt v1, v18, v1
@@ -12940,14 +13418,14 @@ pass:
 	VLD1R (R7), [V14.D2]
 	VEOR V14.B16, V10.B16, V10.B16
 	VEOR V14.B16, V11.B16, V11.B16
-	ADD $1392, R6, R7
+	ADD $704, R6, R7
 	VLD1R (R7), [V14.D2]
 	WORD $0x6eeae5df // fcmgt v31, v14, v10
 	VMOV V31.B16, V15.B16
 	VBSL V10.B16, V14.B16, V15.B16
 	WORD $0x6eebe5df // fcmgt v31, v14, v11
 	VBIF V31.B16, V11.B16, V14.B16
-	ADD $1400, R6, R7
+	ADD $712, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x6ef0e5ff // fcmgt v31, v15, v16
 	VBIT V31.B16, V16.B16, V15.B16
@@ -13045,7 +13523,7 @@ pass:
 	WORD $0x6e74de73 // fmul v19, v19, v20
 	WORD $0x4e72d5ef // fadd v15, v15, v18
 	WORD $0x4e73d5ce // fadd v14, v14, v19
-	ADD $1392, R6, R7
+	ADD $704, R6, R7
 	VLD1R (R7), [V18.D2]
 	WORD $0x6eeae64a // fcmgt v10, v18, v10
 	WORD $0x6eebe64b // fcmgt v11, v18, v11
@@ -13665,11 +14143,11 @@ pass:
 	VLD1R (R7), [V14.D2]
 	WORD $0x6e62e5cf // fcmge v15, v14, v2
 	WORD $0x6e63e5ce // fcmge v14, v14, v3
-	ADD $1328, R6, R7
+	ADD $1344, R6, R7
 	VLD1R (R7), [V16.D2]
 	VBIT V15.B16, V16.B16, V0.B16
 	VBIT V14.B16, V16.B16, V1.B16
-	ADD $1336, R6, R7
+	ADD $1352, R6, R7
 	VLD1R (R7), [V16.D2]
 	VBIT V15.B16, V16.B16, V9.B16
 	VBIT V14.B16, V16.B16, V8.B16
@@ -13677,11 +14155,11 @@ pass:
 	VLD1R (R7), [V14.D2]
 	WORD $0x6eeee48f // fcmgt v15, v4, v14
 	WORD $0x6eeee4ae // fcmgt v14, v5, v14
-	ADD $1336, R6, R7
+	ADD $1352, R6, R7
 	VLD1R (R7), [V16.D2]
 	VBIT V15.B16, V16.B16, V10.B16
 	VBIT V14.B16, V16.B16, V11.B16
-	ADD $1336, R6, R7
+	ADD $1352, R6, R7
 	VLD1R (R7), [V16.D2]
 	VBIT V15.B16, V16.B16, V9.B16
 	VBIT V14.B16, V16.B16, V8.B16
@@ -13700,14 +14178,14 @@ pass:
 	VMOV V4.D[1], R8
 	ORR R8, R7
 	CBZ R7, label25
-	ADD $1392, R6, R7
+	ADD $704, R6, R7
 	VLD1R (R7), [V4.D2]
 	WORD $0x6eeae49f // fcmgt v31, v4, v10
 	VMOV V31.B16, V5.B16
 	VBSL V10.B16, V4.B16, V5.B16
 	WORD $0x6eebe49f // fcmgt v31, v4, v11
 	VBIF V31.B16, V11.B16, V4.B16
-	ADD $1400, R6, R7
+	ADD $712, R6, R7
 	VLD1R (R7), [V14.D2]
 	WORD $0x6eeee4bf // fcmgt v31, v5, v14
 	VBIT V31.B16, V14.B16, V5.B16
@@ -13805,7 +14283,7 @@ pass:
 	WORD $0x6e72de31 // fmul v17, v17, v18
 	WORD $0x4e70d4a5 // fadd v5, v5, v16
 	WORD $0x4e71d484 // fadd v4, v4, v17
-	ADD $1392, R6, R7
+	ADD $704, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x6eeae60a // fcmgt v10, v16, v10
 	WORD $0x6eebe60b // fcmgt v11, v16, v11
@@ -14255,14 +14733,14 @@ pass:
 label25:
 	VBSL V13.B16, V5.B16, V2.B16
 	VBSL V12.B16, V4.B16, V3.B16
-	ADD $1392, R6, R7
+	ADD $704, R6, R7
 	VLD1R (R7), [V4.D2]
 	WORD $0x6ee0e49f // fcmgt v31, v4, v0
 	VMOV V31.B16, V5.B16
 	VBSL V0.B16, V4.B16, V5.B16
 	WORD $0x6ee1e49f // fcmgt v31, v4, v1
 	VBIF V31.B16, V1.B16, V4.B16
-	ADD $1400, R6, R7
+	ADD $712, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x6ee8e4bf // fcmgt v31, v5, v8
 	VBIT V31.B16, V8.B16, V5.B16
@@ -14360,7 +14838,7 @@ label25:
 	WORD $0x6e6cdd6b // fmul v11, v11, v12
 	WORD $0x4e6ad4a5 // fadd v5, v5, v10
 	WORD $0x4e6bd484 // fadd v4, v4, v11
-	ADD $1392, R6, R7
+	ADD $704, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x6ee0e540 // fcmgt v0, v10, v0
 	WORD $0x6ee1e541 // fcmgt v1, v10, v1
@@ -14490,94 +14968,94 @@ DATA constants<>+672(SB)/8, $0x3f811111111100b6
 DATA constants<>+680(SB)/8, $0x3fa5555555555556
 DATA constants<>+688(SB)/8, $0x3fc5555555555557
 DATA constants<>+696(SB)/8, $0x43380000000003ff
-DATA constants<>+704(SB)/8, $0x0000000042b16666
-DATA constants<>+712(SB)/8, $0x40562ccccccccccd
-DATA constants<>+720(SB)/8, $0x0000000071800000
-DATA constants<>+728(SB)/8, $0x00000000bba949fa
-DATA constants<>+736(SB)/8, $0x000000003c0e49e3
-DATA constants<>+744(SB)/8, $0x00000000bc43db1b
-DATA constants<>+752(SB)/8, $0x000000003cad9688
-DATA constants<>+760(SB)/8, $0x00000000bd22b24e
-DATA constants<>+768(SB)/8, $0x000000003da0f2e6
-DATA constants<>+776(SB)/8, $0x00000000be35ac5e
-DATA constants<>+784(SB)/8, $0x000000003f0e5d20
-DATA constants<>+792(SB)/8, $0x00000000be775cae
-DATA constants<>+800(SB)/8, $0x000000003e6ddd9d
-DATA constants<>+808(SB)/8, $0x000000003e5e4414
-DATA constants<>+816(SB)/8, $0x000000003e9264a6
-DATA constants<>+824(SB)/8, $0x000000003ecccc6a
-DATA constants<>+832(SB)/8, $0x000000003f2aaaab
-DATA constants<>+840(SB)/8, $0x00000000b91b1690
-DATA constants<>+848(SB)/8, $0x00000000b8877d3a
-DATA constants<>+856(SB)/8, $0x000000003a516b2f
-DATA constants<>+864(SB)/8, $0x00000000baca7199
-DATA constants<>+872(SB)/8, $0x00000000bb60cf20
-DATA constants<>+880(SB)/8, $0x000000003da6d019
-DATA constants<>+888(SB)/8, $0x000000003f75d4dc
-DATA constants<>+896(SB)/8, $0x3f1710e87fde47a7
-DATA constants<>+904(SB)/8, $0xbf223ec7613ebfb9
-DATA constants<>+912(SB)/8, $0x3f1ff499d259261b
-DATA constants<>+920(SB)/8, $0xbf2993714101e819
-DATA constants<>+928(SB)/8, $0x3f379abc8253eda7
-DATA constants<>+936(SB)/8, $0xbf4306c37340de48
-DATA constants<>+944(SB)/8, $0x3f4e78211f18d2dc
-DATA constants<>+952(SB)/8, $0xbf58e3a47afefd78
-DATA constants<>+960(SB)/8, $0x3f6485bf929c765d
-DATA constants<>+968(SB)/8, $0xbf71185cf3c75a60
-DATA constants<>+976(SB)/8, $0x3f7ce312e6dac390
-DATA constants<>+984(SB)/8, $0xbf88e17e9dd0844c
-DATA constants<>+992(SB)/8, $0x3f9606b19eb222bd
-DATA constants<>+1000(SB)/8, $0xbfa4547b120e8dd4
-DATA constants<>+1008(SB)/8, $0x3fb41ce0cb1c265f
-DATA constants<>+1016(SB)/8, $0xbfc6b58de4471714
-DATA constants<>+1024(SB)/8, $0x3fe1cba4e3820ce3
-DATA constants<>+1032(SB)/8, $0xbfceeb95b094c1cc
-DATA constants<>+1040(SB)/8, $0x3fc59a5e6caad70c
-DATA constants<>+1048(SB)/8, $0x3fba6b4099f7e8ad
-DATA constants<>+1056(SB)/8, $0x3fc148999b212a30
-DATA constants<>+1064(SB)/8, $0x3fc3ad805da71d61
-DATA constants<>+1072(SB)/8, $0x3fc745f6c5e463a9
-DATA constants<>+1080(SB)/8, $0x3fcc71c64bd37072
-DATA constants<>+1088(SB)/8, $0x3fd24924936c245c
-DATA constants<>+1096(SB)/8, $0x3fd99999999861f5
-DATA constants<>+1104(SB)/8, $0x3fe5555555555571
-DATA constants<>+1112(SB)/8, $0x3f03b26fd915199e
-DATA constants<>+1120(SB)/8, $0xbf04a04c6cd7fc65
-DATA constants<>+1128(SB)/8, $0xbeecfcc09ce3f974
-DATA constants<>+1136(SB)/8, $0x3f07644be5d900f4
-DATA constants<>+1144(SB)/8, $0xbf07e6a9e5c426b7
-DATA constants<>+1152(SB)/8, $0x3f01be0c3d4eefad
-DATA constants<>+1160(SB)/8, $0x3ecbc2305a147efa
-DATA constants<>+1168(SB)/8, $0xbf1236cd5744f5f0
-DATA constants<>+1176(SB)/8, $0x3f21c87a563ffe5d
-DATA constants<>+1184(SB)/8, $0xbf202d889dbf4b76
-DATA constants<>+1192(SB)/8, $0xbf2013c2735fe325
-DATA constants<>+1200(SB)/8, $0x3f4a15bf46541bcb
-DATA constants<>+1208(SB)/8, $0xbf593016eeef6492
-DATA constants<>+1216(SB)/8, $0xbf6c19b61fae17c5
-DATA constants<>+1224(SB)/8, $0x3fb4d9ff6d3e01d7
-DATA constants<>+1232(SB)/8, $0x3feeba9b8188a96e
-DATA constants<>+1240(SB)/8, $0x00000000358637bd
-DATA constants<>+1248(SB)/8, $0x3eb0c6f7a0b5ed8d
-DATA constants<>+1256(SB)/8, $0x000000000d800000
-DATA constants<>+1264(SB)/8, $0x00000000fffff000
-DATA constants<>+1272(SB)/8, $0xffffffff00000000
-DATA constants<>+1280(SB)/8, $0x000000005f800000
-DATA constants<>+1288(SB)/8, $0x000000001f800000
-DATA constants<>+1296(SB)/8, $0x0000000042800000
-DATA constants<>+1304(SB)/8, $0x00000000c2800000
-DATA constants<>+1312(SB)/8, $0x000000007f800000
-DATA constants<>+1320(SB)/8, $0x00000000bf800000
-DATA constants<>+1328(SB)/8, $0xc12e848000000000
-DATA constants<>+1336(SB)/8, $0x412e848000000000
-DATA constants<>+1344(SB)/8, $0x3fed67f1c864beb5
-DATA constants<>+1352(SB)/8, $0x3f947ae147ae147b
-DATA constants<>+1360(SB)/8, $0x4018000000000000
-DATA constants<>+1368(SB)/8, $0x4008000000000000
-DATA constants<>+1376(SB)/8, $0x405e000000000000
-DATA constants<>+1384(SB)/8, $0xbfe0000000000000
-DATA constants<>+1392(SB)/8, $0xc085900000000000
-DATA constants<>+1400(SB)/8, $0x4085900000000000
+DATA constants<>+704(SB)/8, $0xc085900000000000
+DATA constants<>+712(SB)/8, $0x4085900000000000
+DATA constants<>+720(SB)/8, $0x0000000042b16666
+DATA constants<>+728(SB)/8, $0x40562ccccccccccd
+DATA constants<>+736(SB)/8, $0x0000000071800000
+DATA constants<>+744(SB)/8, $0x00000000bba949fa
+DATA constants<>+752(SB)/8, $0x000000003c0e49e3
+DATA constants<>+760(SB)/8, $0x00000000bc43db1b
+DATA constants<>+768(SB)/8, $0x000000003cad9688
+DATA constants<>+776(SB)/8, $0x00000000bd22b24e
+DATA constants<>+784(SB)/8, $0x000000003da0f2e6
+DATA constants<>+792(SB)/8, $0x00000000be35ac5e
+DATA constants<>+800(SB)/8, $0x000000003f0e5d20
+DATA constants<>+808(SB)/8, $0x00000000be775cae
+DATA constants<>+816(SB)/8, $0x000000003e6ddd9d
+DATA constants<>+824(SB)/8, $0x000000003e5e4414
+DATA constants<>+832(SB)/8, $0x000000003e9264a6
+DATA constants<>+840(SB)/8, $0x000000003ecccc6a
+DATA constants<>+848(SB)/8, $0x000000003f2aaaab
+DATA constants<>+856(SB)/8, $0x00000000b91b1690
+DATA constants<>+864(SB)/8, $0x00000000b8877d3a
+DATA constants<>+872(SB)/8, $0x000000003a516b2f
+DATA constants<>+880(SB)/8, $0x00000000baca7199
+DATA constants<>+888(SB)/8, $0x00000000bb60cf20
+DATA constants<>+896(SB)/8, $0x000000003da6d019
+DATA constants<>+904(SB)/8, $0x000000003f75d4dc
+DATA constants<>+912(SB)/8, $0x3f1710e87fde47a7
+DATA constants<>+920(SB)/8, $0xbf223ec7613ebfb9
+DATA constants<>+928(SB)/8, $0x3f1ff499d259261b
+DATA constants<>+936(SB)/8, $0xbf2993714101e819
+DATA constants<>+944(SB)/8, $0x3f379abc8253eda7
+DATA constants<>+952(SB)/8, $0xbf4306c37340de48
+DATA constants<>+960(SB)/8, $0x3f4e78211f18d2dc
+DATA constants<>+968(SB)/8, $0xbf58e3a47afefd78
+DATA constants<>+976(SB)/8, $0x3f6485bf929c765d
+DATA constants<>+984(SB)/8, $0xbf71185cf3c75a60
+DATA constants<>+992(SB)/8, $0x3f7ce312e6dac390
+DATA constants<>+1000(SB)/8, $0xbf88e17e9dd0844c
+DATA constants<>+1008(SB)/8, $0x3f9606b19eb222bd
+DATA constants<>+1016(SB)/8, $0xbfa4547b120e8dd4
+DATA constants<>+1024(SB)/8, $0x3fb41ce0cb1c265f
+DATA constants<>+1032(SB)/8, $0xbfc6b58de4471714
+DATA constants<>+1040(SB)/8, $0x3fe1cba4e3820ce3
+DATA constants<>+1048(SB)/8, $0xbfceeb95b094c1cc
+DATA constants<>+1056(SB)/8, $0x3fc59a5e6caad70c
+DATA constants<>+1064(SB)/8, $0x3fba6b4099f7e8ad
+DATA constants<>+1072(SB)/8, $0x3fc148999b212a30
+DATA constants<>+1080(SB)/8, $0x3fc3ad805da71d61
+DATA constants<>+1088(SB)/8, $0x3fc745f6c5e463a9
+DATA constants<>+1096(SB)/8, $0x3fcc71c64bd37072
+DATA constants<>+1104(SB)/8, $0x3fd24924936c245c
+DATA constants<>+1112(SB)/8, $0x3fd99999999861f5
+DATA constants<>+1120(SB)/8, $0x3fe5555555555571
+DATA constants<>+1128(SB)/8, $0x3f03b26fd915199e
+DATA constants<>+1136(SB)/8, $0xbf04a04c6cd7fc65
+DATA constants<>+1144(SB)/8, $0xbeecfcc09ce3f974
+DATA constants<>+1152(SB)/8, $0x3f07644be5d900f4
+DATA constants<>+1160(SB)/8, $0xbf07e6a9e5c426b7
+DATA constants<>+1168(SB)/8, $0x3f01be0c3d4eefad
+DATA constants<>+1176(SB)/8, $0x3ecbc2305a147efa
+DATA constants<>+1184(SB)/8, $0xbf1236cd5744f5f0
+DATA constants<>+1192(SB)/8, $0x3f21c87a563ffe5d
+DATA constants<>+1200(SB)/8, $0xbf202d889dbf4b76
+DATA constants<>+1208(SB)/8, $0xbf2013c2735fe325
+DATA constants<>+1216(SB)/8, $0x3f4a15bf46541bcb
+DATA constants<>+1224(SB)/8, $0xbf593016eeef6492
+DATA constants<>+1232(SB)/8, $0xbf6c19b61fae17c5
+DATA constants<>+1240(SB)/8, $0x3fb4d9ff6d3e01d7
+DATA constants<>+1248(SB)/8, $0x3feeba9b8188a96e
+DATA constants<>+1256(SB)/8, $0x00000000358637bd
+DATA constants<>+1264(SB)/8, $0x3eb0c6f7a0b5ed8d
+DATA constants<>+1272(SB)/8, $0x000000000d800000
+DATA constants<>+1280(SB)/8, $0x00000000fffff000
+DATA constants<>+1288(SB)/8, $0xffffffff00000000
+DATA constants<>+1296(SB)/8, $0x000000005f800000
+DATA constants<>+1304(SB)/8, $0x000000001f800000
+DATA constants<>+1312(SB)/8, $0x0000000042800000
+DATA constants<>+1320(SB)/8, $0x00000000c2800000
+DATA constants<>+1328(SB)/8, $0x000000007f800000
+DATA constants<>+1336(SB)/8, $0x00000000bf800000
+DATA constants<>+1344(SB)/8, $0xc12e848000000000
+DATA constants<>+1352(SB)/8, $0x412e848000000000
+DATA constants<>+1360(SB)/8, $0x3fed67f1c864beb5
+DATA constants<>+1368(SB)/8, $0x3f947ae147ae147b
+DATA constants<>+1376(SB)/8, $0x4018000000000000
+DATA constants<>+1384(SB)/8, $0x4008000000000000
+DATA constants<>+1392(SB)/8, $0x405e000000000000
+DATA constants<>+1400(SB)/8, $0xbfe0000000000000
 DATA constants<>+1408(SB)/8, $0x40040d931ff62706
 DATA constants<>+1416(SB)/8, $0x4044000000000000
 DATA constants<>+1424(SB)/8, $0x4010000000000000

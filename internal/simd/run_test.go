@@ -90,7 +90,10 @@ func TestLossesHaveThePortableBits(t *testing.T) {
 }
 
 func testMaps[F formula.Float](t *testing.T) {
-	for name, kernel := range map[string]func(ISA, []F, []F){"Exp": Exp[F], "Expm1": Expm1[F], "Log": Log[F], "Log1p": Log1p[F], "Sigmoid": Sigmoid[F]} {
+	for name, kernel := range map[string]func(ISA, []F, []F){
+		"Exp": Exp[F], "Expm1": Expm1[F], "Log": Log[F], "Log1p": Log1p[F],
+		"RoundedExp": RoundedExp[F], "Sigmoid": Sigmoid[F], "OrZero": OrZero[F],
+	} {
 		t.Run(name, func(t *testing.T) {
 			sameEverywhere(t, func(random *rand.Rand, length int) func(ISA, []F) {
 				x := awkward[F](random, length)

@@ -22,10 +22,16 @@ func Expm1[F Float](x F) F {
 	return scaleUp(1+rest, n) - 1
 }
 
+// RoundedExp is the exponential of predictions. It works in float64, so that a float32 result is correctly
+// rounded and nearly always that of the C library, which XGBoost calls. Scores then tie where XGBoost's do.
+//
+//xgeval:map
+func RoundedExp[F Float](x F) F { return F(expModest(float64(x))) }
+
 // Sigmoid turns a margin into a probability as XGBoost does: 1/(e^min(−x, 88.7) + 1).
 //
 //xgeval:map
-func Sigmoid[F Float](x F) F { return 1 / (Exp(smaller(88.7, -x)) + 1) }
+func Sigmoid[F Float](x F) F { return 1 / (RoundedExp(smaller(88.7, -x)) + 1) }
 
 // expModest is Exp for float64 that keeps clear of subnormals, which are slow: it is 0 below e^−690, and at
 // most e^690.

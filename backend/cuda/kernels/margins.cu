@@ -17,7 +17,7 @@ extern "C" __global__ void repeatRow(const float* row, int outputs, i64 count, f
 
 TRANSFORM(identity) { *out = *in; }
 TRANSFORM(sigmoid) { *out = formula::Sigmoid(*in); }
-TRANSFORM(exponential) { *out = formula::Exp(*in); }
+TRANSFORM(exponential) { *out = formula::RoundedExp(*in); }
 TRANSFORM(step) { *out = *in > 0; }
 
 TRANSFORM(softmax) {
@@ -25,9 +25,9 @@ TRANSFORM(softmax) {
   for (int k = 1; k < width; k++) greatest = in[k] > greatest ? in[k] : greatest;
   double sum = 0;
 #pragma unroll 1
-  for (int k = 0; k < width; k++) sum += formula::Exp(in[k] - greatest);
+  for (int k = 0; k < width; k++) sum += formula::RoundedExp(in[k] - greatest);
 #pragma unroll 1
-  for (int k = 0; k < width; k++) out[k] = formula::Exp(in[k] - greatest) / float(sum);
+  for (int k = 0; k < width; k++) out[k] = formula::RoundedExp(in[k] - greatest) / float(sum);
 }
 
 // Quantiles are few and nearly in order already.

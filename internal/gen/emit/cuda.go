@@ -16,7 +16,7 @@ var cudaForms = map[ir.Op]string{
 	ir.AddBits: "number(bits(%s) + bits(%s))", ir.SubBits: "number(bits(%s) - bits(%s))",
 	ir.AndBits: "number(bits(%s) & bits(%s))", ir.XorBits: "number(bits(%s) ^ bits(%s))",
 	ir.ShiftDown: "number(bits(%s) >> fraction)", ir.ShiftUp: "number(bits(%s) << fraction)",
-	ir.Widen: "%s", ir.Copy: "%s",
+	ir.Widen: "%s", ir.Narrow: "float(%s)", ir.Copy: "%s",
 }
 
 const cudaPrelude = `#pragma once

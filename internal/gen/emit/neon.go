@@ -17,6 +17,7 @@ var (
 	neonGreaterEqual = neonEncoding{"fcmge", 0x6e20e400}
 	neonEqual        = neonEncoding{"fcmeq", 0x4e20e400}
 	neonWiden        = []neonEncoding{{"fcvtl", 0x0e217800}, {"fcvtl2", 0x4e217800}}
+	neonNarrow       = []neonEncoding{{"fcvtn", 0x0e616800}, {"fcvtn2", 0x4e616800}}
 	neonNot          = neonEncoding{"mvn", 0x6e205800}
 	neonFloat        = map[ir.Op]neonEncoding{
 		ir.Add: {"fadd", 0x4e20d400}, ir.Sub: {"fsub", 0x4ea0d400}, ir.Mul: {"fmul", 0x6e20dc00},
@@ -125,6 +126,10 @@ func (p neon) compute(in ir.Instr) {
 		p.move(args[0], out)
 	case ir.Widen:
 		p.encode(neonWiden[in.Index], t, out, args[0])
+	case ir.Narrow:
+		p.encode(neonNarrow[0], t, spare, args[0])
+		p.encode(neonNarrow[1], t, spare, args[1])
+		p.move(spare, out)
 	case ir.Less:
 		p.encode(neonGreater, t, out, args[1], args[0])
 	case ir.LessEqual:

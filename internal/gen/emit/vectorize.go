@@ -78,12 +78,17 @@ func (x *expansion) group(offset int) []ir.Value {
 			}
 			c := instr
 			c.Result, c.Args, c.Offset = copies[instr.Result][i], nil, offset+i*lanes
-			from := i
-			if instr.Op == ir.Widen {
-				from, c.Index = i/2, i%2
+			sources := []int{i}
+			switch instr.Op {
+			case ir.Widen:
+				sources[0], c.Index = i/2, i%2
+			case ir.Narrow:
+				sources = []int{2 * i, 2*i + 1}
 			}
 			for _, arg := range instr.Args {
-				c.Args = append(c.Args, copies[arg][min(from, len(copies[arg])-1)])
+				for _, from := range sources {
+					c.Args = append(c.Args, copies[arg][min(from, len(copies[arg])-1)])
+				}
 			}
 			x.body = append(x.body, c)
 		}

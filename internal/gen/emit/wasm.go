@@ -119,6 +119,9 @@ func (p wasm) expression(in ir.Instr) string {
 	case ir.Widen:
 		upperHalf := []string{"", "V128Const $0x0f0e0d0c0b0a0908, $0x0f0e0d0c0b0a0908; I8x16Swizzle; "}[in.Index]
 		return fmt.Sprintf("Get V%d; %sF64x2PromoteLowF32x4", in.Args[0], upperHalf)
+	case ir.Narrow:
+		const demote = "F32x4DemoteF64x2Zero"
+		return fmt.Sprintf("Get V%d; %[3]s; Get V%[2]d; %[3]s; F64x2ExtractLane $0, $0; F64x2ReplaceLane $0, $1", in.Args[0], in.Args[1], demote)
 	}
 
 	args := slices.Clone(in.Args)

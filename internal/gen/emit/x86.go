@@ -213,6 +213,15 @@ func (p x86) arithmetic(in ir.Instr) {
 			p.Op("%s $1, %s, %s", map[bool]string{false: "VEXTRACTF128", true: "VEXTRACTF32X8"}[p.evex], a, half)
 		}
 		p.Op("VCVTPS2PD %s, %s", half, out)
+	case ir.Narrow:
+		convert, insert := "VCVTPD2PSY", "VINSERTF128"
+		if p.evex {
+			convert, insert = "VCVTPD2PS", "VINSERTF32X8"
+		}
+		upper := p.register(p.vectorBytes/2, ir.Value(p.vectorRegisters))
+		p.Op("%s %s, %s", convert, p.vector(in.Args[1]), upper)
+		p.Op("%s %s, %s", convert, a, p.register(p.vectorBytes/2, in.Result))
+		p.Op("%s $1, %s, %s, %[3]s", insert, upper, out)
 	default:
 		p.Op("%s%s %s, %s, %s", x86Float[in.Op], float, p.vector(in.Args[1]), a, out)
 	}

@@ -47,8 +47,9 @@ const (
 	XorBits
 	ShiftDown
 	ShiftUp
-	Widen // float32 to float64; in vector code, half Index of the lanes
-	Copy  // the only operation that may write a value twice, as a Loop needs
+	Widen  // float32 to float64; in vector code, half Index of the lanes
+	Narrow // float64 to float32; in vector code, of two arguments: the lower and the upper lanes
+	Copy   // the only operation that may write a value twice, as a Loop needs
 	// If and EndIf enclose work that only lanes of the mask will select. Skipping it when there are none is
 	// an optimisation: no result depends on it.
 	If

@@ -121,7 +121,7 @@ func (f frame) requireRounded(at ast.Node, terms ...value) {
 	}
 }
 
-func (f frame) convert(at ast.Node, v value, to ir.Type) value {
+func (f frame) convert(v value, to ir.Type) value {
 	switch {
 	case v.typ == to:
 		v.fusable = false
@@ -129,8 +129,7 @@ func (f frame) convert(at ast.Node, v value, to ir.Type) value {
 	case to == ir.F64:
 		return f.apply(ir.Widen, to, v)
 	}
-	f.refuse(at, "narrowing to float32 is not supported")
-	return value{}
+	return f.apply(ir.Narrow, to, v)
 }
 
 func (f frame) call(e *ast.CallExpr, vars variables) []value {
@@ -138,7 +137,7 @@ func (f frame) call(e *ast.CallExpr, vars variables) []value {
 		if f.info.Types[e.Args[0]].Value != nil {
 			return []value{f.constant(e.Args[0], f.typeOf(e))}
 		}
-		return []value{f.convert(e, f.single(e.Args[0], vars), f.typeOf(e))}
+		return []value{f.convert(f.single(e.Args[0], vars), f.typeOf(e))}
 	}
 	callee := e.Fun
 	if instantiated, ok := callee.(*ast.IndexExpr); ok {

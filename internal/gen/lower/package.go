@@ -142,7 +142,7 @@ func (src *source) kernel(function *ast.FuncDecl, width ir.Type) *ir.Kernel {
 	if k.Kind == ir.Sum {
 		f.requireRounded(function, result)
 	}
-	k.Result = f.use(f.convert(function, result, k.Output()))
+	k.Result = f.use(f.convert(result, k.Output()))
 	k.Body = f.body
 	k.Prune()
 	return k
