@@ -132,7 +132,7 @@ def main() -> None:
     # The other benchmarks hold the peers to one thread. Here both sides get every core.
     for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
         os.environ.pop(variable, None)
-    pa.set_cpu_count(os.process_cpu_count())
+    pa.set_cpu_count(os.cpu_count())
     subprocess.run(["make", "--silent", "build"], cwd=ROOT, check=True)
 
     scored = [compare("score", rows, extension) for extension in FORMATS for rows in SCORE_ROWS]
