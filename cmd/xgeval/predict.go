@@ -60,7 +60,7 @@ func predictFiles(command *cobra.Command, s *settings, out *results, args []stri
 	if err != nil {
 		return err
 	}
-	toFile := path != "" && path != "-"
+	toFile := path != "" && path != "-" && path != "/dev/stdout"
 	if toFile {
 		if err := job.RefuseOverwrite(path, args[0], in.Rows, command.InOrStdin()); err != nil {
 			return err

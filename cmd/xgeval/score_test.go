@@ -56,6 +56,7 @@ func TestScoreErrors(t *testing.T) {
 		{"label,a,b,c\n0,0.5,7,0.5\n", "-m mlogloss --prediction a,b,c", 1, `line 2, column "b"`},
 		{"label,prediction\n1,1\n,1\n", "-m rmse", 1, `line 3, column "label": the cell is empty`},
 		{"label,prediction\nyes,1\n", "-m error", 1, "--classes no,yes"},
+		{"label,prediction\nyes,no\n", "-m error --classes no,yes", 1, "not the name of a class"},
 		{"label,prediction\nmaybe,1\n", "-m error --classes no,yes", 1, `"maybe" is not one of the classes no, yes`},
 		{"y,p\n1,1\n", "-m rmse", 1, `there is no column "label"; the columns are "y", "p"`},
 		{"1,1\n2,2\n", "-m rmse", 1, "the file has no header"},
@@ -129,12 +130,16 @@ func TestLabelFile(t *testing.T) {
 	}
 	assert.Equal(t, printed{Rows: n, Backend: "cpu", Metrics: map[string]float64{"mae": 0.5}}, score(predictions, "--backend", "cpu").report())
 
-	score(predictions+"1,1\n2,2\n").fails(1, "there are 60002 rows", "y.csv has 60000")
-	score("user_id,guess\n0,0\n").fails(1, "there are 1 rows", "y.csv has 60000")
+	score(predictions+"1,1\n2,2\n").fails(1, "this has 60002 and", "y.csv has 60000")
+	score("user_id,guess\n0,0\n").fails(1, "this has 1 and", "y.csv has 60000")
 	disordered := strings.Replace(predictions, "\n50000,", "\n7,", 1)
 	score(disordered).fails(1, `line 50002, column "user_id": "7" meets "50000.0" in`, "y.csv, line 50002")
 	assert.Equal(t, n, score(disordered, "--id", "", "--label", "target", "--prediction", "guess").report().Rows)
 	score(predictions, "-m", "mape").fails(1, `y.csv, line 2, column "target"`)
+
+	bare := []string{"score", "-m", "error", "--classes", "no,yes", "--label-file", write(t, "bare.txt", "yes\nno\n")}
+	pipe(t, "p\n0.9\n0.8\n", bare...).fails(1, "--header yes,no")
+	assert.Equal(t, "error  0.5\n", pipe(t, "p\n0.9\n0.8\n", append(bare, "--header", "yes,no")...).ok())
 	pipe(t, "label\n1\n", "score", "-m", "mae", "--label-file", write(t, "p.csv", "prediction\n1\n")).fails(1, `no column "label"`)
 }
 

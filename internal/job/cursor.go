@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
 	"sort"
 
 	"github.com/xgeval/xgeval/internal/table"
@@ -128,8 +129,9 @@ type numbers[F metric.Float] struct {
 	joined []F
 }
 
-// extend returns the batch's values so far followed by the current piece. A piece that is the whole batch is not copied.
-func (n *numbers[F]) extend(sofar []F, whole bool) []F {
+// extend returns the batch's values so far followed by the current piece. A piece that has the least rows of a
+// batch by itself is not copied.
+func (n *numbers[F]) extend(sofar []F, least int) []F {
 	c := n.cursor
 	if c == nil {
 		return nil
@@ -142,10 +144,13 @@ func (n *numbers[F]) extend(sofar []F, whole bool) []F {
 		*typed = c.block.Float64(n.index)
 	}
 	piece = piece[c.from*n.width() : c.to*n.width()]
-	if whole {
+	missing := least*n.width() - len(sofar)
+	if n.joined = n.joined[:len(sofar)]; len(sofar) > 0 {
+		n.joined = slices.Grow(n.joined, missing) // in one step, but not for a file of one piece
+	} else if len(piece) >= missing {
 		return piece
 	}
-	n.joined = append(n.joined[:len(sofar)], piece...)
+	n.joined = append(n.joined, piece...)
 	return n.joined
 }
 
@@ -160,14 +165,14 @@ func (t *texts) piece() [][]byte {
 	return t.cursor.block.Text(t.index)[t.cursor.from*t.width() : t.cursor.to*t.width()]
 }
 
-func (t *texts) extend(sofar [][]byte, whole bool) [][]byte {
-	switch {
-	case t.cursor == nil:
+func (t *texts) extend(sofar [][]byte, least int) [][]byte {
+	if t.cursor == nil {
 		return nil
-	case whole:
-		return t.piece()
-	case len(sofar) == 0:
-		t.joined, t.bytes = t.joined[:0], t.bytes[:0]
+	}
+	if len(sofar) == 0 {
+		if t.joined, t.bytes = t.joined[:0], t.bytes[:0]; len(t.piece()) >= least*t.width() {
+			return t.piece()
+		}
 	}
 	for _, cell := range t.piece() {
 		t.bytes = append(t.bytes, cell...)

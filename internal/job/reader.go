@@ -72,7 +72,7 @@ func open[F metric.Float](ctx context.Context, in Input, spec Spec, features []s
 		return nil, err
 	}
 	r := &Reader[F]{spec: spec, least: max(1, in.BatchValues/16), most: math.MaxInt, advice: map[string]string{}}
-	options := spec.tableOptions(features)
+	options, labelOptions := spec.tableOptions(features)
 	options.First = in.First
 	if r.main, err = openCursor(ctx, in.Rows, options); err != nil {
 		return nil, err
@@ -87,7 +87,7 @@ func open[F metric.Float](ctx context.Context, in Input, spec Spec, features []s
 		}
 	}()
 	if len(in.Labels) > 0 {
-		truth, err := openCursor(ctx, in.Labels, spec.tableOptions(nil))
+		truth, err := openCursor(ctx, in.Labels, labelOptions)
 		if err != nil {
 			return nil, err
 		}
@@ -186,12 +186,12 @@ func (r *Reader[F]) extend(b *Batch[F]) error {
 	if err := r.compareIDs(b.Rows); err != nil {
 		return err
 	}
-	whole, d := b.Rows == 0 && n >= r.least, &b.Data
-	d.Predictions, d.Labels = r.predictions.extend(d.Predictions, whole), r.labels.extend(d.Labels, whole)
-	d.LabelLower, d.LabelUpper = r.lower.extend(d.LabelLower, whole), r.upper.extend(d.LabelUpper, whole)
-	d.Weights = r.weights.extend(d.Weights, whole)
-	b.Values, b.BaseMargin = r.features.extend(b.Values, whole), r.baseMargin.extend(b.BaseMargin, whole)
-	b.Groups, b.IDs = r.groups.extend(b.Groups, whole), r.ids.extend(b.IDs, whole)
+	d := &b.Data
+	d.Predictions, d.Labels = r.predictions.extend(d.Predictions, r.least), r.labels.extend(d.Labels, r.least)
+	d.LabelLower, d.LabelUpper = r.lower.extend(d.LabelLower, r.least), r.upper.extend(d.LabelUpper, r.least)
+	d.Weights = r.weights.extend(d.Weights, r.least)
+	b.Values, b.BaseMargin = r.features.extend(b.Values, r.least), r.baseMargin.extend(b.BaseMargin, r.least)
+	b.Groups, b.IDs = r.groups.extend(b.Groups, r.least), r.ids.extend(b.IDs, r.least)
 	b.Rows += n
 	return nil
 }
@@ -225,9 +225,9 @@ func (r *Reader[F]) unequalLengths() error {
 	if err != nil {
 		return err
 	}
-	cause := fmt.Sprintf("there are %d rows, but %s has %d; they are paired in order, so they must be equally many", rows, r.truth.name, labels)
+	cause := fmt.Sprintf("rows are paired in order, so the files must have equally many, but this has %d and %s has %d", rows, r.truth.name, labels)
 	if rows-labels == 1 || labels-rows == 1 {
-		cause += " (does each file have a header?)"
+		cause += "; if only one has a header, say which with --header yes,no or --header no,yes"
 	}
 	return r.main.fault(cause)
 }

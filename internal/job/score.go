@@ -21,6 +21,9 @@ func OpenScore[F metric.Float](ctx context.Context, in Input, spec Spec, metrics
 			return err
 		}
 		r.predictions.field = r.main.add(table.Field{Columns: columns, Kind: kindOf[F](), Required: true})
+		for _, name := range r.predictions.names() {
+			r.advice[name] = "a prediction is a score or a probability, not the name of a class"
+		}
 		if r.labels.width() != 1 || len(columns) == 1 {
 			return nil
 		}

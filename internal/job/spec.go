@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/xgeval/xgeval/internal/table"
 	"github.com/xgeval/xgeval/metric"
@@ -85,9 +86,15 @@ func (s Spec) named() []string {
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
 }
 
-func (s Spec) tableOptions(features []string) table.Options {
+func (s Spec) tableOptions(features []string) (rows, labels table.Options) {
 	expected := append(s.named(), defaultLabel, defaultPrediction, defaultLower, defaultUpper)
-	return table.Options{Expected: expected, Features: features, Header: s.Header, Decimal: s.Decimal}
+	labels = table.Options{Expected: expected, Header: s.Header, Decimal: s.Decimal}
+	rows = labels
+	rows.Features = features
+	if first, second, both := strings.Cut(s.Header, ","); both {
+		rows.Header, labels.Header = first, second
+	}
+	return rows, labels
 }
 
 // first returns the first of the metrics whose kind passes a test, or nil.
