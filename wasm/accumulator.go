@@ -111,23 +111,28 @@ func add(handle int32, flags abi.Flags, targets int32) {
 		refuse(abi.CodeInput, "these rows are float64, but the earlier ones were float32; "+
 			"give Float32Arrays throughout, or choose the accumulator's precision")
 	}
-	a.add(flags, targets)
-}
-
-func (a *accumulator) add(flags abi.Flags, targets int32) {
 	var b batch
 	b.open(flags, targets)
+	a.add(&b)
+}
+
+func (a *accumulator) add(b *batch) {
 	if a.bits == 32 {
-		addBatch(a.narrow, &a.metricSet, &b)
+		addBatch(a.narrow, &a.metricSet, b)
 	} else {
-		addBatch(a.wide, &a.metricSet, &b)
+		addBatch(a.wide, &a.metricSet, b)
 	}
+}
+
+// sortingBytes bounds the memory for a batch, and for sorting it together with some earlier rows.
+func (b *batch) sortingBytes(valueBytes, earlier int) int {
+	return valueBytes*(b.values()+sortBytes*(earlier+max(b.labels, b.lower))) + 8*len(b.queries)
 }
 
 func addBatch[F metric.Float](a *metric.Accumulator[F], s *metricSet, b *batch) {
 	size := int(unsafe.Sizeof(F(0)))
 	if s.keepsRows(b) {
-		reserve(size*b.values() + 8*len(b.queries) + size*sortBytes*(int(a.Rows())+max(b.labels, b.lower)))
+		reserve(b.sortingBytes(size, int(a.Rows())))
 	}
 	if size*b.values() <= partBytes {
 		check(a.Add(pullWhole[F](b)))
@@ -151,12 +156,33 @@ func score(handle int32, flags abi.Flags, targets int32, all bool) float64 {
 	defer report()
 	a := accumulatorAt(handle)
 	a.use(bitsOf(flags))
+	var b batch
+	b.open(flags, targets)
+	if a.keepsRows(&b) && a.bits/8*b.values() > partBytes {
+		return answerScores(scoreWhole(a, &b), all)
+	}
 	defer a.reset()
-	a.add(flags, targets)
+	a.add(&b)
 	if all {
-		push(0, must(a.active().Results()))
+		return answerScores(must(a.active().Results()), all)
 	}
 	return must(a.active().Result(0))
+}
+
+// scoreWhole spares metrics that sort a second copy of the rows.
+func scoreWhole(a *accumulator, b *batch) []float64 {
+	reserve(b.sortingBytes(a.bits/8, 0))
+	if a.bits == 32 {
+		return must(metric.ScoreAll(ctx, backend, a.metrics, pullWhole[float32](b)))
+	}
+	return must(metric.ScoreAll(ctx, backend, a.metrics, pullWhole[float64](b)))
+}
+
+func answerScores(values []float64, all bool) float64 {
+	if all {
+		push(0, values)
+	}
+	return values[0]
 }
 
 //go:wasmexport merge

@@ -14,7 +14,9 @@ func curves(flags abi.Flags, targets, column, maxPoints int32, roc bool) {
 	defer report()
 	a := &accumulator{metricSet: newMetricSet([]*metric.Metric{must(metric.New("average-precision", nil))}, nil)}
 	a.use(bitsOf(flags))
-	a.add(flags, targets)
+	var b batch
+	b.open(flags, targets)
+	a.add(&b)
 	const pointBytes = 96 // five arrays, three of which grow by appending
 	points := int(a.rows())
 	if maxPoints > 0 {

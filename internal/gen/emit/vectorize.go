@@ -36,7 +36,7 @@ func vectorize(k *ir.Kernel, t *target) (*loop, error) {
 		}
 		x := expansion{loop: &loop{Kernel: k}, vectorBytes: t.vectorBytes, elements: unroll * lanes}
 		if k.Kind == ir.Sum {
-			x.sum()
+			x.sum(t.sumsAtOnce())
 		} else {
 			x.store()
 		}
@@ -113,10 +113,14 @@ func (x *expansion) store() {
 	}
 }
 
+// sumsAtOnce is how many running sums a quarter of the registers hold. With more, WebAssembly engines keep some
+// in memory, so its printer runs the loop once for each half of the lanes.
+func (t *target) sumsAtOnce() int { return min(sumLanes, (t.vectorRegisters+1)/4*t.vectorBytes/8) }
+
 // sum keeps the running sums in registers across the loop.
-func (x *expansion) sum() {
+func (x *expansion) sum(lanes int) {
 	x.step = sumLanes
-	for offset := 0; offset < sumLanes; offset += x.elements {
+	for offset := 0; offset < lanes; offset += x.elements {
 		for i, term := range x.group(offset) {
 			sum, at := x.fresh(), offset+i*x.vectorBytes/8
 			x.before = append(x.before, ir.Instr{Op: ir.LoadSum, Type: ir.F64, Result: sum, Offset: at})

@@ -23,15 +23,27 @@ var wasmBitwise = map[ir.Op]string{
 
 // Locals: R0 the call, R1 the output, R2 to R5 the columns, R10 the elements left. For rows, R6 is the bytes in
 // one, R7 the current class of the first, R8 the classes left, and R9 walks down the rows.
-type wasm struct{ *assembly }
+type wasm struct {
+	*assembly
+	zero *[16]bool // which vector locals hold 0
+}
 
 func printWasm(a *assembly, l *loop) {
-	p := wasm{a}
+	p := wasm{a, new([16]bool)}
 	p.Op("MOVD c+0(FP), R0")
-	p.Op("MOVD %d(R0), R1", outputField)
+	p.loop(l, 0)
+	if l.Kind == ir.Sum {
+		p.loop(l, p.sumsAtOnce())
+	}
+	p.Op("RET")
+}
+
+// loop goes through the columns from an element on.
+func (p wasm) loop(l *loop, first int) {
 	p.Op("MOVD %d(R0), R10", countField)
+	p.point(1, outputField, first*l.Output().Bytes)
 	for i, column := range l.Columns {
-		p.Op("MOVD %d(R0), R%d", columnsField+8*i, 2+i)
+		p.point(2+i, columnsField+8*i, first*column.Type.Bytes)
 		if column.Row {
 			p.Op("I64Load %d(R0); I64Const $%d; I64Mul; Set R6", classesField, column.Type.Bytes)
 		}
@@ -51,7 +63,12 @@ func printWasm(a *assembly, l *loop) {
 	}
 	p.repeat(10, l.step)
 	p.code(l.after)
-	p.Op("RET")
+}
+
+func (p wasm) point(local, field, offset int) {
+	if p.Op("MOVD %d(R0), R%d", field, local); offset > 0 {
+		p.advance(local, offset)
+	}
 }
 
 func (p wasm) advance(local, by int) {
@@ -68,6 +85,7 @@ func (p wasm) code(instrs []ir.Instr) {
 	for _, in := range instrs {
 		if !p.effect(in) {
 			p.Op("%s; Set V%d", p.expression(in), in.Result)
+			p.zero[in.Result] = in.Op == ir.Const && in.Bits == 0
 		}
 	}
 }
@@ -78,6 +96,8 @@ func (p wasm) effect(in ir.Instr) bool {
 	case ir.Store, ir.StoreSum:
 		// The assembler takes the offset of a vector store, and a lane, from a second operand alone.
 		p.Op("Get R1; I32WrapI64; Get V%d; V128Store $0, $%d", in.Args[0], in.Offset*in.Type.Bytes)
+	case ir.Spill:
+		p.Op("Get SP; Get V%d; V128Store $0, $%d", in.Args[0], in.Index*p.vectorBytes)
 	case ir.If:
 		p.Op("Get V%d; V128AnyTrue; If", in.Args[0])
 	case ir.EndIf:
@@ -99,6 +119,7 @@ func (p wasm) effect(in ir.Instr) bool {
 			p.Op("%sLoad 0(R9); %s; Get R9; Get R6; I64Add; Set R9", float[:3], insert)
 		}
 		p.Op("Set V%d", in.Result)
+		p.zero[in.Result] = false
 	default:
 		return false
 	}
@@ -116,6 +137,14 @@ func (p wasm) expression(in ir.Instr) string {
 		return fmt.Sprintf("Get R%d; I32WrapI64; V128Load $%d", 2+in.Index, in.Offset*in.Type.Bytes)
 	case ir.LoadSum:
 		return fmt.Sprintf("Get R1; I32WrapI64; V128Load $%d", in.Offset*in.Type.Bytes)
+	case ir.Reload:
+		return fmt.Sprintf("Get SP; V128Load $%d", in.Index*p.vectorBytes)
+	case ir.Select: // takes three instructions on x86
+		if p.zero[in.Args[1]] {
+			return fmt.Sprintf("Get V%d; Get V%d; V128Andnot", in.Args[2], in.Args[0])
+		} else if p.zero[in.Args[2]] {
+			return fmt.Sprintf("Get V%d; Get V%d; V128And", in.Args[1], in.Args[0])
+		}
 	case ir.Widen:
 		upperHalf := []string{"", "V128Const $0x0f0e0d0c0b0a0908, $0x0f0e0d0c0b0a0908; I8x16Swizzle; "}[in.Index]
 		return fmt.Sprintf("Get V%d; %sF64x2PromoteLowF32x4", in.Args[0], upperHalf)

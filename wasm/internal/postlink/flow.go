@@ -45,7 +45,7 @@ var (
 )
 
 // parseFunction returns nil for one that has no table, as in assembly without calls.
-func parseFunction(body cursor, names map[int]string) *function {
+func parseFunction(body cursor, names map[int]string, m *movers) *function {
 	c := body
 	for range c.number() {
 		c.skipNumbers(2)
@@ -68,7 +68,7 @@ func parseFunction(body cursor, names map[int]string) *function {
 	outer := labels - len(f.nodes)
 	for _, n := range f.nodes {
 		labels--
-		f.readNode(n, &c, surroundings{loop: labels - outer, hasLoop: hasLoop, names: names})
+		f.readNode(n, &c, surroundings{loop: labels - outer, hasLoop: hasLoop, names: names, movers: m})
 	}
 	f.nodes[0].entry = true
 	f.trapFailures()
@@ -89,6 +89,7 @@ type surroundings struct {
 	loop    int // the label of the loop or, without one, of the block that unwinds
 	hasLoop bool
 	names   map[int]string
+	movers  *movers
 }
 
 func (f *function) readNode(n *node, c *cursor, s surroundings) {
@@ -108,7 +109,7 @@ func (f *function) readNode(n *node, c *cursor, s surroundings) {
 			number := n.code[len(n.code)-2].operand // of i32.const, before local.set
 			n.code = append(n.code[:len(n.code)-2], instruction{op: opBr, target: f.table[min(number, len(f.table)-1)]})
 		case in.op != opBrIf || in.operand < len(opened):
-			n.code = extend(n.code, in)
+			n.code = extend(n.code, s.movers.replace(n.code, in))
 			switch {
 			case in.opens():
 				opened = append(opened, len(n.code))

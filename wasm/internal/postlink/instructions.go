@@ -66,8 +66,7 @@ func (c *cursor) instruction() instruction {
 	case op == opF64Const:
 		c.take(8)
 	case op == opMisc:
-		const memoryCopy, memoryFill = 10, 11
-		c.skipNumbers(map[int]int{memoryCopy: 2, memoryFill: 1}[c.number()])
+		c.take(map[byte]int{memoryCopy[1]: 2, memoryFill[1]: 1}[c.take(1)[0]])
 	case op == opVector:
 		c.skipVectorImmediates(c.number())
 	}

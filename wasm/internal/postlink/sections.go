@@ -10,10 +10,12 @@ import (
 )
 
 const (
-	preambleSize  = 8
-	customSection = 0
-	codeSection   = 10
-	dataSection   = 11
+	preambleSize    = 8
+	customSection   = 0
+	typeSection     = 1
+	functionSection = 3
+	codeSection     = 10
+	dataSection     = 11
 	// A shorter run of zeros stays within its segment.
 	leastGap = 1024
 )
@@ -53,44 +55,54 @@ func appendConstant(b []byte, n int) []byte {
 }
 
 func rewrite(module []byte) ([]byte, error) {
-	names := functionNames(module)
-	if names == nil {
+	var order []byte
+	sections, names := map[byte]cursor{}, map[int]string{}
+	for c := cursor(module[preambleSize:]); len(c) > 0; {
+		if id, body := c.take(1)[0], c.sized(); id != customSection {
+			order, sections[id] = append(order, id), body
+		} else if string(body.sized()) == "name" {
+			readNames(body, names)
+		}
+	}
+	if len(names) == 0 {
 		return nil, errors.New("the module has no function names; link it without -s")
 	}
+	memory := readData(sections[dataSection])
+	if err := dropSymbols(memory); err != nil {
+		return nil, err
+	}
+	sections[dataSection] = writeData(memory)
+
+	m := &movers{first: slices.Max(slices.Collect(maps.Keys(names))) + 1}
+	sections[codeSection] = rewriteCode(sections[codeSection], names, m)
+	// add appends an entry to a section, and returns its index.
+	add := func(id byte, entry []byte) int {
+		c := sections[id]
+		count := c.number()
+		sections[id] = slices.Concat(appendNumber(nil, count+1), c, entry)
+		return count
+	}
+	signature := appendNumber(nil, add(typeSection, moverType))
+	for _, move := range m.moves {
+		add(functionSection, signature)
+		add(codeSection, appendSized(nil, move.body()))
+	}
+
 	out := bytes.Clone(module[:preambleSize])
-	for c := cursor(module[preambleSize:]); len(c) > 0; {
-		id, body := c.take(1)[0], c.sized()
-		switch id {
-		case customSection:
-			continue
-		case codeSection:
-			body = rewriteCode(body, names)
-		case dataSection:
-			memory := readData(body)
-			if err := dropSymbols(memory); err != nil {
-				return nil, err
-			}
-			body = writeData(memory)
-		}
-		out = appendSized(append(out, id), body)
+	for _, id := range order {
+		out = appendSized(append(out, id), sections[id])
 	}
 	return out, nil
 }
 
-// functionNames returns the names of the functions that have code, by index.
-func functionNames(module []byte) (names map[int]string) {
-	for c := cursor(module[preambleSize:]); len(c) > 0; {
-		if id, body := c.take(1)[0], c.sized(); id == customSection && string(body.sized()) == "name" {
-			body.take(1)
-			list := body.sized()
-			names = map[int]string{}
-			for range list.number() {
-				index := list.number()
-				names[index] = string(list.sized())
-			}
-		}
+// readNames finds the names of the functions that have code, by index.
+func readNames(c cursor, names map[int]string) {
+	c.take(1)
+	list := c.sized()
+	for range list.number() {
+		index := list.number()
+		names[index] = string(list.sized())
 	}
-	return names
 }
 
 // unused matches what the linker cannot tell is dead: the execution tracer and profilers, which nothing
@@ -102,13 +114,13 @@ var unused = regexp.MustCompile(`^(runtime\.(` +
 	`(__)?hexdump.*|gcDumpObject|dumpScanStats|checkFinalizersAndCleanups.*|__Frames_\.Next|boundsError\.Error` +
 	`)|time\.(Time\.(\w*(Format|String|Binary)\w*)|nextStdChunk|tz\w+|append\w+|quote|__Location_\.lookup\w*))$`)
 
-func rewriteCode(c cursor, names map[int]string) []byte {
+func rewriteCode(c cursor, names map[int]string, m *movers) []byte {
 	out := appendNumber(nil, c.number())
 	for _, index := range slices.Sorted(maps.Keys(names)) {
 		body := c.sized()
 		if unused.MatchString(names[index]) {
 			body = []byte{0, opUnreachable, opEnd}
-		} else if f := parseFunction(body, names); f != nil {
+		} else if f := parseFunction(body, names, m); f != nil {
 			body = f.emit()
 		}
 		out = appendSized(out, body)
