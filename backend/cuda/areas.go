@@ -4,7 +4,6 @@ package cuda
 
 import (
 	"math"
-	"runtime"
 
 	"github.com/xgeval/xgeval/internal/curve"
 	"github.com/xgeval/xgeval/metric"
@@ -71,6 +70,15 @@ func (b *Batch[F]) Keep() (kept metric.Batch[F], ok bool, err error) {
 	return k, true, nil
 }
 
+// lentBatch is a batch in an accumulator that ends before the batch can change, so keeping it takes nothing.
+type lentBatch[F metric.Float] struct{ *Batch[F] }
+
+func (b lentBatch[F]) Keep() (kept metric.Batch[F], ok bool, err error) {
+	k := keptBatch[F]{Batch: b.Batch}
+	err = b.run(func(j *job) { k.survey = b.survey(j) })
+	return k, err == nil && k.survey.bad == 0, err
+}
+
 // Areas32 sorts rows on the device, and returns the sums of each column's curves. It is for package metric,
 // which does the work itself if ok is false.
 func (b *Backend) Areas32(host []metric.Data[float32], kept []metric.Batch[float32], want curve.Want) (sums []curve.Sums, ok bool, err error) {
@@ -83,16 +91,17 @@ func (b *Backend) Areas64(host []metric.Data[float64], kept []metric.Batch[float
 }
 
 func areas[F metric.Float](b *Backend, host []metric.Data[F], kept []metric.Batch[F], want curve.Want) (sums []curve.Sums, ok bool, err error) {
-	defer runtime.KeepAlive(kept)
 	var p problem[F]
+	var leases []*lease
 	for _, batch := range kept {
 		k, ours := batch.(keptBatch[F])
 		if !ours || k.backend != b {
 			return nil, false, nil
 		}
 		p.add(k.rows, k.survey)
+		leases = append(leases, k.lease)
 	}
-	err = b.run(func(j *job) {
+	err = b.using(leases, func(j *job) {
 		for _, weighted := range []bool{false, true} {
 			if alike := withWeights(host, weighted); len(alike) > 0 {
 				part := uploadRows(j, alike...)
@@ -163,7 +172,7 @@ func (p *problem[F]) sort(j *job, column int) array[F] {
 	counts, totals := allocate[uint32](j, digits*tiles.blocks), allocate[uint32](j, digits)
 	for shift := 0; shift < 8*sizeOf[F](); shift += digitBits {
 		j.launch(sized[F](&sortPTX, "countDigits"), tiles, table, number(shift), counts)
-		j.launch(kernel{&sortPTX, "placeDigits"}, grid{blocks: digits, threads: scanThreads}, counts, number(tiles.blocks), totals)
+		j.launch(kernel{&sortPTX, "placeDigits"}, scans(digits, tiles.blocks), counts, number(tiles.blocks), totals)
 		j.launch(sized[F](&sortPTX, "scatter"), tiles, table, spare, number(shift), counts, totals)
 		table, spare = spare, table
 	}
@@ -176,7 +185,7 @@ func (p *problem[F]) sum(j *job, table array[F], want curve.Want) (sums curve.Su
 	tiles := grid{blocks: ceilDiv(p.tableRows(), curveTileRows), threads: curveThreads}
 	stretches, state := allocate[stretch](j, tiles.blocks), upload(j, []areaState{s})
 	j.launch(sized[F](&curvePTX, "sumTiles"), tiles, table, number(p.tableRows()), stretches, state)
-	j.launch(kernel{&curvePTX, "joinTiles"}, grid{blocks: 1, threads: scanThreads}, stretches, number(tiles.blocks), state)
+	j.launch(kernel{&curvePTX, "joinTiles"}, scans(1, tiles.blocks), stretches, number(tiles.blocks), state)
 	s = downloadOne(j, state)
 	sums = curve.Sums{Positive: s.grid.Units(s.positive), Negative: s.grid.Units(s.negative)}
 	if j.err != nil || !s.grid.Resolves(sums.Positive, sums.Negative, p.rows) {
@@ -189,6 +198,11 @@ func (p *problem[F]) sum(j *job, table array[F], want curve.Want) (sums curve.Su
 	s = downloadOne(j, state)
 	sums.Misordered, sums.PR, sums.AP = s.misordered.coarse+s.misordered.fine, s.pr.coarse+s.pr.fine, s.ap.coarse+s.ap.fine
 	return sums, true
+}
+
+// scans returns the grid for so many prefix sums, each over so many values.
+func scans(count, length int) grid {
+	return grid{blocks: count, threads: min(scanThreads, ceilDiv(length, warpSize)*warpSize)}
 }
 
 func flag(set bool) uint32 {

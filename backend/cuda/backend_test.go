@@ -119,7 +119,7 @@ func requireNoLeak(t *testing.T, b *Backend, rounds int, round func()) {
 }
 
 func TestBatchesAndModelsLeakNothing(t *testing.T) {
-	b, list, data := open(t, Options{}), metrics(t, nil, "rmse"), newSource[float32](1).binary(5000)
+	b, list, data := open(t, Options{}), metrics(t, nil, "rmse", "auc"), newSource[float32](1).binary(3000)
 	m, x := parse(t, smallForest), predict.Dense(smallForest.Rows(100, 0, 1), smallForest.Features)
 	requireNoLeak(t, b, many(10_000), func() {
 		batch, err := Upload(b, data)

@@ -112,7 +112,7 @@ func badInput(format string, args ...any) error {
 // Score returns the value of each metric, from one pass over the rows and at most one sort.
 func (b *Batch[F]) Score(ctx context.Context, metrics ...*metric.Metric) ([]float64, error) {
 	a := metric.NewAccumulator[F](b.backend, metrics...)
-	if err := a.AddBatch(ctx, b); err != nil {
+	if err := a.AddBatch(ctx, lentBatch[F]{b}); err != nil {
 		return nil, err
 	}
 	return a.ResultsContext(ctx)

@@ -161,17 +161,21 @@ func (j *job) drop(leases ...*lease) {
 	}
 }
 
-// run does work that uses the lease's memory.
-func (l *lease) run(work func(j *job)) error {
-	defer runtime.KeepAlive(l)
-	return l.backend.run(func(j *job) {
-		if _, open := j.leases[l.key]; !open {
-			j.fail(ErrClosed)
-			return
+// using does work on the memory of some leases, unless one of them is closed.
+func (b *Backend) using(leases []*lease, work func(j *job)) error {
+	defer runtime.KeepAlive(leases)
+	return b.run(func(j *job) {
+		for _, l := range leases {
+			if _, open := j.leases[l.key]; !open {
+				j.fail(ErrClosed)
+				return
+			}
 		}
 		work(j)
 	})
 }
+
+func (l *lease) run(work func(j *job)) error { return l.backend.using([]*lease{l}, work) }
 
 // close frees the memory now, and that of any others. It does nothing if the lease or its back end is
 // closed already.

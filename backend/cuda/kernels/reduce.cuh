@@ -10,6 +10,9 @@ constexpr int Lanes = 16, Block = 1024, Limbs = 68, Settings = 3;
 #ifndef PAIR_BYTES
 #define PAIR_BYTES 16
 #endif
+#ifndef AHEAD
+#define AHEAD 0
+#endif
 #ifndef MINB
 #define MINB 4
 #endif
@@ -52,123 +55,87 @@ struct Lane {
   }
 };
 
-template <int Count, typename F>
-__device__ void pairLosses(double (&losses)[Count], int loss, F (&p)[Count], F (&y)[Count], const F* settings) {
-#define CASE(id, name)                                                                                \
-  case id:                                                                                            \
-    _Pragma("unroll") for (int i = 0; i < Count; i++) losses[i] = formula::name(p[i], y[i], settings); \
-    return;
-  switch (loss) { PAIR_LOSSES(CASE) }
-#undef CASE
-  __builtin_unreachable();
-}
-
-// Long division takes a hundred instructions, which are better not repeated in an unrolled loop.
-static __device__ __attribute__((noinline)) i64 quotient(i64 a, int b) { return a / b; }
-
-// An element outside the batch stands in for the nearest one inside, with weight 0.
-template <typename F>
-struct Element {
-  i64 index, row;
-  F weight;
-
-  __device__ Element(const Columns<F>& c, i64 at) {
-    index = min(max(at, i64(0)), c.elements - 1);
-    row = c.targets == 1 ? index : quotient(index, c.targets);
-    weight = index != at ? 0 : c.weights ? c.weights[row] : 1;
-  }
-};
-
 __device__ inline void prefetch(const void* address) { asm volatile("prefetch.global.L2 [%0];" ::"l"(address)); }
 
-// Each thread has several loads under way at a time, which is what it takes to keep the memory busy.
-template <typename F>
-__device__ void addPairs(Lane& lane, const Columns<F>& c, const Term& term, i64 first) {
+// The usual case: a whole block whose predictions lie a fixed stride apart. Each thread has several loads under
+// way at a time, which is what it takes to keep the memory busy.
+template <bool Weighted, typename F, typename Loss>
+__device__ void addBlock(Lane& lane, const F* predictions, int stride, const F* labels, const F* weights, Loss loss) {
   constexpr int Count = PAIR_BYTES / sizeof(F), Step = Count * Lanes;
-  const F settings[Settings] = {F(term.settings[0]), F(term.settings[1]), F(term.settings[2])};
-  const int loss = term.loss, slot = term.slot;
-  const bool inside = first >= 0 && first + Block - Lanes < c.elements;
-  const bool plain = inside && c.perRow == c.targets && (c.targets == 1 || !c.weights);
-  const bool weighted = !plain || c.weights;
-  F p[Count], y[Count], w[Count];
-  auto load = [&](F(&p)[Count], F(&y)[Count], F(&w)[Count], int done) {
-    const i64 at = first + done;
-    if (plain) {
-#pragma unroll
-      for (int i = 0; i < Count; i++) {
-        p[i] = __ldg(c.predictions + at + i * Lanes);
-        y[i] = __ldg(c.labels + at + i * Lanes);
-        if (weighted) w[i] = __ldg(c.weights + at + i * Lanes);
-      }
-#if AHEAD
-      if (done < Block - AHEAD * Step) {
-        const i64 ahead = at + AHEAD * Step + threadIdx.x % Lanes * (Count - 1);
-        prefetch(c.predictions + ahead);
-        prefetch(c.labels + ahead);
-        if (weighted) prefetch(c.weights + ahead);
-      }
-#endif
-    } else {
-#pragma unroll
-      for (int i = 0; i < Count; i++) {
-        const Element<F> e(c, at + i * Lanes);
-        p[i] = c.predictions[e.index + e.row * (c.perRow - c.targets) + slot * c.targets];
-        y[i] = c.labels[e.index];
-        w[i] = e.weight;
-      }
-    }
-  };
-#if DOUBLE
-  F p2[Count], y2[Count], w2[Count];
-  load(p2, y2, w2, 0);
-#endif
+  const int spread = AHEAD * Step + threadIdx.x % Lanes * (Count - 1);
 #pragma unroll 1
   for (int done = 0; done < Block; done += Step) {
-#if DOUBLE
+    F p[Count], y[Count], w[Count];
 #pragma unroll
-    for (int i = 0; i < Count; i++) p[i] = p2[i], y[i] = y2[i], w[i] = w2[i];
-    if (done + Step < Block) load(p2, y2, w2, done + Step);
-#else
-    load(p, y, w, done);
-#endif
-    double losses[Count];
-    pairLosses(losses, loss, p, y, settings);
-    if (weighted) {
+    for (int i = 0; i < Count; i++) {
+      p[i] = __ldg(predictions + i * Lanes * stride);
+      y[i] = __ldg(labels + i * Lanes);
+      if (Weighted) w[i] = __ldg(weights + i * Lanes);
+    }
+    if (AHEAD && done < Block - AHEAD * Step) {
+      prefetch(predictions + spread * stride);
+      prefetch(labels + spread);
+      if (Weighted) prefetch(weights + spread);
+    }
+    predictions += Step * stride, labels += Step, weights += Weighted * Step;
 #pragma unroll
-      for (int i = 0; i < Count; i++) lane.add(losses[i], w[i]);
-    } else {
-#pragma unroll
-      for (double one : losses) lane.losses += one;
+    for (int i = 0; i < Count; i++) {
+      if (Weighted) lane.add(loss(p[i], y[i]), w[i]);
+      else lane.losses += loss(p[i], y[i]);
     }
   }
 }
 
-template <typename F>
-__device__ double rowLoss(const Columns<F>& c, const Term& term, i64 row) {
+template <bool Weighted, typename F>
+__device__ void addBlock(Lane& lane, const Columns<F>& c, const Term& term, i64 first) {
   const F settings[Settings] = {F(term.settings[0]), F(term.settings[1]), F(term.settings[2])};
-#define CASE(id, name) \
-  case id: return formula::name(c.predictions + row * c.perRow, c.perRow, c.labels[row], settings);
-  switch (term.loss) { ROW_LOSSES(CASE) }
+  const int stride = c.perRow / c.targets;
+  const F* predictions = c.predictions + first * stride + term.slot;
+#define CASE(id, name)                                                                                  \
+  case id:                                                                                              \
+    return addBlock<Weighted>(lane, predictions, stride, c.labels + first, c.weights + Weighted * first, \
+                              [&](F p, F y) { return formula::name(p, y, settings); });
+  switch (term.loss) { PAIR_LOSSES(CASE) }
 #undef CASE
-  __builtin_unreachable();
-}
-
-template <typename F>
-__device__ double boundsLoss(const Columns<F>& c, const Term& term, i64 row) {
-  const double margin = c.predictions[row], lower = c.lower[row], upper = c.upper[row];
-#define CASE(id, name) \
-  case id: return formula::name(margin, lower, upper, term.settings);
-  switch (term.loss) { BOUNDS_LOSSES(CASE) }
-#undef CASE
-  __builtin_unreachable();
 }
 
 template <Input input, typename F>
-__device__ void addRows(Lane& lane, const Columns<F>& c, const Term& term, i64 first) {
+__device__ double lossOf(const Columns<F>& c, const Term& term, i64 element, i64 row) {
+  const F settings[Settings] = {F(term.settings[0]), F(term.settings[1]), F(term.settings[2])};
+  const F* predictions = c.predictions + row * c.perRow;
+  if constexpr (input == Pair) {
+    const F p = predictions[term.slot * c.targets + (element - row * c.targets)], y = c.labels[element];
+#define CASE(id, name) \
+  case id: return formula::name(p, y, settings);
+    switch (term.loss) { PAIR_LOSSES(CASE) }
+#undef CASE
+  } else if constexpr (input == Row) {
+#define CASE(id, name) \
+  case id: return formula::name(predictions, c.perRow, c.labels[row], settings);
+    switch (term.loss) { ROW_LOSSES(CASE) }
+#undef CASE
+  } else {
+#define CASE(id, name) \
+  case id: return formula::name(double(*predictions), double(c.lower[row]), double(c.upper[row]), term.settings);
+    switch (term.loss) { BOUNDS_LOSSES(CASE) }
+#undef CASE
+  }
+  __builtin_unreachable();
+}
+
+// Adds a lane's elements of a block, from the first on, as far as they are in the batch.
+template <Input input, typename F>
+__device__ void addLane(Lane& lane, const Columns<F>& c, const Term& term, i64 first) {
+  const bool whole = first >= 0 && first + Block - Lanes < c.elements;
+  if (input == Pair && whole && (c.targets == 1 || (c.perRow == c.targets && !c.weights))) {
+    return c.weights ? addBlock<true>(lane, c, term, first) : addBlock<false>(lane, c, term, first);
+  }
 #pragma unroll 1
-  for (i64 at = first; at < first + Block; at += Lanes) {
-    const Element<F> e(c, at);
-    lane.add(input == Row ? rowLoss(c, term, e.index) : boundsLoss(c, term, e.index), e.weight);
+  for (i64 element = first; element < min(first + Block, c.elements); element += Lanes) {
+    if (element < 0) continue;
+    const i64 row = input != Pair || c.targets == 1 ? element : element / c.targets;
+    const F weight = c.weights ? c.weights[row] : 1;
+    lane.add(lossOf<input>(c, term, element, row), weight);
   }
 }
 
@@ -211,10 +178,7 @@ __device__ void reduce(const Columns<F>& c, int position, Term* terms, int count
 
   Lane lane{};
   if (block == 0) lane = {term.losses.openBefore[laneNumber], term.weights.openBefore[laneNumber]};
-  if (complete || open) {
-    if (input == Pair) addPairs(lane, c, term, start + laneNumber);
-    else addRows<input>(lane, c, term, start + laneNumber);
-  }
+  addLane<input>(lane, c, term, start + laneNumber);
   finish(term.losses, lane.losses, complete, open);
   if (!c.weights || &term != terms) return;
   if (lane.negativeWeight && term.nonNegative) term.weights.spoiled = 1;

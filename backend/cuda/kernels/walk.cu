@@ -67,6 +67,7 @@ __device__ void stage(u32* tile, const Forest& forest, const u32* __restrict__ v
   const int lane = threadIdx.x % WarpSize, warpStart = threadIdx.x - lane;
   for (int r = warpStart + lane % 8; r < warpStart + WarpSize; r += 8) {
     const u32* row = values + min(i64(blockIdx.x) * blockDim.x + r, rows - 1) * forest.features;
+#pragma unroll 4
     for (int slot = threadIdx.y * 4 + lane / 8; slot < forest.slots; slot += blockDim.y * 4) {
       tile[(slot + 1) * blockDim.x + r] = row[forest.columns[slot]];
     }
@@ -104,6 +105,7 @@ __device__ void descend(const Forest& forest, const u32* row, u32 (&place)[Trees
 __device__ void addVectors(float* margins, const Forest& forest, const u32* found, int count) {
   for (int output = threadIdx.y; output < forest.outputs; output += blockDim.y) {
     float sum = margins[output];
+#pragma unroll 4
     for (int i = 0; i < count; i++) sum += forest.vectors[found[i * blockDim.x] + output];
     margins[output] = sum;
   }
@@ -130,6 +132,14 @@ __device__ void walk(const Forest& forest, const Tree* __restrict__ trees, int c
   margins += row * forest.outputs;
   int output = 0;
   float sum = adds ? margins[0] : 0;
+  // The host lists trees by output, so the sum seldom leaves its register.
+  auto add = [&](Tree tree, u32 leaf) {
+    if (tree.output != output) {
+      margins[output] = sum;
+      sum = margins[output = tree.output];
+    }
+    sum += __uint_as_float(leaf);
+  };
   // Rounds use two mailboxes in turn, so that one barrier a round is enough.
   for (int first = 0, turn = 0; first < count; first += round, turn ^= 1) {
     u32 place[TreesAtOnce], found[TreesAtOnce];
@@ -143,20 +153,20 @@ __device__ void walk(const Forest& forest, const Tree* __restrict__ trees, int c
       }
       continue;
     }
+    if (blockDim.y == 1 && !vectors) {
+#pragma unroll
+      for (int i = 0; i < TreesAtOnce; i++) {
+        if (adds && first + i < count) add(trees[first + i], found[i]);
+      }
+      continue;
+    }
     u32* mailbox = mailboxes + turn * round * blockDim.x;
 #pragma unroll
     for (int i = 0; i < TreesAtOnce; i++) mailbox[(mine + i) * blockDim.x] = found[i];
     __syncthreads();
     const int arrived = min(round, count - first);
     if (vectors && present) addVectors(margins, forest, mailbox, arrived);
-    for (int i = 0; adds && i < arrived; i++) {
-      // The host lists trees by output, so the sum seldom leaves its register.
-      if (trees[first + i].output != output) {
-        margins[output] = sum;
-        sum = margins[output = trees[first + i].output];
-      }
-      sum += __uint_as_float(mailbox[i * blockDim.x]);
-    }
+    for (int i = 0; adds && i < arrived; i++) add(trees[first + i], mailbox[i * blockDim.x]);
   }
   if (adds) margins[output] = sum;
 }
