@@ -1,39 +1,54 @@
-.PHONY: cuda test-cuda test-no-gpu lint-cuda generate-ptx check-ptx bench-cuda
+.PHONY: cuda test-cuda test-emulated lint-cuda generate-ptx check-ptx bench-cuda
 
-# Headers and the stub driver come from CUDA_HOME if it is set, else from conda-forge's release CUDA.
-CUDA ?= 12
-cuda_home = $(or $(CUDA_HOME),$$($(CURDIR)/scripts/tool cuda$(1))/targets/x86_64-linux)
+# A toolkit's headers and stub driver are all that a build needs. CUDA=12 or 13 takes them from conda-forge.
+conda_cuda = $$($(CURDIR)/scripts/tool cuda$(1))/targets/x86_64-linux
+TOOLKIT = $(if $(CUDA),$(call conda_cuda,$(CUDA)),$(or $(CUDA_HOME),$(wildcard /usr/local/cuda),$(call conda_cuda,12)))
 
-# $(call with_cuda,RELEASE) goes before a go command that has -tags cuda.
-with_cuda = CGO_ENABLED=1 CGO_CFLAGS="-O2 -I$(CURDIR)/backend/cuda/include -I$(call cuda_home,$(1))/include" \
-	CGO_LDFLAGS="-L$(call cuda_home,$(1))/lib/stubs -L$(call cuda_home,$(1))/lib64/stubs"
+# $(call with_cuda,TOOLKIT) goes before a go command that has -tags cuda.
+with_cuda = CGO_ENABLED=1 CGO_CFLAGS="-O2 -I$(CURDIR)/backend/cuda/include -I$(1)/include" \
+	CGO_LDFLAGS="-L$(1)/lib/stubs -L$(1)/lib64/stubs"
 
-CUDA_PACKAGES := . ./backend/cuda ./bench/gpu ./cmd/xgeval
+CUDA_PACKAGES := . ./backend/cuda ./bench/gpu
+KERNELS := backend/cuda/kernels
+EMULATOR := backend/cuda/testdata/emulator
 
-cuda: ## The command with the CUDA back end, as bin/xgeval-cuda; CUDA=12 or 13, or CUDA_HOME=...
-	$(call with_cuda,$(CUDA)) go build -tags cuda -trimpath -o bin/xgeval-cuda ./cmd/xgeval
+cuda: ## The command with the CUDA back end, as bin/xgeval-cuda
+	$(call with_cuda,$(TOOLKIT)) go build -tags cuda -trimpath -o bin/xgeval-cuda ./cmd/xgeval
 
 test-cuda: ## Tests that need a GPU
-	XGEVAL_REQUIRE_GPU=1 $(call with_cuda,$(CUDA)) go test -tags cuda -race . ./backend/cuda
+	XGEVAL_REQUIRE_GPU=1 $(call with_cuda,$(TOOLKIT)) go test -tags cuda -race -p 1 . ./backend/cuda
+
+bench-cuda: ## The GPU beside XGBoost's CUDA build
+	$(call with_cuda,$(TOOLKIT)) go build -tags cuda -o bin/gpu-timer ./bench/gpu
+	$(call tool,gpu-peers,python) bench/gpu.py bin/gpu-timer
 
 # The toolkit's stub stands in for a driver that finds no GPU.
-test-hosts: test-no-gpu
-test-no-gpu: test-no-gpu-12 test-no-gpu-13
-test-no-gpu-%:
-	driver=$$(mktemp -d); trap 'rm -r $$driver' EXIT; \
-	ln -s $$(find $(call cuda_home,$*)/ -name libcuda.so -print -quit) $$driver/libcuda.so.1; \
-	export LD_LIBRARY_PATH=$$driver $(call with_cuda,$*); \
-	go build -tags cuda -o $$driver ./bench/gpu ./cmd/xgeval; \
-	go test -tags cuda -short . ./backend/cuda
+bin/stub%/libcuda.so.1:
+	mkdir -p $(@D)
+	ln -sf $(call conda_cuda,$*)/lib/stubs/libcuda.so $@
+.PRECIOUS: bin/stub%/libcuda.so.1
+on_stub = LD_LIBRARY_PATH=$(CURDIR)/bin/stub$(1) $(call with_cuda,$(call conda_cuda,$(1)))
+
+test-hosts: test-no-gpu-12 test-no-gpu-13 test-emulated
+test-no-gpu-%: bin/stub%/libcuda.so.1
+	$(call on_stub,$*) go build -tags cuda -o bin/stub$*/ ./bench/gpu ./cmd/xgeval
+	$(call on_stub,$*) go test -tags cuda -run 'CUDA|Auto|MissingGPU' . ./backend/cuda
+	$(call on_stub,$*) bin/stub$*/xgeval eval examples/data/cancer.{json,csv} --json | grep '"backend": *"cpu"'
+
+test-emulated: bin/stub12/libcuda.so.1 ## The GPU tests, with the kernels' source compiled for the host
+	$(CXX) -std=c++2b -O2 -ffp-contract=off -fno-strict-aliasing -fwrapv -shared -fPIC -Wl,-Bsymbolic \
+		-ftls-model=initial-exec -fno-extern-tls-init -I$(call conda_cuda,12)/include -o bin/emulator.so \
+		-include $(EMULATOR)/device.h -x c++ $(KERNELS)/*.cu $(EMULATOR)/*.cc
+	XGEVAL_REQUIRE_GPU=1 $(call on_stub,12) \
+		go test -tags cuda -short -count=1 -exec "env LD_PRELOAD=$(CURDIR)/bin/emulator.so" ./backend/cuda
 
 lint: lint-cuda
 lint-cuda:
-	$(call with_cuda,12) $(GOLANGCI) --build-tags cuda $(CUDA_PACKAGES)
-	$(call with_cuda,13) $(GOLANGCI) --build-tags cuda $(CUDA_PACKAGES)
+	$(call with_cuda,$(call conda_cuda,12)) $(GOLANGCI) --build-tags cuda $(CUDA_PACKAGES)
+	$(call with_cuda,$(call conda_cuda,13)) $(GOLANGCI) --build-tags cuda $(CUDA_PACKAGES)
 
 # $(call ptx,FOLDER) compiles the kernels. nvcc stamps its own release on PTX, which older drivers refuse;
 # ptxas confirms that nothing newer than CUDA 12.0 is used.
-KERNELS := backend/cuda/kernels
 ptx = for source in $(KERNELS)/*.cu; do \
 		out=$(1)/$$(basename $$source .cu).ptx; \
 		$(call tool,cuda12,nvcc) --ptx --fmad=false -arch=compute_70 -Wno-deprecated-gpu-targets \
@@ -43,14 +58,10 @@ ptx = for source in $(KERNELS)/*.cu; do \
 	done
 
 generate: generate-ptx
-generate-ptx:
+generate-ptx: generate-kernels
 	$(call ptx,$(KERNELS))
 
 check-generated: check-ptx
 check-ptx:
 	fresh=$$(mktemp -d); trap 'rm -r $$fresh' EXIT; $(call ptx,$$fresh); \
 	diff --brief --exclude='*.cu' --exclude='*.cuh' $$fresh $(KERNELS) || { echo "run make generate" >&2; exit 1; }
-
-bench-cuda: ## The GPU beside XGBoost's CUDA build
-	$(call with_cuda,$(CUDA)) go build -tags cuda -o bin/gpu-timer ./bench/gpu
-	$(call tool,gpu-peers,python) bench/gpu.py bin/gpu-timer

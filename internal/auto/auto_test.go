@@ -20,7 +20,7 @@ var errFull = errors.New("out of device memory")
 // fakeGPU walks trees on the CPU, has no memory to sort or keep rows in, and counts what it is asked.
 type fakeGPU struct {
 	predict.Backend
-	opens, closes, sums, sorts, walks int
+	opens, closes, sums, sorts, walked int
 }
 
 type fakeForest struct {
@@ -33,10 +33,8 @@ func (g *fakeGPU) Compile(m *model.Model) (predict.Forest, error) {
 	return fakeForest{forest, g}, err
 }
 
-func (f fakeForest) BlockRows() int { return 1 << 30 }
-
 func (f fakeForest) Add(margins, values []float32, from, to int) error {
-	f.gpu.walks++
+	f.gpu.walked += len(margins)
 	return f.Forest.Add(margins, values, from, to)
 }
 
@@ -141,5 +139,5 @@ func TestTheGPUOpensOnceItWouldHavePaid(t *testing.T) {
 	requireMargins(10)
 	require.Equal(t, "cuda", b.Name())
 	require.NoError(t, errors.Join(p.Close(), b.Close(), b.Close()))
-	require.Equal(t, fakeGPU{Backend: gpu.Backend, opens: 1, closes: 1, walks: 1}, *gpu)
+	require.Equal(t, fakeGPU{Backend: gpu.Backend, opens: 1, closes: 1, walked: large}, *gpu)
 }
