@@ -41,7 +41,7 @@ func checkForest(b predict.Backend, shape randomforest.Shape) error {
 	return errors.Join(
 		about("without gaps", complete.margins(0, forestRows)),
 		about("with gaps", gappy.margins(0, forestRows)),
-		about("sparse", errors.Join(gappy.sparse(), newTrial(f, p, 0.9).sparse())),
+		about("sparse", errors.Join(gappy.sparse(), newTrial(f, p, 0.97).sparse())),
 		about("batch sizes", gappy.batchSizes()),
 		about("ranges", gappy.ranges()),
 		about("learning curve", gappy.curve()),

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/xgeval/xgeval/backend/cpu"
@@ -118,4 +119,18 @@ func normals(n int) []float32 {
 		values[i] = float32(random.NormFloat64())
 	}
 	return values
+}
+
+func BenchmarkSparse(b *testing.B) {
+	const rows, features = 10_000, 500
+	shape := manyTrees
+	shape.Features = features
+	f, p := random(shape, cpu.Default(), predict.Options{})
+	dst := make([]float32, rows)
+	for _, present := range []float64{0.01, 0.05, 0.1, 0.2, 0.5} {
+		values := f.Rows(rows, 1-present, 1)
+		for form, x := range map[string]predict.Features{"dense": predict.Dense(values, features), "sparse": sparse(values, features, slices.All)} {
+			perRow(b, fmt.Sprintf("present=%v/form=%s", present, form), rows, func() { must(p.Compute(b.Context(), dst, predict.Margin, x)) })
+		}
+	}
 }

@@ -13,8 +13,15 @@ const (
 	chunkValues = 1 << 22 // features and margins of the blocks that an evaluation holds together
 )
 
-// staysSparse reports whether the forest can add trees to the rows without making them dense.
-func (in *input) staysSparse() bool { return in.sparse != nil && in.sparseForest != nil }
+// staysSparse reports whether to add trees to the rows without making them dense. An entry costs as much as
+// many dense values, as BenchmarkSparse shows, unless the rows are too wide to fill a dense block.
+func (in *input) staysSparse() bool {
+	const valuesPerEntry = 24
+	if in.sparse == nil || in.sparseForest == nil {
+		return false
+	}
+	return in.sparse.entries()/max(in.rows, 1) < in.features/valuesPerEntry || in.denseRows() < in.forest.BlockRows()
+}
 
 // blockRows returns the number of rows to add trees to at a time.
 func (in *input) blockRows() int {
