@@ -6,6 +6,7 @@ const (
 	insertionRows = 12      // up to here, insertion beats counting
 	cacheRows     = 1 << 17 // beyond this, a bucket is split in place instead of through scratch space
 	maxDigitBits  = 11
+	digitMask = 1<<maxDigitBits - 1 // tells the compiler that a digit is a valid index
 	spareBits     = 4 // sorting by this many bits more than the rows need leaves few collisions
 )
 
@@ -20,7 +21,7 @@ type digit struct {
 }
 
 func (d digit) of(key uint64) uint64 {
-	return (key - d.base) >> (d.shift & 63) & d.mask & (1<<maxDigitBits - 1)
+	return (key - d.base) >> (d.shift & 63) & d.mask
 }
 
 // bucketSorter is one thread's scratch space.

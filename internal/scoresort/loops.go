@@ -5,6 +5,7 @@ package scoresort
 import "math"
 
 // These loops are where the time goes; internal/gen/loops translates them for WebAssembly.
+// Inlined, the short ones would lose their registers to the caller.
 
 func rowRange[F Float](rows []Row[F]) (uint64, uint64) {
 	least, most := uint64(1<<64-1), uint64(0)
@@ -28,17 +29,21 @@ func sortedRows[F Float](rows []Row[F]) int {
 	return len(rows)
 }
 
+//go:noinline
 func countDigits[F Float](rows []Row[F], low, high digit, lows, highs *counts) {
+	lowMask, highMask := low.mask&digitMask, high.mask&digitMask
 	for i := range rows {
-		key := rows[i].Key()
-		lows[low.of(key)]++
-		highs[high.of(key)]++
+		distance := rows[i].Key() - low.base
+		lows[distance>>(low.shift&63)&lowMask]++
+		highs[distance>>(high.shift&63)&highMask]++
 	}
 }
 
+//go:noinline
 func moveByDigit[F Float](dst, src []Row[F], d digit, next *counts) {
+	mask := d.mask & digitMask
 	for i := range src {
-		position := &next[d.of(src[i].Key())]
+		position := &next[(src[i].Key()-d.base)>>(d.shift&63)&mask]
 		at := *position
 		*position = at + 1
 		dst[at] = src[i]

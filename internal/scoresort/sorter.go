@@ -48,6 +48,7 @@ func (s *Sorter[F]) Sort(ctx context.Context, pool Pool, source Source[F]) []Row
 	if cap(s.rows) < n {
 		s.rows = nil // lets the collector take the old rows first
 		s.rows = make([]Row[F], n)
+		adviseHugePages(s.rows)
 	}
 	s.rows = s.rows[:n]
 	shares := Shares(pool, n)

@@ -1,0 +1,5 @@
+//go:build !linux
+
+package scoresort
+
+func adviseHugePages[F Float]([]Row[F]) {}
