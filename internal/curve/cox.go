@@ -14,7 +14,7 @@ const largestLog = 2048
 func (e *Engine[F]) PartialLikelihood(ctx context.Context, highestHazard float64) (total float64, events int) {
 	tr := &e.tracer
 	sum, risks, hazards, pending := &tr.areas.misordered, &tr.areas.terms, &tr.other, 0
-	sum.reset(shiftsFor(largestLog*float64(len(e.sorted)), len(e.sorted)), len(e.sorted))
+	sum.reset(shiftsFor(largestLog*float64(len(e.sorted)), len(e.sorted)))
 	flush := func() {
 		n := padded(pending)
 		for i := pending; i < n; i++ {

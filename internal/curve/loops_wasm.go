@@ -46,3 +46,44 @@ func findSteps32(frame unsafe.Pointer)
 
 //go:noescape
 func findSteps64(frame unsafe.Pointer)
+
+func findUnitSteps[F Float](rows []Row[F], g *Grid, passed *weights, s *steps) int {
+	frame := struct {
+		rows    []Row[F]
+		g       *Grid
+		passed  *weights
+		s       *steps
+		result0 int
+	}{rows, g, passed, s, 0}
+	if unsafe.Sizeof(F(0)) == 4 {
+		findUnitSteps32(unsafe.Pointer(&frame))
+	} else {
+		findUnitSteps64(unsafe.Pointer(&frame))
+	}
+	return frame.result0
+}
+
+//go:noescape
+func findUnitSteps32(frame unsafe.Pointer)
+
+//go:noescape
+func findUnitSteps64(frame unsafe.Pointer)
+
+func countNegatives[F Float](rows []Row[F]) int {
+	frame := struct {
+		rows    []Row[F]
+		result0 int
+	}{rows, 0}
+	if unsafe.Sizeof(F(0)) == 4 {
+		countNegatives32(unsafe.Pointer(&frame))
+	} else {
+		countNegatives64(unsafe.Pointer(&frame))
+	}
+	return frame.result0
+}
+
+//go:noescape
+func countNegatives32(frame unsafe.Pointer)
+
+//go:noescape
+func countNegatives64(frame unsafe.Pointer)

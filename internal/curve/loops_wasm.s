@@ -703,3 +703,350 @@ TEXT ·findSteps64(SB), NOSPLIT, $0-8
 	Get R1
 	I64Store $48
 	RET
+
+TEXT ·findUnitSteps32(SB), NOSPLIT, $0-8
+	I64Load frame+0(FP)
+	Set R0
+	Get R0; I32WrapI64; I64Load $24
+	Set R1
+	Get R1; I32WrapI64; F64Load $0
+	F64Const $(0.500000)
+	F64Mul
+	Set F16
+	I64Const $0
+	Set R1
+	Get R0; I32WrapI64; I64Load $0
+	I64Const $0
+	I64Const $8; I64Mul; I64Add
+	Set R2
+	Get R2
+	Set R2
+	Get R2
+	Set R3
+	Get R3; I32WrapI64; I64Load32U $0
+	Set R2
+	Get R0; I32WrapI64; I64Load $32
+	Set R3
+	Get R3; I32WrapI64; I64Load $0
+	F64ConvertI64S
+	Set F17
+	Get R0; I32WrapI64; I64Load $32
+	Set R3
+	Get R3; I32WrapI64; I64Load $16
+	F64ConvertI64S
+	Set F18
+	I64Const $0
+	Set R3
+	Get R0; I32WrapI64; I64Load $8
+	I32WrapI64; If; Loop
+	Get R0; I32WrapI64; I64Load $0
+	Get R3
+	I64Const $8; I64Mul; I64Add
+	Set R4
+	Get R4
+	Set R4
+	Get R4
+	Set R5
+	Get R5; I32WrapI64; I64Load32U $0
+	Set R4
+	Get R1
+	Get R4
+	Get R2
+	I64Ne; I64ExtendI32U
+	I64Add
+	Set R1
+	Get R4
+	Set R5
+	Get R5
+	Set R2
+	Get R0; I32WrapI64; I64Load $0
+	Get R3
+	I64Const $8; I64Mul; I64Add
+	Set R5
+	Get R5
+	Set R5
+	Get R5
+	Set R6
+	Get R6
+	I64Const $1
+	I64Const $4; I64Mul; I64Add
+	Set R6
+	Get R6; I32WrapI64; F32Load $0
+	F64PromoteF32
+	Get F16
+	F64Mul
+	Set F19
+	Get F17
+	Get F16
+	Get F19
+	F64Add
+	F64Add
+	Set F17
+	Get F18
+	Get F16
+	Get F19
+	F64Sub
+	F64Add
+	Set F18
+	Get R0; I32WrapI64; I64Load $40
+	Set R5
+	Get R5
+	I64Const $1
+	Get R1
+	I64Const $255; I64And
+	I64Add
+	I64Const $8; I64Mul; I64Add
+	Set R5
+	Get F17
+	Set F20
+	Get R0; I32WrapI64; I64Load $40
+	Set R6
+	Get R6; I64Const $2056; I64Add
+	I64Const $1
+	Get R1
+	I64Const $255; I64And
+	I64Add
+	I64Const $8; I64Mul; I64Add
+	Set R6
+	Get F18
+	Set F21
+	Get R5; I32WrapI64
+	Get F20
+	F64Store $0
+	Get R6; I32WrapI64
+	Get F21
+	F64Store $0
+	Get R3; I64Const $1; I64Add; Tee R3
+	Get R0; I32WrapI64; I64Load $8
+	I64LtS; BrIf $0; End; End
+	Get R0; I32WrapI64; I64Load $32
+	Set R3
+	Get F17
+	I64TruncSatF64S
+	Set R4
+	Get R0; I32WrapI64; I64Load $32
+	Set R5
+	Get F18
+	I64TruncSatF64S
+	Set R6
+	Get R3; I32WrapI64
+	Get R4
+	I64Store $0
+	Get R5; I32WrapI64
+	Get R6
+	I64Store $16
+	Get R0; I32WrapI64
+	Get R1
+	I64Store $48
+	RET
+
+TEXT ·findUnitSteps64(SB), NOSPLIT, $0-8
+	I64Load frame+0(FP)
+	Set R0
+	Get R0; I32WrapI64; I64Load $24
+	Set R1
+	Get R1; I32WrapI64; F64Load $0
+	F64Const $(0.500000)
+	F64Mul
+	Set F16
+	I64Const $0
+	Set R1
+	Get R0; I32WrapI64; I64Load $0
+	I64Const $0
+	I64Const $16; I64Mul; I64Add
+	Set R2
+	Get R2
+	Set R2
+	Get R2
+	Set R3
+	Get R3; I32WrapI64; I64Load $0
+	Set R2
+	Get R0; I32WrapI64; I64Load $32
+	Set R3
+	Get R3; I32WrapI64; I64Load $0
+	F64ConvertI64S
+	Set F17
+	Get R0; I32WrapI64; I64Load $32
+	Set R3
+	Get R3; I32WrapI64; I64Load $16
+	F64ConvertI64S
+	Set F18
+	I64Const $0
+	Set R3
+	Get R0; I32WrapI64; I64Load $8
+	I32WrapI64; If; Loop
+	Get R0; I32WrapI64; I64Load $0
+	Get R3
+	I64Const $16; I64Mul; I64Add
+	Set R4
+	Get R4
+	Set R4
+	Get R4
+	Set R5
+	Get R5; I32WrapI64; I64Load $0
+	Set R4
+	Get R1
+	Get R4
+	Get R2
+	I64Ne; I64ExtendI32U
+	I64Add
+	Set R1
+	Get R4
+	Set R5
+	Get R5
+	Set R2
+	Get R0; I32WrapI64; I64Load $0
+	Get R3
+	I64Const $16; I64Mul; I64Add
+	Set R5
+	Get R5
+	Set R5
+	Get R5
+	Set R6
+	Get R6
+	I64Const $1
+	I64Const $8; I64Mul; I64Add
+	Set R6
+	Get R6; I32WrapI64; F64Load $0
+	Get F16
+	F64Mul
+	Set F19
+	Get F17
+	Get F16
+	Get F19
+	F64Add
+	F64Add
+	Set F17
+	Get F18
+	Get F16
+	Get F19
+	F64Sub
+	F64Add
+	Set F18
+	Get R0; I32WrapI64; I64Load $40
+	Set R5
+	Get R5
+	I64Const $1
+	Get R1
+	I64Const $255; I64And
+	I64Add
+	I64Const $8; I64Mul; I64Add
+	Set R5
+	Get F17
+	Set F20
+	Get R0; I32WrapI64; I64Load $40
+	Set R6
+	Get R6; I64Const $2056; I64Add
+	I64Const $1
+	Get R1
+	I64Const $255; I64And
+	I64Add
+	I64Const $8; I64Mul; I64Add
+	Set R6
+	Get F18
+	Set F21
+	Get R5; I32WrapI64
+	Get F20
+	F64Store $0
+	Get R6; I32WrapI64
+	Get F21
+	F64Store $0
+	Get R3; I64Const $1; I64Add; Tee R3
+	Get R0; I32WrapI64; I64Load $8
+	I64LtS; BrIf $0; End; End
+	Get R0; I32WrapI64; I64Load $32
+	Set R3
+	Get F17
+	I64TruncSatF64S
+	Set R4
+	Get R0; I32WrapI64; I64Load $32
+	Set R5
+	Get F18
+	I64TruncSatF64S
+	Set R6
+	Get R3; I32WrapI64
+	Get R4
+	I64Store $0
+	Get R5; I32WrapI64
+	Get R6
+	I64Store $16
+	Get R0; I32WrapI64
+	Get R1
+	I64Store $48
+	RET
+
+TEXT ·countNegatives32(SB), NOSPLIT, $0-8
+	I64Load frame+0(FP)
+	Set R0
+	I64Const $0
+	Set R1
+	I64Const $0
+	Set R2
+	Get R0; I32WrapI64; I64Load $8
+	I32WrapI64; If; Loop
+	Get R1
+	Get R0; I32WrapI64; I64Load $0
+	Get R2
+	I64Const $8; I64Mul; I64Add
+	Set R3
+	Get R3
+	Set R3
+	Get R3
+	Set R4
+	Get R4
+	I64Const $1
+	I64Const $4; I64Mul; I64Add
+	Set R4
+	Get R4; I32WrapI64; F32Load $0
+	Set F0
+	Get F0
+	I32ReinterpretF32; I64ExtendI32U
+	I64Const $31
+	I64ShrU
+	I64Add
+	Set R1
+	Get R2; I64Const $1; I64Add; Tee R2
+	Get R0; I32WrapI64; I64Load $8
+	I64LtS; BrIf $0; End; End
+	Get R0; I32WrapI64
+	Get R1
+	I64Store $24
+	RET
+
+TEXT ·countNegatives64(SB), NOSPLIT, $0-8
+	I64Load frame+0(FP)
+	Set R0
+	I64Const $0
+	Set R1
+	I64Const $0
+	Set R2
+	Get R0; I32WrapI64; I64Load $8
+	I32WrapI64; If; Loop
+	Get R1
+	Get R0; I32WrapI64; I64Load $0
+	Get R2
+	I64Const $16; I64Mul; I64Add
+	Set R3
+	Get R3
+	Set R3
+	Get R3
+	Set R4
+	Get R4
+	I64Const $1
+	I64Const $8; I64Mul; I64Add
+	Set R4
+	Get R4; I32WrapI64; F64Load $0
+	Set F16
+	Get F16
+	I64ReinterpretF64
+	I64Const $63
+	I64ShrU
+	I64Add
+	Set R1
+	Get R2; I64Const $1; I64Add; Tee R2
+	Get R0; I32WrapI64; I64Load $8
+	I64LtS; BrIf $0; End; End
+	Get R0; I32WrapI64
+	Get R1
+	I64Store $24
+	RET

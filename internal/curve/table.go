@@ -13,8 +13,9 @@ type Table[F Float] struct {
 	Columns, Targets int     // scores and labels in a row
 	Heaviest         float64 // the largest weight
 
-	parts []part[F]
-	rows  int
+	parts    []part[F]
+	rows     int
+	weighted bool
 }
 
 type part[F Float] struct {
@@ -32,7 +33,7 @@ func (t *Table[F]) Reset(columns, targets int) {
 func (t *Table[F]) Append(scores, labels, weights []F) {
 	rows := len(labels) / t.Targets
 	t.parts = append(t.parts, part[F]{scores, labels, weights, t.rows, rows})
-	t.rows += rows
+	t.rows, t.weighted = t.rows+rows, t.weighted || len(weights) > 0
 }
 
 // View says how a row's label and weight become a signed weight.
@@ -61,6 +62,9 @@ func (c *column[F]) Len() int {
 	}
 	return c.rows
 }
+
+// unweighted reports whether every signed weight is 1 or −1.
+func (c *column[F]) unweighted() bool { return !c.weighted && c.view != Soft && c.view != Survival }
 
 // locate returns the part that holds a row, and the row's place in it.
 func (c *column[F]) locate(row int) (*part[F], int) {

@@ -25,20 +25,15 @@ func TermShifts(positive, negative float64, rows int) (pairs, precision Shifts) 
 
 // termSum adds terms with the same result in any order.
 type termSum struct {
-	coarse, fine       [simd.Lanes]float64
-	shifts, fineShifts [blockSteps]float64
+	coarse, fine [simd.Lanes]float64
+	shifts       Shifts
 }
 
-func (s *termSum) reset(shifts Shifts, terms int) {
-	s.coarse, s.fine = [simd.Lanes]float64{}, [simd.Lanes]float64{}
-	for i := range min(padded(terms), blockSteps) {
-		s.shifts[i], s.fineShifts[i] = shifts.Coarse, shifts.Fine
-	}
-}
+func (s *termSum) reset(shifts Shifts) { *s = termSum{shifts: shifts} }
 
 // add takes a padded number of terms.
 func (s *termSum) add(isa simd.ISA, terms []float64) {
-	simd.SumSplit(isa, &s.coarse, &s.fine, terms, s.shifts[:], s.fineShifts[:])
+	simd.SumSplit(isa, &s.coarse, &s.fine, terms, s.shifts.Coarse, s.shifts.Fine)
 }
 
 func (s *termSum) merge(other *termSum) {
@@ -84,15 +79,15 @@ type areaSums struct {
 	terms              [blockSteps]float64
 }
 
-// reset prepares for a curve that ends at the given weights, in at most so many steps.
-func (a *areaSums) reset(want Want, pairs, precision Shifts, steps int) {
+// reset prepares for a curve with the given TermShifts.
+func (a *areaSums) reset(want Want, pairs, precision Shifts) {
 	a.want = want
-	a.misordered.reset(pairs, steps)
+	a.misordered.reset(pairs)
 	if want.PR {
-		a.pr.reset(precision, steps)
+		a.pr.reset(precision)
 	}
 	if want.AP {
-		a.ap.reset(precision, steps)
+		a.ap.reset(precision)
 	}
 }
 

@@ -93,7 +93,7 @@ func (e *Engine[F]) SumsBelow(ctx context.Context, want Want, positive, negative
 	}
 	t, f, steps := tr.t[0], tr.f[0], e.column.rows
 	pairs, precision := TermShifts(t, f, steps)
-	tr.areas.reset(want, pairs, precision, steps)
+	tr.areas.reset(want, pairs, precision)
 	for tr.start(e.sorted, scale, positive, negative); tr.next(ctx); {
 		tr.areas.add(e.ISA, &tr.steps)
 	}

@@ -31,7 +31,7 @@ type Engine[F Float] struct {
 // Sort orders the rows of a table by one of its columns.
 func (e *Engine[F]) Sort(ctx context.Context, table *Table[F], view View, index int) {
 	e.column = column[F]{table, view, index, e.ISA}
-	e.sorted = e.sorter.Sort(ctx, e.Pool, &e.column)
+	e.sorted = e.sorter.Sort(ctx, e.ISA, e.Pool, &e.column)
 }
 
 // Sums returns the undivided areas.
@@ -52,7 +52,7 @@ func (e *Engine[F]) Sums(ctx context.Context, want Want) Sums {
 	}
 	pairs, precision := TermShifts(positive, negative, rows)
 	for i := range e.stretches {
-		e.stretches[i].areas.reset(want, pairs, precision, rows)
+		e.stretches[i].areas.reset(want, pairs, precision)
 	}
 	e.each(ctx, grid, (*stretch[F]).walk)
 	for i := 1; i < len(e.stretches); i++ {
@@ -73,7 +73,8 @@ func (e *Engine[F]) cut(shares int) {
 		if to > from {
 			to = scoresort.RunEnd(e.sorted, to-1)
 		}
-		e.stretches[i].rows, e.stretches[i].isa, from = e.sorted[from:to], e.ISA, to
+		s := &e.stretches[i]
+		s.rows, s.isa, s.unweighted, from = e.sorted[from:to], e.ISA, e.column.unweighted(), to
 	}
 }
 
@@ -94,11 +95,12 @@ func (w weights) plus(v weights) weights {
 
 // stretch is one thread's part of the sorted rows.
 type stretch[F Float] struct {
-	rows   []Row[F]
-	isa    simd.ISA
-	passed weights
-	steps  steps
-	areas  areaSums
+	rows       []Row[F]
+	isa        simd.ISA
+	unweighted bool
+	passed     weights
+	steps      steps
+	areas      areaSums
 }
 
 // weigh sets passed to the stretch's own weights.
@@ -106,7 +108,13 @@ func (s *stretch[F]) weigh(ctx context.Context, grid Grid) {
 	const blockRows = 1 << 16
 	s.passed = weights{}
 	for from := 0; from < len(s.rows) && ctx.Err() == nil; from += blockRows {
-		addWeights(s.rows[from:min(from+blockRows, len(s.rows))], &grid, &s.passed)
+		rows := s.rows[from:min(from+blockRows, len(s.rows))]
+		if s.unweighted {
+			negatives := countNegatives(rows)
+			s.passed = s.passed.plus(weights{grid.Fix(float64(len(rows) - negatives)), grid.Fix(float64(negatives))})
+		} else {
+			addWeights(rows, &grid, &s.passed)
+		}
 	}
 }
 
@@ -115,7 +123,11 @@ func (s *stretch[F]) walk(ctx context.Context, grid Grid) {
 	s.steps.t[0], s.steps.f[0] = grid.Units(s.passed.positive), grid.Units(s.passed.negative)
 	for from := 0; from < len(s.rows) && ctx.Err() == nil; from += blockSteps {
 		to := min(from+blockSteps, len(s.rows))
-		s.steps.count = findSteps(s.rows[from:to], &grid, &s.passed, &s.steps)
+		if s.unweighted {
+			s.steps.count = findUnitSteps(s.rows[from:to], &grid, &s.passed, &s.steps)
+		} else {
+			s.steps.count = findSteps(s.rows[from:to], &grid, &s.passed, &s.steps)
+		}
 		if to == len(s.rows) || s.rows[to].Key() != s.rows[to-1].Key() {
 			s.steps.count++
 		}

@@ -6,8 +6,8 @@ const (
 	insertionRows = 12      // up to here, insertion beats counting
 	cacheRows     = 1 << 17 // beyond this, a bucket is split in place instead of through scratch space
 	maxDigitBits  = 11
-	digitMask = 1<<maxDigitBits - 1 // tells the compiler that a digit is a valid index
-	spareBits     = 4 // sorting by this many bits more than the rows need leaves few collisions
+	digitMask     = 1<<maxDigitBits - 1 // tells the compiler that a digit is a valid index
+	spareBits     = 4                   // sorting by this many bits more than the rows need leaves few collisions
 )
 
 // counts holds a count or a position for each value of a digit.
@@ -31,13 +31,41 @@ type bucketSorter[F Float] struct {
 }
 
 func (s *bucketSorter[F]) sort(rows []Row[F]) {
-	if len(rows) <= insertionRows {
-		insertionSort(rows)
+	if sortedRows(rows) == len(rows) {
 		return
 	}
+	if n := len(rows); n > blockRows && rows[n/4].Key() == rows[n/2].Key() && rows[n/2].Key() == rows[n/4*3].Key() {
+		higher, lower := setTiesAside(rows, rows[n/2].Key())
+		s.sortUntied(rows[:higher])
+		s.sortUntied(rows[lower:])
+		return
+	}
+	s.sortUntied(rows)
+}
+
+// setTiesAside moves the rows with a lesser key to the start, up to higher, and those with a greater one to
+// the end, from lower. It is quick if most rows have the key, as when a model gives many the same score.
+func setTiesAside[F Float](rows []Row[F], key uint64) (higher, lower int) {
+	lower = len(rows)
+	for i := 0; i < lower; i++ {
+		if rows[i].Key() < key {
+			rows[i], rows[higher] = rows[higher], rows[i]
+			higher++
+		} else if rows[i].Key() > key {
+			lower--
+			rows[i], rows[lower] = rows[lower], rows[i]
+			i--
+		}
+	}
+	return higher, lower
+}
+
+func (s *bucketSorter[F]) sortUntied(rows []Row[F]) {
 	least, most := rowRange(rows)
 	width := uint(bits.Len64(most - least))
 	switch {
+	case len(rows) <= insertionRows:
+		insertionSort(rows)
 	case width == 0:
 	case len(rows) > cacheRows:
 		s.split(rows, least, width)

@@ -50,19 +50,19 @@ func moveByDigit[F Float](dst, src []Row[F], d digit, next *counts) {
 	}
 }
 
-func countCells[F Float](scores []F, c cells, counts *[maxCells]int) {
-	for _, score := range scores {
-		counts[c.of(key32(float32(score)))]++
+//go:noinline
+func countCells[F Float](cells []F, shift uint, counts *[maxCells]int) {
+	for _, cell := range cells {
+		counts[uint16(bitsOf(cell))>>(shift&15)]++
 	}
 }
 
-func moveToBuckets[F Float](dst []Row[F], scores, weights []F, c cells, buckets *[maxCells]uint16, next *[maxCells]int) {
-	for i, score := range scores {
-		key := Key(score)
-		position := &next[buckets[c.of(narrowKey(score, key))]]
+func moveToBuckets[F Float](dst []Row[F], cells, keys *[blockRows]F, weights []F, shift uint, buckets *[maxCells]uint16, next *[maxCells]int) {
+	for i, weight := range weights {
+		position := &next[buckets[uint16(bitsOf(cells[i&(blockRows-1)]))>>(shift&15)]]
 		at := *position
 		*position = at + 1
-		dst[at].Set(key, weights[i])
+		dst[at][0], dst[at][1] = keys[i&(blockRows-1)], weight
 	}
 }
 

@@ -86,12 +86,12 @@ func moveByDigit32(frame unsafe.Pointer)
 //go:noescape
 func moveByDigit64(frame unsafe.Pointer)
 
-func countCells[F Float](scores []F, c cells, counts *[maxCells]int) {
+func countCells[F Float](cells []F, shift uint, counts *[maxCells]int) {
 	frame := struct {
-		scores []F
-		c      cells
+		cells  []F
+		shift  uint
 		counts *[65536]int
-	}{scores, c, counts}
+	}{cells, shift, counts}
 	if unsafe.Sizeof(F(0)) == 4 {
 		countCells32(unsafe.Pointer(&frame))
 	} else {
@@ -105,15 +105,16 @@ func countCells32(frame unsafe.Pointer)
 //go:noescape
 func countCells64(frame unsafe.Pointer)
 
-func moveToBuckets[F Float](dst []Row[F], scores, weights []F, c cells, buckets *[maxCells]uint16, next *[maxCells]int) {
+func moveToBuckets[F Float](dst []Row[F], cells, keys *[blockRows]F, weights []F, shift uint, buckets *[maxCells]uint16, next *[maxCells]int) {
 	frame := struct {
 		dst     []Row[F]
-		scores  []F
+		cells   *[1024]F
+		keys    *[1024]F
 		weights []F
-		c       cells
+		shift   uint
 		buckets *[65536]uint16
 		next    *[65536]int
-	}{dst, scores, weights, c, buckets, next}
+	}{dst, cells, keys, weights, shift, buckets, next}
 	if unsafe.Sizeof(F(0)) == 4 {
 		moveToBuckets32(unsafe.Pointer(&frame))
 	} else {

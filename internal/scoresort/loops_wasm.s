@@ -187,73 +187,67 @@ TEXT ·sortedRows64(SB), NOSPLIT, $0-8
 TEXT ·countDigits32(SB), NOSPLIT, $0-8
 	I64Load frame+0(FP)
 	Set R0
-	I64Const $0
+	Get R0; I32WrapI64; I64Load $40
+	I64Const $2047
+	I64And
 	Set R1
+	Get R0; I32WrapI64; I64Load $64
+	I64Const $2047
+	I64And
+	Set R2
+	I64Const $0
+	Set R3
 	Get R0; I32WrapI64; I64Load $8
 	I32WrapI64; If; Loop
 	Get R0; I32WrapI64; I64Load $0
-	Get R1
-	I64Const $8; I64Mul; I64Add
-	Set R2
-	Get R2
-	Set R2
-	Get R2
-	Set R3
-	Get R3; I32WrapI64; I64Load32U $0
-	Set R2
-	Get R0; I32WrapI64; I64Load $72
-	Set R3
 	Get R3
-	Get R0; I64Const $24; I64Add
-	Get R2
+	I64Const $8; I64Mul; I64Add
 	Set R4
-	Set R5
 	Get R4
-	Get R5; I32WrapI64; I64Load $0
+	Set R4
+	Get R4
+	Set R5
+	Get R5; I32WrapI64; I64Load32U $0
+	Get R0; I32WrapI64; I64Load $24
 	I64Sub
-	Get R5; I32WrapI64; I64Load $8
+	Set R4
+	Get R0; I32WrapI64; I64Load $72
+	Set R5
+	Get R5
+	Get R4
+	Get R0; I32WrapI64; I64Load $32
 	I64Const $63
 	I64And
 	I64ShrU
-	Get R5; I32WrapI64; I64Load $16
-	I64And
-	I64Const $2047
+	Get R1
 	I64And
 	I64Const $4; I64Mul; I64Add
-	Set R3
-	Get R3; I32WrapI64
-	Get R3; I32WrapI64; I64Load32U $0
+	Set R5
+	Get R5; I32WrapI64
+	Get R5; I32WrapI64; I64Load32U $0
 	I64Const $1
 	I64Add
 	I64Const $4294967295; I64And
 	I64Store32 $0
 	Get R0; I32WrapI64; I64Load $80
-	Set R3
-	Get R3
-	Get R0; I64Const $48; I64Add
-	Get R2
-	Set R4
 	Set R5
+	Get R5
 	Get R4
-	Get R5; I32WrapI64; I64Load $0
-	I64Sub
-	Get R5; I32WrapI64; I64Load $8
+	Get R0; I32WrapI64; I64Load $56
 	I64Const $63
 	I64And
 	I64ShrU
-	Get R5; I32WrapI64; I64Load $16
-	I64And
-	I64Const $2047
+	Get R2
 	I64And
 	I64Const $4; I64Mul; I64Add
-	Set R3
-	Get R3; I32WrapI64
-	Get R3; I32WrapI64; I64Load32U $0
+	Set R5
+	Get R5; I32WrapI64
+	Get R5; I32WrapI64; I64Load32U $0
 	I64Const $1
 	I64Add
 	I64Const $4294967295; I64And
 	I64Store32 $0
-	Get R1; I64Const $1; I64Add; Tee R1
+	Get R3; I64Const $1; I64Add; Tee R3
 	Get R0; I32WrapI64; I64Load $8
 	I64LtS; BrIf $0; End; End
 	RET
@@ -261,73 +255,67 @@ TEXT ·countDigits32(SB), NOSPLIT, $0-8
 TEXT ·countDigits64(SB), NOSPLIT, $0-8
 	I64Load frame+0(FP)
 	Set R0
-	I64Const $0
+	Get R0; I32WrapI64; I64Load $40
+	I64Const $2047
+	I64And
 	Set R1
+	Get R0; I32WrapI64; I64Load $64
+	I64Const $2047
+	I64And
+	Set R2
+	I64Const $0
+	Set R3
 	Get R0; I32WrapI64; I64Load $8
 	I32WrapI64; If; Loop
 	Get R0; I32WrapI64; I64Load $0
-	Get R1
-	I64Const $16; I64Mul; I64Add
-	Set R2
-	Get R2
-	Set R2
-	Get R2
-	Set R3
-	Get R3; I32WrapI64; I64Load $0
-	Set R2
-	Get R0; I32WrapI64; I64Load $72
-	Set R3
 	Get R3
-	Get R0; I64Const $24; I64Add
-	Get R2
+	I64Const $16; I64Mul; I64Add
 	Set R4
-	Set R5
 	Get R4
+	Set R4
+	Get R4
+	Set R5
 	Get R5; I32WrapI64; I64Load $0
+	Get R0; I32WrapI64; I64Load $24
 	I64Sub
-	Get R5; I32WrapI64; I64Load $8
+	Set R4
+	Get R0; I32WrapI64; I64Load $72
+	Set R5
+	Get R5
+	Get R4
+	Get R0; I32WrapI64; I64Load $32
 	I64Const $63
 	I64And
 	I64ShrU
-	Get R5; I32WrapI64; I64Load $16
-	I64And
-	I64Const $2047
+	Get R1
 	I64And
 	I64Const $4; I64Mul; I64Add
-	Set R3
-	Get R3; I32WrapI64
-	Get R3; I32WrapI64; I64Load32U $0
+	Set R5
+	Get R5; I32WrapI64
+	Get R5; I32WrapI64; I64Load32U $0
 	I64Const $1
 	I64Add
 	I64Const $4294967295; I64And
 	I64Store32 $0
 	Get R0; I32WrapI64; I64Load $80
-	Set R3
-	Get R3
-	Get R0; I64Const $48; I64Add
-	Get R2
-	Set R4
 	Set R5
+	Get R5
 	Get R4
-	Get R5; I32WrapI64; I64Load $0
-	I64Sub
-	Get R5; I32WrapI64; I64Load $8
+	Get R0; I32WrapI64; I64Load $56
 	I64Const $63
 	I64And
 	I64ShrU
-	Get R5; I32WrapI64; I64Load $16
-	I64And
-	I64Const $2047
+	Get R2
 	I64And
 	I64Const $4; I64Mul; I64Add
-	Set R3
-	Get R3; I32WrapI64
-	Get R3; I32WrapI64; I64Load32U $0
+	Set R5
+	Get R5; I32WrapI64
+	Get R5; I32WrapI64; I64Load32U $0
 	I64Const $1
 	I64Add
 	I64Const $4294967295; I64And
 	I64Store32 $0
-	Get R1; I64Const $1; I64Add; Tee R1
+	Get R3; I64Const $1; I64Add; Tee R3
 	Get R0; I32WrapI64; I64Load $8
 	I64LtS; BrIf $0; End; End
 	RET
@@ -335,68 +323,66 @@ TEXT ·countDigits64(SB), NOSPLIT, $0-8
 TEXT ·moveByDigit32(SB), NOSPLIT, $0-8
 	I64Load frame+0(FP)
 	Set R0
-	I64Const $0
+	Get R0; I32WrapI64; I64Load $64
+	I64Const $2047
+	I64And
 	Set R1
+	I64Const $0
+	Set R2
 	Get R0; I32WrapI64; I64Load $32
 	I32WrapI64; If; Loop
 	Get R0; I32WrapI64; I64Load $72
-	Set R2
-	Get R2
-	Get R0; I64Const $48; I64Add
+	Set R3
+	Get R3
 	Get R0; I32WrapI64; I64Load $24
-	Get R1
+	Get R2
 	I64Const $8; I64Mul; I64Add
+	Set R4
+	Get R4
+	Set R4
+	Get R4
+	Set R5
+	Get R5; I32WrapI64; I64Load32U $0
+	Get R0; I32WrapI64; I64Load $48
+	I64Sub
+	Get R0; I32WrapI64; I64Load $56
+	I64Const $63
+	I64And
+	I64ShrU
+	Get R1
+	I64And
+	I64Const $4; I64Mul; I64Add
 	Set R3
 	Get R3
 	Set R3
 	Get R3
 	Set R4
 	Get R4; I32WrapI64; I64Load32U $0
-	Set R3
 	Set R4
 	Get R3
-	Get R4; I32WrapI64; I64Load $0
-	I64Sub
-	Get R4; I32WrapI64; I64Load $8
-	I64Const $63
-	I64And
-	I64ShrU
-	Get R4; I32WrapI64; I64Load $16
-	I64And
-	I64Const $2047
-	I64And
-	I64Const $4; I64Mul; I64Add
-	Set R2
-	Get R2
-	Set R2
-	Get R2
-	Set R3
-	Get R3; I32WrapI64; I64Load32U $0
-	Set R3
-	Get R2
-	Set R4
-	Get R3
+	Set R5
+	Get R4
 	I64Const $1
 	I64Add
 	I64Const $4294967295; I64And
-	Set R5
-	Get R4; I32WrapI64
-	Get R5
+	Set R6
+	Get R5; I32WrapI64
+	Get R6
 	I64Store32 $0
 	Get R0; I32WrapI64; I64Load $0
-	Get R3
+	Get R4
 	I64Const $8; I64Mul; I64Add
-	Set R4
+	Set R5
 	Get R0; I32WrapI64; I64Load $24
-	Get R1
+	Get R2
 	I64Const $8; I64Mul; I64Add
-	Set R5
-	Get R5
-	Set R5
-	Get R4; I32WrapI64
-	Get R5; I32WrapI64; I64Load $0
+	Set R6
+	Get R6
+	Set R6
+	Get R5; I32WrapI64
+	Get R6; I32WrapI64; I64Load $0
 	I64Store $0
-	Get R1; I64Const $1; I64Add; Tee R1
+	Get R2; I64Const $1; I64Add; Tee R2
 	Get R0; I32WrapI64; I64Load $32
 	I64LtS; BrIf $0; End; End
 	RET
@@ -404,71 +390,69 @@ TEXT ·moveByDigit32(SB), NOSPLIT, $0-8
 TEXT ·moveByDigit64(SB), NOSPLIT, $0-8
 	I64Load frame+0(FP)
 	Set R0
-	I64Const $0
+	Get R0; I32WrapI64; I64Load $64
+	I64Const $2047
+	I64And
 	Set R1
+	I64Const $0
+	Set R2
 	Get R0; I32WrapI64; I64Load $32
 	I32WrapI64; If; Loop
 	Get R0; I32WrapI64; I64Load $72
-	Set R2
-	Get R2
-	Get R0; I64Const $48; I64Add
+	Set R3
+	Get R3
 	Get R0; I32WrapI64; I64Load $24
-	Get R1
+	Get R2
 	I64Const $16; I64Mul; I64Add
-	Set R3
-	Get R3
-	Set R3
-	Get R3
 	Set R4
-	Get R4; I32WrapI64; I64Load $0
-	Set R3
+	Get R4
 	Set R4
-	Get R3
-	Get R4; I32WrapI64; I64Load $0
+	Get R4
+	Set R5
+	Get R5; I32WrapI64; I64Load $0
+	Get R0; I32WrapI64; I64Load $48
 	I64Sub
-	Get R4; I32WrapI64; I64Load $8
+	Get R0; I32WrapI64; I64Load $56
 	I64Const $63
 	I64And
 	I64ShrU
-	Get R4; I32WrapI64; I64Load $16
-	I64And
-	I64Const $2047
+	Get R1
 	I64And
 	I64Const $4; I64Mul; I64Add
-	Set R2
-	Get R2
-	Set R2
-	Get R2
 	Set R3
-	Get R3; I32WrapI64; I64Load32U $0
+	Get R3
 	Set R3
-	Get R2
+	Get R3
+	Set R4
+	Get R4; I32WrapI64; I64Load32U $0
 	Set R4
 	Get R3
+	Set R5
+	Get R4
 	I64Const $1
 	I64Add
 	I64Const $4294967295; I64And
-	Set R5
-	Get R4; I32WrapI64
-	Get R5
+	Set R6
+	Get R5; I32WrapI64
+	Get R6
 	I64Store32 $0
 	Get R0; I32WrapI64; I64Load $0
-	Get R3
+	Get R4
 	I64Const $16; I64Mul; I64Add
-	Set R4
+	Set R5
 	Get R0; I32WrapI64; I64Load $24
-	Get R1
+	Get R2
 	I64Const $16; I64Mul; I64Add
-	Set R5
-	Get R5
-	Set R5
-	Get R4; I32WrapI64
-	Get R5; I32WrapI64; I64Load $0
+	Set R6
+	Get R6
+	Set R6
+	Get R5; I32WrapI64
+	Get R6; I32WrapI64; I64Load $0
 	I64Store $0
-	Get R4; I32WrapI64
-	Get R5; I32WrapI64; I64Load $8
+	Get R5; I32WrapI64
+	Get R6; I32WrapI64; I64Load $8
 	I64Store $8
-	Get R1; I64Const $1; I64Add; Tee R1
+	Get R2; I64Const $1; I64Add; Tee R2
 	Get R0; I32WrapI64; I64Load $32
 	I64LtS; BrIf $0; End; End
 	RET
@@ -486,52 +470,18 @@ TEXT ·countCells32(SB), NOSPLIT, $0-8
 	Set R2
 	Get R2; I32WrapI64; F32Load $0
 	Set F0
-	Get R0; I32WrapI64; I64Load $48
+	Get R0; I32WrapI64; I64Load $32
 	Set R3
 	Get R3
-	Get R0; I64Const $24; I64Add
 	Get F0
 	Set F1
 	Get F1
-	F32Const $(0.00000)
-	F32Add
 	I32ReinterpretF32; I64ExtendI32U
-	Set R4
-	Get R4
-	Get R4
-	I64Const $31
-	I64ShrU
-	I64Const $1
-	I64Sub
-	I64Const $4294967295; I64And
-	I64Const $1
-	I64ShrU
-	I64Xor
-	Set R4
-	Set R5
-	Get R4
-	Get R5; I32WrapI64; I64Load $0
-	I64Sub
-	Get R5; I32WrapI64; I64Load $16
-	I64Const $63
+	I64Const $65535; I64And
+	Get R0; I32WrapI64; I64Load $24
+	I64Const $15
 	I64And
 	I64ShrU
-	Set R6
-	Get R6
-	Get R5; I32WrapI64; I64Load $8
-	I64GtU; I64ExtendI32U
-	I32WrapI64; If
-	Get R5; I32WrapI64; I64Load $8
-	Get R4
-	Get R5; I32WrapI64; I64Load $0
-	I64GtU; I64ExtendI32U
-	I64Mul
-	Set R7
-	Get R7
-	Set R6
-	End
-	Get R6
-	I64Const $65535; I64And
 	I64Const $8; I64Mul; I64Add
 	Set R3
 	Get R3; I32WrapI64
@@ -557,53 +507,18 @@ TEXT ·countCells64(SB), NOSPLIT, $0-8
 	Set R2
 	Get R2; I32WrapI64; F64Load $0
 	Set F16
-	Get R0; I32WrapI64; I64Load $48
+	Get R0; I32WrapI64; I64Load $32
 	Set R3
 	Get R3
-	Get R0; I64Const $24; I64Add
 	Get F16
-	F32DemoteF64
-	Set F0
-	Get F0
-	F32Const $(0.00000)
-	F32Add
-	I32ReinterpretF32; I64ExtendI32U
-	Set R4
-	Get R4
-	Get R4
-	I64Const $31
-	I64ShrU
-	I64Const $1
-	I64Sub
-	I64Const $4294967295; I64And
-	I64Const $1
-	I64ShrU
-	I64Xor
-	Set R4
-	Set R5
-	Get R4
-	Get R5; I32WrapI64; I64Load $0
-	I64Sub
-	Get R5; I32WrapI64; I64Load $16
-	I64Const $63
+	Set F17
+	Get F17
+	I64ReinterpretF64
+	I64Const $65535; I64And
+	Get R0; I32WrapI64; I64Load $24
+	I64Const $15
 	I64And
 	I64ShrU
-	Set R6
-	Get R6
-	Get R5; I32WrapI64; I64Load $8
-	I64GtU; I64ExtendI32U
-	I32WrapI64; If
-	Get R5; I32WrapI64; I64Load $8
-	Get R4
-	Get R5; I32WrapI64; I64Load $0
-	I64GtU; I64ExtendI32U
-	I64Mul
-	Set R7
-	Get R7
-	Set R6
-	End
-	Get R6
-	I64Const $65535; I64And
 	I64Const $8; I64Mul; I64Add
 	Set R3
 	Get R3; I32WrapI64
@@ -621,126 +536,93 @@ TEXT ·moveToBuckets32(SB), NOSPLIT, $0-8
 	Set R0
 	I64Const $0
 	Set R1
-	Get R0; I32WrapI64; I64Load $32
+	Get R0; I32WrapI64; I64Load $48
 	I32WrapI64; If; Loop
-	Get R0; I32WrapI64; I64Load $24
+	Get R0; I32WrapI64; I64Load $40
 	Get R1
 	I64Const $4; I64Mul; I64Add
 	Set R2
 	Get R2; I32WrapI64; F32Load $0
 	Set F0
-	Get F0
+	Get R0; I32WrapI64; I64Load $80
+	Set R3
+	Get R3
+	Get R0; I32WrapI64; I64Load $72
+	Set R4
+	Get R4
+	Get R0; I32WrapI64; I64Load $24
+	Set R5
+	Get R5
+	Get R1
+	I64Const $1023
+	I64And
+	I64Const $4; I64Mul; I64Add
+	Set R5
+	Get R5; I32WrapI64; F32Load $0
 	Set F1
 	Get F1
-	Set F2
-	Get F2
-	F32Const $(0.00000)
-	F32Add
 	I32ReinterpretF32; I64ExtendI32U
-	Set R3
-	Get R3
-	Get R3
-	I64Const $31
-	I64ShrU
-	I64Const $1
-	I64Sub
-	I64Const $4294967295; I64And
-	I64Const $1
-	I64ShrU
-	I64Xor
-	Set R3
-	Get R0; I32WrapI64; I64Load $104
-	Set R4
-	Get R4
-	Get R0; I32WrapI64; I64Load $96
-	Set R5
-	Get R5
-	Get R0; I64Const $72; I64Add
-	Get F0
-	Get R3
-	Set R6
-	Set F1
-	Get R6
-	Set R6
-	Set R7
-	Get R6
-	Get R7; I32WrapI64; I64Load $0
-	I64Sub
-	Get R7; I32WrapI64; I64Load $16
-	I64Const $63
+	I64Const $65535; I64And
+	Get R0; I32WrapI64; I64Load $64
+	I64Const $15
 	I64And
 	I64ShrU
-	Set R8
-	Get R8
-	Get R7; I32WrapI64; I64Load $8
-	I64GtU; I64ExtendI32U
-	I32WrapI64; If
-	Get R7; I32WrapI64; I64Load $8
-	Get R6
-	Get R7; I32WrapI64; I64Load $0
-	I64GtU; I64ExtendI32U
-	I64Mul
-	Set R9
-	Get R9
-	Set R8
-	End
-	Get R8
-	I64Const $65535; I64And
 	I64Const $2; I64Mul; I64Add
-	Set R5
-	Get R5; I32WrapI64; I64Load16U $0
+	Set R4
+	Get R4; I32WrapI64; I64Load16U $0
 	I64Const $8; I64Mul; I64Add
+	Set R3
+	Get R3
+	Set R3
+	Get R3
 	Set R4
-	Get R4
+	Get R4; I32WrapI64; I64Load $0
 	Set R4
-	Get R4
-	Set R5
-	Get R5; I32WrapI64; I64Load $0
+	Get R3
 	Set R5
 	Get R4
-	Set R6
-	Get R5
 	I64Const $1
 	I64Add
-	Set R7
-	Get R6; I32WrapI64
-	Get R7
+	Set R6
+	Get R5; I32WrapI64
+	Get R6
 	I64Store $0
 	Get R0; I32WrapI64; I64Load $0
-	Get R5
+	Get R4
 	I64Const $8; I64Mul; I64Add
+	Set R5
+	Get R5
+	I64Const $0
+	I64Const $4; I64Mul; I64Add
+	Set R5
+	Get R0; I32WrapI64; I64Load $32
 	Set R6
 	Get R6
-	Get R3
-	Get R0; I32WrapI64; I64Load $48
 	Get R1
+	I64Const $1023
+	I64And
 	I64Const $4; I64Mul; I64Add
 	Set R6
 	Get R6; I32WrapI64; F32Load $0
 	Set F1
+	Get R0; I32WrapI64; I64Load $0
+	Get R4
+	I64Const $8; I64Mul; I64Add
 	Set R6
-	Set R7
-	Get R7
-	Set R8
 	Get R6
-	I64Const $4294967295; I64And
-	Set R9
-	Get R8; I32WrapI64
-	Get R9
-	I64Store32 $0
-	Get R7
-	Set R8
-	Get R8
 	I64Const $1
 	I64Const $4; I64Mul; I64Add
-	Set R8
-	Get F1
+	Set R6
+	Get F0
 	Set F2
-	Get R8; I32WrapI64
+	Get R5; I32WrapI64
+	Get F1
+	F32Store $0
+	Get R6; I32WrapI64
 	Get F2
 	F32Store $0
 	Get R1; I64Const $1; I64Add; Tee R1
-	Get R0; I32WrapI64; I64Load $32
+	Get R0; I32WrapI64; I64Load $48
 	I64LtS; BrIf $0; End; End
 	RET
 
@@ -749,139 +631,93 @@ TEXT ·moveToBuckets64(SB), NOSPLIT, $0-8
 	Set R0
 	I64Const $0
 	Set R1
-	Get R0; I32WrapI64; I64Load $32
+	Get R0; I32WrapI64; I64Load $48
 	I32WrapI64; If; Loop
-	Get R0; I32WrapI64; I64Load $24
+	Get R0; I32WrapI64; I64Load $40
 	Get R1
 	I64Const $8; I64Mul; I64Add
 	Set R2
 	Get R2; I32WrapI64; F64Load $0
 	Set F16
-	Get F16
-	Set F17
-	Get F17
-	F64Const $(0.00000)
-	F64Add
-	I64ReinterpretF64
+	Get R0; I32WrapI64; I64Load $80
 	Set R3
 	Get R3
-	Get R3
-	I64Const $63
-	I64ShrU
-	I64Const $1
-	I64Sub
-	I64Const $1
-	I64ShrU
-	I64Xor
-	Set R3
-	Get R0; I32WrapI64; I64Load $104
+	Get R0; I32WrapI64; I64Load $72
 	Set R4
 	Get R4
-	Get R0; I32WrapI64; I64Load $96
+	Get R0; I32WrapI64; I64Load $24
 	Set R5
 	Get R5
-	Get R0; I64Const $72; I64Add
-	Get F16
-	Get R3
-	Set R6
+	Get R1
+	I64Const $1023
+	I64And
+	I64Const $8; I64Mul; I64Add
+	Set R5
+	Get R5; I32WrapI64; F64Load $0
 	Set F17
 	Get F17
-	F32DemoteF64
-	Set F0
-	Get F0
-	F32Const $(0.00000)
-	F32Add
-	I32ReinterpretF32; I64ExtendI32U
-	Set R7
-	Get R7
-	Get R7
-	I64Const $31
-	I64ShrU
-	I64Const $1
-	I64Sub
-	I64Const $4294967295; I64And
-	I64Const $1
-	I64ShrU
-	I64Xor
-	Set R6
-	Set R7
-	Get R6
-	Get R7; I32WrapI64; I64Load $0
-	I64Sub
-	Get R7; I32WrapI64; I64Load $16
-	I64Const $63
+	I64ReinterpretF64
+	I64Const $65535; I64And
+	Get R0; I32WrapI64; I64Load $64
+	I64Const $15
 	I64And
 	I64ShrU
-	Set R8
-	Get R8
-	Get R7; I32WrapI64; I64Load $8
-	I64GtU; I64ExtendI32U
-	I32WrapI64; If
-	Get R7; I32WrapI64; I64Load $8
-	Get R6
-	Get R7; I32WrapI64; I64Load $0
-	I64GtU; I64ExtendI32U
-	I64Mul
-	Set R9
-	Get R9
-	Set R8
-	End
-	Get R8
-	I64Const $65535; I64And
 	I64Const $2; I64Mul; I64Add
-	Set R5
-	Get R5; I32WrapI64; I64Load16U $0
+	Set R4
+	Get R4; I32WrapI64; I64Load16U $0
 	I64Const $8; I64Mul; I64Add
+	Set R3
+	Get R3
+	Set R3
+	Get R3
 	Set R4
-	Get R4
+	Get R4; I32WrapI64; I64Load $0
 	Set R4
-	Get R4
-	Set R5
-	Get R5; I32WrapI64; I64Load $0
+	Get R3
 	Set R5
 	Get R4
-	Set R6
-	Get R5
 	I64Const $1
 	I64Add
-	Set R7
-	Get R6; I32WrapI64
-	Get R7
+	Set R6
+	Get R5; I32WrapI64
+	Get R6
 	I64Store $0
 	Get R0; I32WrapI64; I64Load $0
-	Get R5
+	Get R4
 	I64Const $16; I64Mul; I64Add
+	Set R5
+	Get R5
+	I64Const $0
+	I64Const $8; I64Mul; I64Add
+	Set R5
+	Get R0; I32WrapI64; I64Load $32
 	Set R6
 	Get R6
-	Get R3
-	Get R0; I32WrapI64; I64Load $48
 	Get R1
+	I64Const $1023
+	I64And
 	I64Const $8; I64Mul; I64Add
 	Set R6
 	Get R6; I32WrapI64; F64Load $0
 	Set F17
+	Get R0; I32WrapI64; I64Load $0
+	Get R4
+	I64Const $16; I64Mul; I64Add
 	Set R6
-	Set R7
-	Get R7
-	Set R8
 	Get R6
-	Set R9
-	Get R8; I32WrapI64
-	Get R9
-	I64Store $0
-	Get R7
-	Set R8
-	Get R8
 	I64Const $1
 	I64Const $8; I64Mul; I64Add
-	Set R8
-	Get F17
+	Set R6
+	Get F16
 	Set F18
-	Get R8; I32WrapI64
+	Get R5; I32WrapI64
+	Get F17
+	F64Store $0
+	Get R6; I32WrapI64
 	Get F18
 	F64Store $0
 	Get R1; I64Const $1; I64Add; Tee R1
-	Get R0; I32WrapI64; I64Load $32
+	Get R0; I32WrapI64; I64Load $48
 	I64LtS; BrIf $0; End; End
 	RET
 
@@ -976,8 +812,6 @@ TEXT ·KeyRange32(SB), NOSPLIT, $0-8
 	Get F0
 	Set F1
 	Get F1
-	Set F2
-	Get F2
 	F32Const $(0.00000)
 	F32Add
 	I32ReinterpretF32; I64ExtendI32U

@@ -11,13 +11,13 @@ import (
 // Float is the width of the input.
 type Float interface{ float32 | float64 }
 
-// Row is the Key of a score, and a weight. It is an array so that a copy is a single move.
+// Row is the formula.SortKey of a score, and a weight. It is an array so that a copy is a single move.
 type Row[F Float] [2]F
 
-// Key returns an integer that falls as the score rises, and is the same for −0 and 0.
+// Key returns the bits of formula.SortKey, without a branch. Those of NaN lie beyond those of the infinities.
 func Key[F Float](score F) uint64 {
 	if unsafe.Sizeof(score) == 4 {
-		return key32(float32(score))
+		return uint64(flip32(math.Float32bits(float32(score) + 0)))
 	}
 	return flip64(math.Float64bits(float64(score) + 0))
 }
@@ -33,16 +33,6 @@ func Score[F Float](key uint64) F {
 func flip32(b uint32) uint32 { return b ^ (b>>31-1)>>1 }
 func flip64(b uint64) uint64 { return b ^ (b>>63-1)>>1 }
 
-// Set fills the row.
-func (r *Row[F]) Set(key uint64, weight F) {
-	if unsafe.Sizeof(weight) == 4 {
-		*(*uint32)(unsafe.Pointer(r)) = uint32(key)
-	} else {
-		*(*uint64)(unsafe.Pointer(r)) = key
-	}
-	r[1] = weight
-}
-
 // Key returns the key of the row's score.
 func (r *Row[F]) Key() uint64 {
 	if unsafe.Sizeof(r[0]) == 4 {
@@ -53,6 +43,14 @@ func (r *Row[F]) Key() uint64 {
 
 // Weight returns the row's weight.
 func (r *Row[F]) Weight() F { return r[1] }
+
+// Sign returns the sign bit of the weight.
+func (r *Row[F]) Sign() int {
+	if unsafe.Sizeof(r[0]) == 4 {
+		return int(bitsOf(r[1]) >> 31)
+	}
+	return int(bitsOf(r[1]) >> 63)
+}
 
 // RunEnd returns the index after the last of the sorted rows that tie with row i.
 func RunEnd[F Float](rows []Row[F], i int) int {
@@ -71,13 +69,10 @@ func OneIf(condition bool) int {
 	return 0
 }
 
-// narrowKey returns the key of a score rounded to float32, given its own.
-func narrowKey[F Float](score F, key uint64) uint64 {
-	if unsafe.Sizeof(score) == 4 {
-		return key
+// bitsOf returns the bits of a number.
+func bitsOf[F Float](x F) uint64 {
+	if unsafe.Sizeof(x) == 4 {
+		return uint64(math.Float32bits(float32(x)))
 	}
-	return key32(float32(score))
+	return math.Float64bits(float64(x))
 }
-
-// key32 is Key at one width. A loop's generic calls all take the loop's own.
-func key32(score float32) uint64 { return uint64(flip32(math.Float32bits(score + 0))) }

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/xgeval/xgeval/internal/simd"
 )
 
 // numbered gives each row its index as its weight.
@@ -48,6 +50,8 @@ var shapes = map[string]func(r *rand.Rand, row int) float64{
 	"special": func(r *rand.Rand, _ int) float64 {
 		return []float64{0, math.Copysign(0, -1), math.Inf(1), math.Inf(-1), 1e-44, -1e-44}[r.IntN(6)]
 	},
+	"mostly one":      func(r *rand.Rand, _ int) float64 { return 1 + float64(r.IntN(20)/19)*r.NormFloat64()*1e-6 },
+	"mostly infinite": func(r *rand.Rand, row int) float64 { return r.NormFloat64() / float64(OneIf(row%9999 == 7)) },
 	"crowded": func(r *rand.Rand, _ int) float64 {
 		if r.IntN(20) == 0 {
 			return r.NormFloat64() * 1e6
@@ -64,8 +68,8 @@ func TestSortKeepsEveryRowAndOrdersThem(t *testing.T) {
 func testSort[F Float](t *testing.T) {
 	var sorter Sorter[F]
 	for name, shape := range shapes {
-		for _, n := range []int{0, 1, 2, insertionRows + 1, 100, 5000, directRows + 1, 3*threadRows + 7} {
-			if testing.Short() && n > 2*directRows && name != "crowded" {
+		for _, n := range []int{0, 1, 2, insertionRows + 1, 100, 5000, bucketRows + 1, 3*threadRows + 7} {
+			if testing.Short() && n > 2*bucketRows && name != "crowded" {
 				continue
 			}
 			r, scores := rand.New(rand.NewPCG(1, uint64(n))), make(numbered[F], n)
@@ -73,7 +77,7 @@ func testSort[F Float](t *testing.T) {
 				scores[i] = F(shape(r, i))
 			}
 			for _, pool := range []Pool{nil, threads(3)} {
-				require.NoError(t, checkOrder(sorter.Sort(t.Context(), pool, scores), scores), "%s, %d rows", name, n)
+				require.NoError(t, checkOrder(sorter.Sort(t.Context(), simd.Best(), pool, scores), scores), "%s, %d rows", name, n)
 			}
 		}
 	}

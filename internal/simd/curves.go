@@ -9,11 +9,17 @@ import (
 // Block is a number of elements that kernels handle with no ragged end.
 const Block = granule
 
-// SumSplit adds formula.Coarse and formula.Fine of each term to their lanes. All slices hold a multiple of
-// Lanes elements.
-func SumSplit(isa ISA, coarse, fine *[Lanes]float64, terms, shifts, fineShifts []float64) {
-	n := len(terms)
-	c := call{output: unsafe.Pointer(coarse), columns: [4]unsafe.Pointer{start(terms), start(shifts[:n]), start(fineShifts[:n])}, count: n}
+// Cell applies formula.Cell to each score.
+func Cell[F formula.Float](isa ISA, dst, scores []F, unit, top, scale F) {
+	c := call{classes: 1}
+	copy(settings[F](&c), []F{unit, top, scale})
+	fill(isa, kernelCell, &c, dst[:len(scores)], [][]F{scores})
+}
+
+// SumSplit adds formula.Coarse and formula.Fine of each term to their lanes. There is a multiple of Lanes terms.
+func SumSplit(isa ISA, coarse, fine *[Lanes]float64, terms []float64, shift, fineShift float64) {
+	c := call{output: unsafe.Pointer(coarse), count: len(terms), settings: formula.Settings{shift, fineShift}}
+	c.columns[0] = start(terms)
 	run[float64](isa, kernelCoarse, &c)
 	c.output = unsafe.Pointer(fine)
 	run[float64](isa, kernelFine, &c)

@@ -43,13 +43,15 @@ const (
 	kernelOrZero                kernel = 34
 	kernelLog                   kernel = 35
 	kernelLog1p                 kernel = 36
-	kernelCoarse                kernel = 37
-	kernelFine                  kernel = 38
-	kernelUnusual               kernel = 39
-	kernelUngraded              kernel = 40
-	kernelPlain                 kernel = 41
-	kernelNonNegative           kernel = 42
-	kernelWeighted              kernel = 43
+	kernelSortKey               kernel = 37
+	kernelCell                  kernel = 38
+	kernelCoarse                kernel = 39
+	kernelFine                  kernel = 40
+	kernelUnusual               kernel = 41
+	kernelUngraded              kernel = 42
+	kernelPlain                 kernel = 43
+	kernelNonNegative           kernel = 44
+	kernelWeighted              kernel = 45
 )
 
 func runPortable[F formula.Float](k kernel, c *call) {
@@ -314,20 +316,29 @@ func runPortable[F formula.Float](k kernel, c *call) {
 		for i := range c.count {
 			out[i] = F(formula.Log1p(column0[i]))
 		}
+	case kernelSortKey:
+		column0 := view[F](c.columns[0], c.count)
+		out := view[F](c.output, c.count)
+		for i := range c.count {
+			out[i] = F(formula.SortKey(column0[i]))
+		}
+	case kernelCell:
+		column0 := view[F](c.columns[0], c.count)
+		out := view[F](c.output, c.count)
+		for i := range c.count {
+			out[i] = F(formula.Cell(column0[i], settings[F](c)[0], settings[F](c)[1], settings[F](c)[2]))
+		}
 	case kernelCoarse:
 		column0 := view[float64](c.columns[0], c.count)
-		column1 := view[float64](c.columns[1], c.count)
 		out := view[float64](c.output, Lanes)
 		for i := range c.count {
-			out[i%Lanes] += float64(formula.Coarse(column0[i], column1[i]))
+			out[i%Lanes] += float64(formula.Coarse(column0[i], settings[float64](c)[0]))
 		}
 	case kernelFine:
 		column0 := view[float64](c.columns[0], c.count)
-		column1 := view[float64](c.columns[1], c.count)
-		column2 := view[float64](c.columns[2], c.count)
 		out := view[float64](c.output, Lanes)
 		for i := range c.count {
-			out[i%Lanes] += float64(formula.Fine(column0[i], column1[i], column2[i]))
+			out[i%Lanes] += float64(formula.Fine(column0[i], settings[float64](c)[0], settings[float64](c)[1]))
 		}
 	case kernelUnusual:
 		column0 := view[F](c.columns[0], c.count)
@@ -421,3 +432,6 @@ func Log[F formula.Float](isa ISA, dst, x []F) { apply(isa, kernelLog, dst, x) }
 
 // Log1p applies formula.Log1p to each element. dst may be one of the inputs.
 func Log1p[F formula.Float](isa ISA, dst, x []F) { apply(isa, kernelLog1p, dst, x) }
+
+// SortKey applies formula.SortKey to each element. dst may be one of the inputs.
+func SortKey[F formula.Float](isa ISA, dst, score []F) { apply(isa, kernelSortKey, dst, score) }

@@ -69,6 +69,10 @@ func runVector(isa ISA, bytes uintptr, k kernel, c *call) {
 			avx2Deviation32(c)
 		case kernelSquaredDeviation:
 			avx2SquaredDeviation32(c)
+		case kernelSortKey:
+			avx2SortKey32(c)
+		case kernelCell:
+			avx2Cell32(c)
 		case kernelPlain:
 			avx2Plain32(c)
 		case kernelNonNegative:
@@ -152,6 +156,10 @@ func runVector(isa ISA, bytes uintptr, k kernel, c *call) {
 			avx2Deviation64(c)
 		case kernelSquaredDeviation:
 			avx2SquaredDeviation64(c)
+		case kernelSortKey:
+			avx2SortKey64(c)
+		case kernelCell:
+			avx2Cell64(c)
 		case kernelPlain:
 			avx2Plain64(c)
 		case kernelNonNegative:
@@ -229,6 +237,10 @@ func runVector(isa ISA, bytes uintptr, k kernel, c *call) {
 			avx512Deviation32(c)
 		case kernelSquaredDeviation:
 			avx512SquaredDeviation32(c)
+		case kernelSortKey:
+			avx512SortKey32(c)
+		case kernelCell:
+			avx512Cell32(c)
 		case kernelPlain:
 			avx512Plain32(c)
 		case kernelNonNegative:
@@ -312,6 +324,10 @@ func runVector(isa ISA, bytes uintptr, k kernel, c *call) {
 			avx512Deviation64(c)
 		case kernelSquaredDeviation:
 			avx512SquaredDeviation64(c)
+		case kernelSortKey:
+			avx512SortKey64(c)
+		case kernelCell:
+			avx512Cell64(c)
 		case kernelPlain:
 			avx512Plain64(c)
 		case kernelNonNegative:
@@ -676,6 +692,26 @@ func avx2SquaredDeviation32(c *call)
 //
 //go:noescape
 func avx2SquaredDeviation64(c *call)
+
+// SortKey returns a number whose bits, read as an integer, fall as the score rises and are the same for −0 and 0.
+//
+//go:noescape
+func avx2SortKey32(c *call)
+
+// SortKey returns a number whose bits, read as an integer, fall as the score rises and are the same for −0 and 0.
+//
+//go:noescape
+func avx2SortKey64(c *call)
+
+// Cell returns a number whose lowest 16 bits count the steps of 1/scale from the top Level down to the score's.
+//
+//go:noescape
+func avx2Cell32(c *call)
+
+// Cell returns a number whose lowest 16 bits count the steps of 1/scale from the top Level down to the score's.
+//
+//go:noescape
+func avx2Cell64(c *call)
 
 // Plain is a term of an unweighted sum, or a weight in the sum of weights.
 //
@@ -1054,6 +1090,26 @@ func avx512SquaredDeviation32(c *call)
 //
 //go:noescape
 func avx512SquaredDeviation64(c *call)
+
+// SortKey returns a number whose bits, read as an integer, fall as the score rises and are the same for −0 and 0.
+//
+//go:noescape
+func avx512SortKey32(c *call)
+
+// SortKey returns a number whose bits, read as an integer, fall as the score rises and are the same for −0 and 0.
+//
+//go:noescape
+func avx512SortKey64(c *call)
+
+// Cell returns a number whose lowest 16 bits count the steps of 1/scale from the top Level down to the score's.
+//
+//go:noescape
+func avx512Cell32(c *call)
+
+// Cell returns a number whose lowest 16 bits count the steps of 1/scale from the top Level down to the score's.
+//
+//go:noescape
+func avx512Cell64(c *call)
 
 // Plain is a term of an unweighted sum, or a weight in the sum of weights.
 //

@@ -69,6 +69,10 @@ func runVector(isa ISA, bytes uintptr, k kernel, c *call) {
 			neonDeviation32(c)
 		case kernelSquaredDeviation:
 			neonSquaredDeviation32(c)
+		case kernelSortKey:
+			neonSortKey32(c)
+		case kernelCell:
+			neonCell32(c)
 		case kernelPlain:
 			neonPlain32(c)
 		case kernelNonNegative:
@@ -152,6 +156,10 @@ func runVector(isa ISA, bytes uintptr, k kernel, c *call) {
 			neonDeviation64(c)
 		case kernelSquaredDeviation:
 			neonSquaredDeviation64(c)
+		case kernelSortKey:
+			neonSortKey64(c)
+		case kernelCell:
+			neonCell64(c)
 		case kernelPlain:
 			neonPlain64(c)
 		case kernelNonNegative:
@@ -516,6 +524,26 @@ func neonSquaredDeviation32(c *call)
 //
 //go:noescape
 func neonSquaredDeviation64(c *call)
+
+// SortKey returns a number whose bits, read as an integer, fall as the score rises and are the same for −0 and 0.
+//
+//go:noescape
+func neonSortKey32(c *call)
+
+// SortKey returns a number whose bits, read as an integer, fall as the score rises and are the same for −0 and 0.
+//
+//go:noescape
+func neonSortKey64(c *call)
+
+// Cell returns a number whose lowest 16 bits count the steps of 1/scale from the top Level down to the score's.
+//
+//go:noescape
+func neonCell32(c *call)
+
+// Cell returns a number whose lowest 16 bits count the steps of 1/scale from the top Level down to the score's.
+//
+//go:noescape
+func neonCell64(c *call)
 
 // Plain is a term of an unweighted sum, or a weight in the sum of weights.
 //

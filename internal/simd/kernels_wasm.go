@@ -69,6 +69,10 @@ func runVector(isa ISA, bytes uintptr, k kernel, c *call) {
 			wasmDeviation32(c)
 		case kernelSquaredDeviation:
 			wasmSquaredDeviation32(c)
+		case kernelSortKey:
+			wasmSortKey32(c)
+		case kernelCell:
+			wasmCell32(c)
 		case kernelPlain:
 			wasmPlain32(c)
 		case kernelNonNegative:
@@ -152,6 +156,10 @@ func runVector(isa ISA, bytes uintptr, k kernel, c *call) {
 			wasmDeviation64(c)
 		case kernelSquaredDeviation:
 			wasmSquaredDeviation64(c)
+		case kernelSortKey:
+			wasmSortKey64(c)
+		case kernelCell:
+			wasmCell64(c)
 		case kernelPlain:
 			wasmPlain64(c)
 		case kernelNonNegative:
@@ -516,6 +524,26 @@ func wasmSquaredDeviation32(c *call)
 //
 //go:noescape
 func wasmSquaredDeviation64(c *call)
+
+// SortKey returns a number whose bits, read as an integer, fall as the score rises and are the same for −0 and 0.
+//
+//go:noescape
+func wasmSortKey32(c *call)
+
+// SortKey returns a number whose bits, read as an integer, fall as the score rises and are the same for −0 and 0.
+//
+//go:noescape
+func wasmSortKey64(c *call)
+
+// Cell returns a number whose lowest 16 bits count the steps of 1/scale from the top Level down to the score's.
+//
+//go:noescape
+func wasmCell32(c *call)
+
+// Cell returns a number whose lowest 16 bits count the steps of 1/scale from the top Level down to the score's.
+//
+//go:noescape
+func wasmCell64(c *call)
 
 // Plain is a term of an unweighted sum, or a weight in the sum of weights.
 //

@@ -2097,7 +2097,6 @@ TEXT ·neonCoarse64(SB), NOSPLIT, $0-8
 	MOVD 40(R0), R13
 	MOVD $constants<>(SB), R6
 	MOVD 8(R0), R2
-	MOVD 16(R0), R3
 	FMOVQ 0(R1), F0
 	FMOVQ 16(R1), F1
 	FMOVQ 32(R1), F2
@@ -2108,47 +2107,70 @@ TEXT ·neonCoarse64(SB), NOSPLIT, $0-8
 	FMOVQ 112(R1), F7
 pass:
 	FMOVQ 0(R2), F8
-	FMOVQ 0(R3), F9
+	ADD $56, R0, R7
+	VLD1R (R7), [V9.D2]
 	WORD $0x4e69d508 // fadd v8, v8, v9
+	ADD $56, R0, R7
+	VLD1R (R7), [V9.D2]
 	WORD $0x4ee9d508 // fsub v8, v8, v9
 	WORD $0x4e68d400 // fadd v0, v0, v8
 	FMOVQ 16(R2), F8
-	FMOVQ 16(R3), F9
+	ADD $56, R0, R7
+	VLD1R (R7), [V9.D2]
 	WORD $0x4e69d508 // fadd v8, v8, v9
+	ADD $56, R0, R7
+	VLD1R (R7), [V9.D2]
 	WORD $0x4ee9d508 // fsub v8, v8, v9
 	WORD $0x4e68d421 // fadd v1, v1, v8
 	FMOVQ 32(R2), F8
-	FMOVQ 32(R3), F9
+	ADD $56, R0, R7
+	VLD1R (R7), [V9.D2]
 	WORD $0x4e69d508 // fadd v8, v8, v9
+	ADD $56, R0, R7
+	VLD1R (R7), [V9.D2]
 	WORD $0x4ee9d508 // fsub v8, v8, v9
 	WORD $0x4e68d442 // fadd v2, v2, v8
 	FMOVQ 48(R2), F8
-	FMOVQ 48(R3), F9
+	ADD $56, R0, R7
+	VLD1R (R7), [V9.D2]
 	WORD $0x4e69d508 // fadd v8, v8, v9
+	ADD $56, R0, R7
+	VLD1R (R7), [V9.D2]
 	WORD $0x4ee9d508 // fsub v8, v8, v9
 	WORD $0x4e68d463 // fadd v3, v3, v8
 	FMOVQ 64(R2), F8
-	FMOVQ 64(R3), F9
+	ADD $56, R0, R7
+	VLD1R (R7), [V9.D2]
 	WORD $0x4e69d508 // fadd v8, v8, v9
+	ADD $56, R0, R7
+	VLD1R (R7), [V9.D2]
 	WORD $0x4ee9d508 // fsub v8, v8, v9
 	WORD $0x4e68d484 // fadd v4, v4, v8
 	FMOVQ 80(R2), F8
-	FMOVQ 80(R3), F9
+	ADD $56, R0, R7
+	VLD1R (R7), [V9.D2]
 	WORD $0x4e69d508 // fadd v8, v8, v9
+	ADD $56, R0, R7
+	VLD1R (R7), [V9.D2]
 	WORD $0x4ee9d508 // fsub v8, v8, v9
 	WORD $0x4e68d4a5 // fadd v5, v5, v8
 	FMOVQ 96(R2), F8
-	FMOVQ 96(R3), F9
+	ADD $56, R0, R7
+	VLD1R (R7), [V9.D2]
 	WORD $0x4e69d508 // fadd v8, v8, v9
+	ADD $56, R0, R7
+	VLD1R (R7), [V9.D2]
 	WORD $0x4ee9d508 // fsub v8, v8, v9
 	WORD $0x4e68d4c6 // fadd v6, v6, v8
 	FMOVQ 112(R2), F8
-	FMOVQ 112(R3), F9
+	ADD $56, R0, R7
+	VLD1R (R7), [V9.D2]
 	WORD $0x4e69d508 // fadd v8, v8, v9
+	ADD $56, R0, R7
+	VLD1R (R7), [V9.D2]
 	WORD $0x4ee9d508 // fsub v8, v8, v9
 	WORD $0x4e68d4e7 // fadd v7, v7, v8
 	ADD $128, R2
-	ADD $128, R3
 	SUBS $16, R13
 	BGT pass
 	FMOVQ F0, 0(R1)
@@ -2168,8 +2190,6 @@ TEXT ·neonFine64(SB), NOSPLIT, $0-8
 	MOVD 40(R0), R13
 	MOVD $constants<>(SB), R6
 	MOVD 8(R0), R2
-	MOVD 16(R0), R3
-	MOVD 24(R0), R4
 	FMOVQ 0(R1), F0
 	FMOVQ 16(R1), F1
 	FMOVQ 32(R1), F2
@@ -2180,80 +2200,126 @@ TEXT ·neonFine64(SB), NOSPLIT, $0-8
 	FMOVQ 112(R1), F7
 pass:
 	FMOVQ 0(R2), F8
-	FMOVQ 0(R3), F9
-	FMOVQ 0(R4), F10
-	WORD $0x4e69d50b // fadd v11, v8, v9
-	WORD $0x4ee9d569 // fsub v9, v11, v9
+	ADD $56, R0, R7
+	VLD1R (R7), [V9.D2]
+	WORD $0x4e69d509 // fadd v9, v8, v9
+	ADD $56, R0, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x4eead529 // fsub v9, v9, v10
 	WORD $0x4ee9d508 // fsub v8, v8, v9
-	WORD $0x4e6ad508 // fadd v8, v8, v10
-	WORD $0x4eead508 // fsub v8, v8, v10
+	ADD $64, R0, R7
+	VLD1R (R7), [V9.D2]
+	WORD $0x4e69d508 // fadd v8, v8, v9
+	ADD $64, R0, R7
+	VLD1R (R7), [V9.D2]
+	WORD $0x4ee9d508 // fsub v8, v8, v9
 	WORD $0x4e68d400 // fadd v0, v0, v8
 	FMOVQ 16(R2), F8
-	FMOVQ 16(R3), F9
-	FMOVQ 16(R4), F10
-	WORD $0x4e69d50b // fadd v11, v8, v9
-	WORD $0x4ee9d569 // fsub v9, v11, v9
+	ADD $56, R0, R7
+	VLD1R (R7), [V9.D2]
+	WORD $0x4e69d509 // fadd v9, v8, v9
+	ADD $56, R0, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x4eead529 // fsub v9, v9, v10
 	WORD $0x4ee9d508 // fsub v8, v8, v9
-	WORD $0x4e6ad508 // fadd v8, v8, v10
-	WORD $0x4eead508 // fsub v8, v8, v10
+	ADD $64, R0, R7
+	VLD1R (R7), [V9.D2]
+	WORD $0x4e69d508 // fadd v8, v8, v9
+	ADD $64, R0, R7
+	VLD1R (R7), [V9.D2]
+	WORD $0x4ee9d508 // fsub v8, v8, v9
 	WORD $0x4e68d421 // fadd v1, v1, v8
 	FMOVQ 32(R2), F8
-	FMOVQ 32(R3), F9
-	FMOVQ 32(R4), F10
-	WORD $0x4e69d50b // fadd v11, v8, v9
-	WORD $0x4ee9d569 // fsub v9, v11, v9
+	ADD $56, R0, R7
+	VLD1R (R7), [V9.D2]
+	WORD $0x4e69d509 // fadd v9, v8, v9
+	ADD $56, R0, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x4eead529 // fsub v9, v9, v10
 	WORD $0x4ee9d508 // fsub v8, v8, v9
-	WORD $0x4e6ad508 // fadd v8, v8, v10
-	WORD $0x4eead508 // fsub v8, v8, v10
+	ADD $64, R0, R7
+	VLD1R (R7), [V9.D2]
+	WORD $0x4e69d508 // fadd v8, v8, v9
+	ADD $64, R0, R7
+	VLD1R (R7), [V9.D2]
+	WORD $0x4ee9d508 // fsub v8, v8, v9
 	WORD $0x4e68d442 // fadd v2, v2, v8
 	FMOVQ 48(R2), F8
-	FMOVQ 48(R3), F9
-	FMOVQ 48(R4), F10
-	WORD $0x4e69d50b // fadd v11, v8, v9
-	WORD $0x4ee9d569 // fsub v9, v11, v9
+	ADD $56, R0, R7
+	VLD1R (R7), [V9.D2]
+	WORD $0x4e69d509 // fadd v9, v8, v9
+	ADD $56, R0, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x4eead529 // fsub v9, v9, v10
 	WORD $0x4ee9d508 // fsub v8, v8, v9
-	WORD $0x4e6ad508 // fadd v8, v8, v10
-	WORD $0x4eead508 // fsub v8, v8, v10
+	ADD $64, R0, R7
+	VLD1R (R7), [V9.D2]
+	WORD $0x4e69d508 // fadd v8, v8, v9
+	ADD $64, R0, R7
+	VLD1R (R7), [V9.D2]
+	WORD $0x4ee9d508 // fsub v8, v8, v9
 	WORD $0x4e68d463 // fadd v3, v3, v8
 	FMOVQ 64(R2), F8
-	FMOVQ 64(R3), F9
-	FMOVQ 64(R4), F10
-	WORD $0x4e69d50b // fadd v11, v8, v9
-	WORD $0x4ee9d569 // fsub v9, v11, v9
+	ADD $56, R0, R7
+	VLD1R (R7), [V9.D2]
+	WORD $0x4e69d509 // fadd v9, v8, v9
+	ADD $56, R0, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x4eead529 // fsub v9, v9, v10
 	WORD $0x4ee9d508 // fsub v8, v8, v9
-	WORD $0x4e6ad508 // fadd v8, v8, v10
-	WORD $0x4eead508 // fsub v8, v8, v10
+	ADD $64, R0, R7
+	VLD1R (R7), [V9.D2]
+	WORD $0x4e69d508 // fadd v8, v8, v9
+	ADD $64, R0, R7
+	VLD1R (R7), [V9.D2]
+	WORD $0x4ee9d508 // fsub v8, v8, v9
 	WORD $0x4e68d484 // fadd v4, v4, v8
 	FMOVQ 80(R2), F8
-	FMOVQ 80(R3), F9
-	FMOVQ 80(R4), F10
-	WORD $0x4e69d50b // fadd v11, v8, v9
-	WORD $0x4ee9d569 // fsub v9, v11, v9
+	ADD $56, R0, R7
+	VLD1R (R7), [V9.D2]
+	WORD $0x4e69d509 // fadd v9, v8, v9
+	ADD $56, R0, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x4eead529 // fsub v9, v9, v10
 	WORD $0x4ee9d508 // fsub v8, v8, v9
-	WORD $0x4e6ad508 // fadd v8, v8, v10
-	WORD $0x4eead508 // fsub v8, v8, v10
+	ADD $64, R0, R7
+	VLD1R (R7), [V9.D2]
+	WORD $0x4e69d508 // fadd v8, v8, v9
+	ADD $64, R0, R7
+	VLD1R (R7), [V9.D2]
+	WORD $0x4ee9d508 // fsub v8, v8, v9
 	WORD $0x4e68d4a5 // fadd v5, v5, v8
 	FMOVQ 96(R2), F8
-	FMOVQ 96(R3), F9
-	FMOVQ 96(R4), F10
-	WORD $0x4e69d50b // fadd v11, v8, v9
-	WORD $0x4ee9d569 // fsub v9, v11, v9
+	ADD $56, R0, R7
+	VLD1R (R7), [V9.D2]
+	WORD $0x4e69d509 // fadd v9, v8, v9
+	ADD $56, R0, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x4eead529 // fsub v9, v9, v10
 	WORD $0x4ee9d508 // fsub v8, v8, v9
-	WORD $0x4e6ad508 // fadd v8, v8, v10
-	WORD $0x4eead508 // fsub v8, v8, v10
+	ADD $64, R0, R7
+	VLD1R (R7), [V9.D2]
+	WORD $0x4e69d508 // fadd v8, v8, v9
+	ADD $64, R0, R7
+	VLD1R (R7), [V9.D2]
+	WORD $0x4ee9d508 // fsub v8, v8, v9
 	WORD $0x4e68d4c6 // fadd v6, v6, v8
 	FMOVQ 112(R2), F8
-	FMOVQ 112(R3), F9
-	FMOVQ 112(R4), F10
-	WORD $0x4e69d50b // fadd v11, v8, v9
-	WORD $0x4ee9d569 // fsub v9, v11, v9
+	ADD $56, R0, R7
+	VLD1R (R7), [V9.D2]
+	WORD $0x4e69d509 // fadd v9, v8, v9
+	ADD $56, R0, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x4eead529 // fsub v9, v9, v10
 	WORD $0x4ee9d508 // fsub v8, v8, v9
-	WORD $0x4e6ad508 // fadd v8, v8, v10
-	WORD $0x4eead508 // fsub v8, v8, v10
+	ADD $64, R0, R7
+	VLD1R (R7), [V9.D2]
+	WORD $0x4e69d508 // fadd v8, v8, v9
+	ADD $64, R0, R7
+	VLD1R (R7), [V9.D2]
+	WORD $0x4ee9d508 // fsub v8, v8, v9
 	WORD $0x4e68d4e7 // fadd v7, v7, v8
 	ADD $128, R2
-	ADD $128, R3
-	ADD $128, R4
 	SUBS $16, R13
 	BGT pass
 	FMOVQ F0, 0(R1)
@@ -10919,6 +10985,366 @@ pass:
 	RET
 
 // 16 elements a pass.
+TEXT ·neonSortKey32(SB), NOSPLIT, $0-8
+	MOVD c+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 40(R0), R13
+	MOVD $constants<>(SB), R6
+	MOVD 8(R0), R2
+pass:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+	ADD $0, R6, R7
+	VLD1R (R7), [V4.S4]
+	WORD $0x6ea0e485 // fcmgt v5, v4, v0
+	WORD $0x6ea1e486 // fcmgt v6, v4, v1
+	WORD $0x6ea2e487 // fcmgt v7, v4, v2
+	WORD $0x6ea3e484 // fcmgt v4, v4, v3
+	ADD $16, R6, R7
+	VLD1R (R7), [V8.S4]
+	VAND V8.B16, V0.B16, V9.B16
+	VAND V8.B16, V1.B16, V10.B16
+	VAND V8.B16, V2.B16, V11.B16
+	VAND V8.B16, V3.B16, V8.B16
+	ADD $16, R6, R7
+	VLD1R (R7), [V12.S4]
+	VSUB V9.S4, V12.S4, V9.S4
+	VSUB V10.S4, V12.S4, V10.S4
+	VSUB V11.S4, V12.S4, V11.S4
+	VSUB V8.S4, V12.S4, V8.S4
+	VBIF V5.B16, V9.B16, V0.B16
+	VBIF V6.B16, V10.B16, V1.B16
+	VBIF V7.B16, V11.B16, V2.B16
+	VBIF V4.B16, V8.B16, V3.B16
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	ADD $64, R2
+	ADD $64, R1
+	SUBS $16, R13
+	BGT pass
+	RET
+
+// 8 elements a pass.
+TEXT ·neonSortKey64(SB), NOSPLIT, $0-8
+	MOVD c+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 40(R0), R13
+	MOVD $constants<>(SB), R6
+	MOVD 8(R0), R2
+pass:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+	ADD $0, R6, R7
+	VLD1R (R7), [V4.D2]
+	WORD $0x6ee0e485 // fcmgt v5, v4, v0
+	WORD $0x6ee1e486 // fcmgt v6, v4, v1
+	WORD $0x6ee2e487 // fcmgt v7, v4, v2
+	WORD $0x6ee3e484 // fcmgt v4, v4, v3
+	ADD $104, R6, R7
+	VLD1R (R7), [V8.D2]
+	VAND V8.B16, V0.B16, V9.B16
+	VAND V8.B16, V1.B16, V10.B16
+	VAND V8.B16, V2.B16, V11.B16
+	VAND V8.B16, V3.B16, V8.B16
+	ADD $104, R6, R7
+	VLD1R (R7), [V12.D2]
+	VSUB V9.D2, V12.D2, V9.D2
+	VSUB V10.D2, V12.D2, V10.D2
+	VSUB V11.D2, V12.D2, V11.D2
+	VSUB V8.D2, V12.D2, V8.D2
+	VBIF V5.B16, V9.B16, V0.B16
+	VBIF V6.B16, V10.B16, V1.B16
+	VBIF V7.B16, V11.B16, V2.B16
+	VBIF V4.B16, V8.B16, V3.B16
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	ADD $64, R2
+	ADD $64, R1
+	SUBS $8, R13
+	BGT pass
+	RET
+
+// 16 elements a pass.
+TEXT ·neonCell32(SB), NOSPLIT, $0-8
+	MOVD c+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 40(R0), R13
+	MOVD $constants<>(SB), R6
+	MOVD 8(R0), R2
+pass:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+	ADD $16, R6, R7
+	VLD1R (R7), [V4.S4]
+	VAND V4.B16, V0.B16, V5.B16
+	VAND V4.B16, V1.B16, V6.B16
+	VAND V4.B16, V2.B16, V7.B16
+	VAND V4.B16, V3.B16, V4.B16
+	ADD $56, R0, R7
+	VLD1R (R7), [V8.S4]
+	WORD $0x4e28d4a5 // fadd v5, v5, v8
+	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	WORD $0x4e28d4e7 // fadd v7, v7, v8
+	WORD $0x4e28d484 // fadd v4, v4, v8
+	ADD $56, R0, R7
+	VLD1R (R7), [V8.S4]
+	VSUB V8.S4, V5.S4, V5.S4
+	VSUB V8.S4, V6.S4, V6.S4
+	VSUB V8.S4, V7.S4, V7.S4
+	VSUB V8.S4, V4.S4, V4.S4
+	VUSHR $23, V5.S4, V8.S4
+	VUSHR $23, V6.S4, V9.S4
+	VUSHR $23, V7.S4, V10.S4
+	VUSHR $23, V4.S4, V11.S4
+	ADD $336, R6, R7
+	VLD1R (R7), [V12.S4]
+	VADD V12.S4, V8.S4, V8.S4
+	VADD V12.S4, V9.S4, V9.S4
+	VADD V12.S4, V10.S4, V10.S4
+	VADD V12.S4, V11.S4, V11.S4
+	ADD $336, R6, R7
+	VLD1R (R7), [V12.S4]
+	WORD $0x4eacd508 // fsub v8, v8, v12
+	WORD $0x4eacd529 // fsub v9, v9, v12
+	WORD $0x4eacd54a // fsub v10, v10, v12
+	WORD $0x4eacd56b // fsub v11, v11, v12
+	ADD $1344, R6, R7
+	VLD1R (R7), [V12.S4]
+	VAND V12.B16, V5.B16, V5.B16
+	VAND V12.B16, V6.B16, V6.B16
+	VAND V12.B16, V7.B16, V7.B16
+	VAND V12.B16, V4.B16, V4.B16
+	ADD $8, R6, R7
+	VLD1R (R7), [V12.S4]
+	VADD V12.S4, V5.S4, V5.S4
+	VADD V12.S4, V6.S4, V6.S4
+	VADD V12.S4, V7.S4, V7.S4
+	VADD V12.S4, V4.S4, V4.S4
+	ADD $8, R6, R7
+	VLD1R (R7), [V12.S4]
+	WORD $0x4eacd4a5 // fsub v5, v5, v12
+	WORD $0x4eacd4c6 // fsub v6, v6, v12
+	WORD $0x4eacd4e7 // fsub v7, v7, v12
+	WORD $0x4eacd484 // fsub v4, v4, v12
+	ADD $0, R6, R7
+	VLD1R (R7), [V12.S4]
+	WORD $0x6ea0e580 // fcmgt v0, v12, v0
+	WORD $0x6ea1e581 // fcmgt v1, v12, v1
+	WORD $0x6ea2e582 // fcmgt v2, v12, v2
+	WORD $0x6ea3e583 // fcmgt v3, v12, v3
+	WORD $0x4e25d50c // fadd v12, v8, v5
+	WORD $0x4e26d52d // fadd v13, v9, v6
+	WORD $0x4e27d54e // fadd v14, v10, v7
+	WORD $0x4e24d56f // fadd v15, v11, v4
+	ADD $248, R6, R7
+	VLD1R (R7), [V16.S4]
+	VEOR V16.B16, V12.B16, V12.B16
+	VEOR V16.B16, V13.B16, V13.B16
+	VEOR V16.B16, V14.B16, V14.B16
+	VEOR V16.B16, V15.B16, V15.B16
+	WORD $0x4e25d505 // fadd v5, v8, v5
+	WORD $0x4e26d526 // fadd v6, v9, v6
+	WORD $0x4e27d547 // fadd v7, v10, v7
+	WORD $0x4e24d564 // fadd v4, v11, v4
+	VBSL V5.B16, V12.B16, V0.B16
+	VBSL V6.B16, V13.B16, V1.B16
+	VBSL V7.B16, V14.B16, V2.B16
+	VBSL V4.B16, V15.B16, V3.B16
+	ADD $60, R0, R7
+	VLD1R (R7), [V4.S4]
+	WORD $0x4ea0d480 // fsub v0, v4, v0
+	WORD $0x4ea1d481 // fsub v1, v4, v1
+	WORD $0x4ea2d482 // fsub v2, v4, v2
+	WORD $0x4ea3d483 // fsub v3, v4, v3
+	ADD $64, R0, R7
+	VLD1R (R7), [V4.S4]
+	WORD $0x6e24dc00 // fmul v0, v0, v4
+	WORD $0x6e24dc21 // fmul v1, v1, v4
+	WORD $0x6e24dc42 // fmul v2, v2, v4
+	WORD $0x6e24dc63 // fmul v3, v3, v4
+	ADD $0, R6, R7
+	VLD1R (R7), [V4.S4]
+	WORD $0x6ea4e41f // fcmgt v31, v0, v4
+	VBIF V31.B16, V4.B16, V0.B16
+	WORD $0x6ea4e43f // fcmgt v31, v1, v4
+	VBIF V31.B16, V4.B16, V1.B16
+	WORD $0x6ea4e45f // fcmgt v31, v2, v4
+	VBIF V31.B16, V4.B16, V2.B16
+	WORD $0x6ea4e47f // fcmgt v31, v3, v4
+	VBIF V31.B16, V4.B16, V3.B16
+	ADD $1352, R6, R7
+	VLD1R (R7), [V4.S4]
+	WORD $0x6ea0e49f // fcmgt v31, v4, v0
+	VBIF V31.B16, V4.B16, V0.B16
+	WORD $0x6ea1e49f // fcmgt v31, v4, v1
+	VBIF V31.B16, V4.B16, V1.B16
+	WORD $0x6ea2e49f // fcmgt v31, v4, v2
+	VBIF V31.B16, V4.B16, V2.B16
+	WORD $0x6ea3e49f // fcmgt v31, v4, v3
+	VBIF V31.B16, V4.B16, V3.B16
+	ADD $336, R6, R7
+	VLD1R (R7), [V4.S4]
+	WORD $0x4e24d400 // fadd v0, v0, v4
+	WORD $0x4e24d421 // fadd v1, v1, v4
+	WORD $0x4e24d442 // fadd v2, v2, v4
+	WORD $0x4e24d463 // fadd v3, v3, v4
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	ADD $64, R2
+	ADD $64, R1
+	SUBS $16, R13
+	BGT pass
+	RET
+
+// 8 elements a pass.
+TEXT ·neonCell64(SB), NOSPLIT, $0-8
+	MOVD c+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 40(R0), R13
+	MOVD $constants<>(SB), R6
+	MOVD 8(R0), R2
+pass:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+	ADD $104, R6, R7
+	VLD1R (R7), [V4.D2]
+	VAND V4.B16, V0.B16, V5.B16
+	VAND V4.B16, V1.B16, V6.B16
+	VAND V4.B16, V2.B16, V7.B16
+	VAND V4.B16, V3.B16, V4.B16
+	ADD $56, R0, R7
+	VLD1R (R7), [V8.D2]
+	WORD $0x4e68d4a5 // fadd v5, v5, v8
+	WORD $0x4e68d4c6 // fadd v6, v6, v8
+	WORD $0x4e68d4e7 // fadd v7, v7, v8
+	WORD $0x4e68d484 // fadd v4, v4, v8
+	ADD $56, R0, R7
+	VLD1R (R7), [V8.D2]
+	VSUB V8.D2, V5.D2, V5.D2
+	VSUB V8.D2, V6.D2, V6.D2
+	VSUB V8.D2, V7.D2, V7.D2
+	VSUB V8.D2, V4.D2, V4.D2
+	VUSHR $52, V5.D2, V8.D2
+	VUSHR $52, V6.D2, V9.D2
+	VUSHR $52, V7.D2, V10.D2
+	VUSHR $52, V4.D2, V11.D2
+	ADD $352, R6, R7
+	VLD1R (R7), [V12.D2]
+	VADD V12.D2, V8.D2, V8.D2
+	VADD V12.D2, V9.D2, V9.D2
+	VADD V12.D2, V10.D2, V10.D2
+	VADD V12.D2, V11.D2, V11.D2
+	ADD $352, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4eecd508 // fsub v8, v8, v12
+	WORD $0x4eecd529 // fsub v9, v9, v12
+	WORD $0x4eecd54a // fsub v10, v10, v12
+	WORD $0x4eecd56b // fsub v11, v11, v12
+	ADD $1360, R6, R7
+	VLD1R (R7), [V12.D2]
+	VAND V12.B16, V5.B16, V5.B16
+	VAND V12.B16, V6.B16, V6.B16
+	VAND V12.B16, V7.B16, V7.B16
+	VAND V12.B16, V4.B16, V4.B16
+	ADD $96, R6, R7
+	VLD1R (R7), [V12.D2]
+	VADD V12.D2, V5.D2, V5.D2
+	VADD V12.D2, V6.D2, V6.D2
+	VADD V12.D2, V7.D2, V7.D2
+	VADD V12.D2, V4.D2, V4.D2
+	ADD $96, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4eecd4a5 // fsub v5, v5, v12
+	WORD $0x4eecd4c6 // fsub v6, v6, v12
+	WORD $0x4eecd4e7 // fsub v7, v7, v12
+	WORD $0x4eecd484 // fsub v4, v4, v12
+	ADD $0, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x6ee0e580 // fcmgt v0, v12, v0
+	WORD $0x6ee1e581 // fcmgt v1, v12, v1
+	WORD $0x6ee2e582 // fcmgt v2, v12, v2
+	WORD $0x6ee3e583 // fcmgt v3, v12, v3
+	WORD $0x4e65d50c // fadd v12, v8, v5
+	WORD $0x4e66d52d // fadd v13, v9, v6
+	WORD $0x4e67d54e // fadd v14, v10, v7
+	WORD $0x4e64d56f // fadd v15, v11, v4
+	ADD $264, R6, R7
+	VLD1R (R7), [V16.D2]
+	VEOR V16.B16, V12.B16, V12.B16
+	VEOR V16.B16, V13.B16, V13.B16
+	VEOR V16.B16, V14.B16, V14.B16
+	VEOR V16.B16, V15.B16, V15.B16
+	WORD $0x4e65d505 // fadd v5, v8, v5
+	WORD $0x4e66d526 // fadd v6, v9, v6
+	WORD $0x4e67d547 // fadd v7, v10, v7
+	WORD $0x4e64d564 // fadd v4, v11, v4
+	VBSL V5.B16, V12.B16, V0.B16
+	VBSL V6.B16, V13.B16, V1.B16
+	VBSL V7.B16, V14.B16, V2.B16
+	VBSL V4.B16, V15.B16, V3.B16
+	ADD $64, R0, R7
+	VLD1R (R7), [V4.D2]
+	WORD $0x4ee0d480 // fsub v0, v4, v0
+	WORD $0x4ee1d481 // fsub v1, v4, v1
+	WORD $0x4ee2d482 // fsub v2, v4, v2
+	WORD $0x4ee3d483 // fsub v3, v4, v3
+	ADD $72, R0, R7
+	VLD1R (R7), [V4.D2]
+	WORD $0x6e64dc00 // fmul v0, v0, v4
+	WORD $0x6e64dc21 // fmul v1, v1, v4
+	WORD $0x6e64dc42 // fmul v2, v2, v4
+	WORD $0x6e64dc63 // fmul v3, v3, v4
+	ADD $0, R6, R7
+	VLD1R (R7), [V4.D2]
+	WORD $0x6ee4e41f // fcmgt v31, v0, v4
+	VBIF V31.B16, V4.B16, V0.B16
+	WORD $0x6ee4e43f // fcmgt v31, v1, v4
+	VBIF V31.B16, V4.B16, V1.B16
+	WORD $0x6ee4e45f // fcmgt v31, v2, v4
+	VBIF V31.B16, V4.B16, V2.B16
+	WORD $0x6ee4e47f // fcmgt v31, v3, v4
+	VBIF V31.B16, V4.B16, V3.B16
+	ADD $1368, R6, R7
+	VLD1R (R7), [V4.D2]
+	WORD $0x6ee0e49f // fcmgt v31, v4, v0
+	VBIF V31.B16, V4.B16, V0.B16
+	WORD $0x6ee1e49f // fcmgt v31, v4, v1
+	VBIF V31.B16, V4.B16, V1.B16
+	WORD $0x6ee2e49f // fcmgt v31, v4, v2
+	VBIF V31.B16, V4.B16, V2.B16
+	WORD $0x6ee3e49f // fcmgt v31, v4, v3
+	VBIF V31.B16, V4.B16, V3.B16
+	ADD $352, R6, R7
+	VLD1R (R7), [V4.D2]
+	WORD $0x4e64d400 // fadd v0, v0, v4
+	WORD $0x4e64d421 // fadd v1, v1, v4
+	WORD $0x4e64d442 // fadd v2, v2, v4
+	WORD $0x4e64d463 // fadd v3, v3, v4
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	ADD $64, R2
+	ADD $64, R1
+	SUBS $8, R13
+	BGT pass
+	RET
+
+// 16 elements a pass.
 TEXT ·neonPlain32(SB), NOSPLIT, $0-8
 	MOVD c+0(FP), R0
 	MOVD 0(R0), R1
@@ -11982,11 +12408,11 @@ pass:
 	VLD1R (R7), [V14.D2]
 	WORD $0x6e62e5cf // fcmge v15, v14, v2
 	WORD $0x6e63e5ce // fcmge v14, v14, v3
-	ADD $1344, R6, R7
+	ADD $1376, R6, R7
 	VLD1R (R7), [V16.D2]
 	VBIT V15.B16, V16.B16, V0.B16
 	VBIT V14.B16, V16.B16, V1.B16
-	ADD $1352, R6, R7
+	ADD $1384, R6, R7
 	VLD1R (R7), [V16.D2]
 	VBIT V15.B16, V16.B16, V9.B16
 	VBIT V14.B16, V16.B16, V8.B16
@@ -11994,11 +12420,11 @@ pass:
 	VLD1R (R7), [V14.D2]
 	WORD $0x6eeee48f // fcmgt v15, v4, v14
 	WORD $0x6eeee4ae // fcmgt v14, v5, v14
-	ADD $1352, R6, R7
+	ADD $1384, R6, R7
 	VLD1R (R7), [V16.D2]
 	VBIT V15.B16, V16.B16, V10.B16
 	VBIT V14.B16, V16.B16, V11.B16
-	ADD $1352, R6, R7
+	ADD $1384, R6, R7
 	VLD1R (R7), [V16.D2]
 	VBIT V15.B16, V16.B16, V9.B16
 	VBIT V14.B16, V16.B16, V8.B16
@@ -12008,7 +12434,7 @@ pass:
 	VLD1R (R7), [V16.D2]
 	WORD $0x6e70ddce // fmul v14, v14, v16
 	WORD $0x6e70ddef // fmul v15, v15, v16
-	ADD $1360, R6, R7
+	ADD $1392, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x4e70d5ce // fadd v14, v14, v16
 	WORD $0x4e70d5ef // fadd v15, v15, v16
@@ -12045,7 +12471,7 @@ pass:
 	VBIF V31.B16, V16.B16, V14.B16
 	WORD $0x6e6fdd2f // fmul v15, v9, v15
 	WORD $0x6e6edd0e // fmul v14, v8, v14
-	ADD $1368, R6, R7
+	ADD $1400, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x6eefe60f // fcmgt v15, v16, v15
 	WORD $0x6eeee60e // fcmgt v14, v16, v14
@@ -12066,29 +12492,29 @@ pass:
 	VLD1R (R7), [V18.D2]
 	WORD $0x4ef2d4b3 // fsub v19, v5, v18
 	WORD $0x4ef2d492 // fsub v18, v4, v18
-	ADD $1376, R6, R7
+	ADD $1408, R6, R7
 	VLD1R (R7), [V20.D2]
 	WORD $0x6e74fe73 // fdiv v19, v19, v20
 	WORD $0x6e74fe52 // fdiv v18, v18, v20
-	ADD $1376, R6, R7
+	ADD $1408, R6, R7
 	VLD1R (R7), [V20.D2]
 	WORD $0x4ef4d4b5 // fsub v21, v5, v20
 	WORD $0x4ef4d494 // fsub v20, v4, v20
 	WORD $0x6e75dcb5 // fmul v21, v5, v21
 	WORD $0x6e74dc94 // fmul v20, v4, v20
-	ADD $1384, R6, R7
+	ADD $1416, R6, R7
 	VLD1R (R7), [V22.D2]
 	WORD $0x4e76d6b5 // fadd v21, v21, v22
 	WORD $0x4e76d694 // fadd v20, v20, v22
 	WORD $0x6e75de15 // fmul v21, v16, v21
 	WORD $0x6e74de34 // fmul v20, v17, v20
-	ADD $1392, R6, R7
+	ADD $1424, R6, R7
 	VLD1R (R7), [V22.D2]
 	WORD $0x6e76feb5 // fdiv v21, v21, v22
 	WORD $0x6e76fe94 // fdiv v20, v20, v22
 	WORD $0x4e75d673 // fadd v19, v19, v21
 	WORD $0x4e74d652 // fadd v18, v18, v20
-	ADD $1400, R6, R7
+	ADD $1432, R6, R7
 	VLD1R (R7), [V20.D2]
 	WORD $0x6e74dca5 // fmul v5, v5, v20
 	WORD $0x6e74dc84 // fmul v4, v4, v20
@@ -12217,7 +12643,7 @@ pass:
 	VLD1R (R7), [V22.D2]
 	VBSL V21.B16, V22.B16, V5.B16
 	VBSL V20.B16, V22.B16, V4.B16
-	ADD $1408, R6, R7
+	ADD $1440, R6, R7
 	VLD1R (R7), [V20.D2]
 	WORD $0x6e74fca5 // fdiv v5, v5, v20
 	WORD $0x6e74fc84 // fdiv v4, v4, v20
@@ -12257,13 +12683,13 @@ label23:
 	VLD1R (R7), [V18.D2]
 	VAND V18.B16, V0.B16, V0.B16
 	VAND V18.B16, V1.B16, V1.B16
-	ADD $1416, R6, R7
+	ADD $1448, R6, R7
 	VLD1R (R7), [V18.D2]
 	WORD $0x6ee0e65f // fcmgt v31, v18, v0
 	VBIF V31.B16, V18.B16, V0.B16
 	WORD $0x6ee1e65f // fcmgt v31, v18, v1
 	VBIF V31.B16, V18.B16, V1.B16
-	ADD $1424, R6, R7
+	ADD $1456, R6, R7
 	VLD1R (R7), [V18.D2]
 	WORD $0x4e72d413 // fadd v19, v0, v18
 	WORD $0x4e72d432 // fadd v18, v1, v18
@@ -12271,39 +12697,15 @@ label23:
 	VLD1R (R7), [V20.D2]
 	WORD $0x6e73fe93 // fdiv v19, v20, v19
 	WORD $0x6e72fe92 // fdiv v18, v20, v18
-	ADD $1424, R6, R7
+	ADD $1456, R6, R7
 	VLD1R (R7), [V20.D2]
 	WORD $0x4ef4d415 // fsub v21, v0, v20
 	WORD $0x4ef4d434 // fsub v20, v1, v20
 	WORD $0x6e73deb5 // fmul v21, v21, v19
 	WORD $0x6e72de94 // fmul v20, v20, v18
-	ADD $1432, R6, R7
+	ADD $1464, R6, R7
 	VLD1R (R7), [V22.D2]
 	WORD $0x6e75ded7 // fmul v23, v22, v21
-	WORD $0x6e74ded6 // fmul v22, v22, v20
-	ADD $1440, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x6e75def7 // fmul v23, v23, v21
-	WORD $0x6e74ded6 // fmul v22, v22, v20
-	ADD $1448, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x6e75def7 // fmul v23, v23, v21
-	WORD $0x6e74ded6 // fmul v22, v22, v20
-	ADD $1456, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x6e75def7 // fmul v23, v23, v21
-	WORD $0x6e74ded6 // fmul v22, v22, v20
-	ADD $1464, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x6e75def7 // fmul v23, v23, v21
 	WORD $0x6e74ded6 // fmul v22, v22, v20
 	ADD $1472, R6, R7
 	VLD1R (R7), [V24.D2]
@@ -12399,9 +12801,33 @@ label23:
 	VLD1R (R7), [V24.D2]
 	WORD $0x4e78d6f7 // fadd v23, v23, v24
 	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e75def7 // fmul v23, v23, v21
+	WORD $0x6e74ded6 // fmul v22, v22, v20
+	ADD $1600, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e75def7 // fmul v23, v23, v21
+	WORD $0x6e74ded6 // fmul v22, v22, v20
+	ADD $1608, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e75def7 // fmul v23, v23, v21
+	WORD $0x6e74ded6 // fmul v22, v22, v20
+	ADD $1616, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e75def7 // fmul v23, v23, v21
+	WORD $0x6e74ded6 // fmul v22, v22, v20
+	ADD $1624, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
 	WORD $0x6e75def5 // fmul v21, v23, v21
 	WORD $0x6e74ded4 // fmul v20, v22, v20
-	ADD $1600, R6, R7
+	ADD $1632, R6, R7
 	VLD1R (R7), [V22.D2]
 	WORD $0x4e76d6b5 // fadd v21, v21, v22
 	WORD $0x4e76d694 // fadd v20, v20, v22
@@ -12409,7 +12835,7 @@ label23:
 	WORD $0x6e74de52 // fmul v18, v18, v20
 	WORD $0x6e60dc00 // fmul v0, v0, v0
 	WORD $0x6e61dc21 // fmul v1, v1, v1
-	ADD $1400, R6, R7
+	ADD $1432, R6, R7
 	VLD1R (R7), [V20.D2]
 	WORD $0x6e74dc00 // fmul v0, v0, v20
 	WORD $0x6e74dc21 // fmul v1, v1, v20
@@ -12544,13 +12970,13 @@ label23:
 	VLD1R (R7), [V18.D2]
 	VAND V18.B16, V10.B16, V10.B16
 	VAND V18.B16, V11.B16, V11.B16
-	ADD $1416, R6, R7
+	ADD $1448, R6, R7
 	VLD1R (R7), [V18.D2]
 	WORD $0x6eeae65f // fcmgt v31, v18, v10
 	VBIF V31.B16, V18.B16, V10.B16
 	WORD $0x6eebe65f // fcmgt v31, v18, v11
 	VBIF V31.B16, V18.B16, V11.B16
-	ADD $1424, R6, R7
+	ADD $1456, R6, R7
 	VLD1R (R7), [V18.D2]
 	WORD $0x4e72d553 // fadd v19, v10, v18
 	WORD $0x4e72d572 // fadd v18, v11, v18
@@ -12558,39 +12984,15 @@ label23:
 	VLD1R (R7), [V20.D2]
 	WORD $0x6e73fe93 // fdiv v19, v20, v19
 	WORD $0x6e72fe92 // fdiv v18, v20, v18
-	ADD $1424, R6, R7
+	ADD $1456, R6, R7
 	VLD1R (R7), [V20.D2]
 	WORD $0x4ef4d555 // fsub v21, v10, v20
 	WORD $0x4ef4d574 // fsub v20, v11, v20
 	WORD $0x6e73deb5 // fmul v21, v21, v19
 	WORD $0x6e72de94 // fmul v20, v20, v18
-	ADD $1432, R6, R7
+	ADD $1464, R6, R7
 	VLD1R (R7), [V22.D2]
 	WORD $0x6e75ded7 // fmul v23, v22, v21
-	WORD $0x6e74ded6 // fmul v22, v22, v20
-	ADD $1440, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x6e75def7 // fmul v23, v23, v21
-	WORD $0x6e74ded6 // fmul v22, v22, v20
-	ADD $1448, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x6e75def7 // fmul v23, v23, v21
-	WORD $0x6e74ded6 // fmul v22, v22, v20
-	ADD $1456, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x6e75def7 // fmul v23, v23, v21
-	WORD $0x6e74ded6 // fmul v22, v22, v20
-	ADD $1464, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x6e75def7 // fmul v23, v23, v21
 	WORD $0x6e74ded6 // fmul v22, v22, v20
 	ADD $1472, R6, R7
 	VLD1R (R7), [V24.D2]
@@ -12686,9 +13088,33 @@ label23:
 	VLD1R (R7), [V24.D2]
 	WORD $0x4e78d6f7 // fadd v23, v23, v24
 	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e75def7 // fmul v23, v23, v21
+	WORD $0x6e74ded6 // fmul v22, v22, v20
+	ADD $1600, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e75def7 // fmul v23, v23, v21
+	WORD $0x6e74ded6 // fmul v22, v22, v20
+	ADD $1608, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e75def7 // fmul v23, v23, v21
+	WORD $0x6e74ded6 // fmul v22, v22, v20
+	ADD $1616, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e75def7 // fmul v23, v23, v21
+	WORD $0x6e74ded6 // fmul v22, v22, v20
+	ADD $1624, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
 	WORD $0x6e75def5 // fmul v21, v23, v21
 	WORD $0x6e74ded4 // fmul v20, v22, v20
-	ADD $1600, R6, R7
+	ADD $1632, R6, R7
 	VLD1R (R7), [V22.D2]
 	WORD $0x4e76d6b5 // fadd v21, v21, v22
 	WORD $0x4e76d694 // fadd v20, v20, v22
@@ -12696,7 +13122,7 @@ label23:
 	WORD $0x6e74de52 // fmul v18, v18, v20
 	WORD $0x6e6add4a // fmul v10, v10, v10
 	WORD $0x6e6bdd6b // fmul v11, v11, v11
-	ADD $1400, R6, R7
+	ADD $1432, R6, R7
 	VLD1R (R7), [V20.D2]
 	WORD $0x6e74dd4a // fmul v10, v10, v20
 	WORD $0x6e74dd6b // fmul v11, v11, v20
@@ -12973,7 +13399,7 @@ label24:
 label22:
 	VBIF V2.B16, V13.B16, V0.B16
 	VBIF V3.B16, V12.B16, V1.B16
-	ADD $1608, R6, R7
+	ADD $1640, R6, R7
 	VLD1R (R7), [V2.D2]
 	WORD $0x6ee2e41f // fcmgt v31, v0, v2
 	VBIT V31.B16, V2.B16, V0.B16
@@ -13269,11 +13695,11 @@ pass:
 	VLD1R (R7), [V14.D2]
 	WORD $0x6e62e5cf // fcmge v15, v14, v2
 	WORD $0x6e63e5ce // fcmge v14, v14, v3
-	ADD $1344, R6, R7
+	ADD $1376, R6, R7
 	VLD1R (R7), [V16.D2]
 	VBIT V15.B16, V16.B16, V0.B16
 	VBIT V14.B16, V16.B16, V1.B16
-	ADD $1352, R6, R7
+	ADD $1384, R6, R7
 	VLD1R (R7), [V16.D2]
 	VBIT V15.B16, V16.B16, V9.B16
 	VBIT V14.B16, V16.B16, V8.B16
@@ -13281,11 +13707,11 @@ pass:
 	VLD1R (R7), [V14.D2]
 	WORD $0x6eeee48f // fcmgt v15, v4, v14
 	WORD $0x6eeee4ae // fcmgt v14, v5, v14
-	ADD $1352, R6, R7
+	ADD $1384, R6, R7
 	VLD1R (R7), [V16.D2]
 	VBIT V15.B16, V16.B16, V10.B16
 	VBIT V14.B16, V16.B16, V11.B16
-	ADD $1352, R6, R7
+	ADD $1384, R6, R7
 	VLD1R (R7), [V16.D2]
 	VBIT V15.B16, V16.B16, V9.B16
 	VBIT V14.B16, V16.B16, V8.B16
@@ -13563,7 +13989,7 @@ pass:
 	WORD $0x6e6bdc21 // fmul v1, v1, v11
 	WORD $0x4e60d5c0 // fadd v0, v14, v0
 	WORD $0x4e61d5e1 // fadd v1, v15, v1
-	ADD $1616, R6, R7
+	ADD $1648, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x6ee9e55f // fcmgt v31, v10, v9
 	VBIF V31.B16, V10.B16, V9.B16
@@ -13847,7 +14273,7 @@ pass:
 	WORD $0x4e61d481 // fadd v1, v4, v1
 	WORD $0x4e69d400 // fadd v0, v0, v9
 	WORD $0x4e68d421 // fadd v1, v1, v8
-	ADD $1608, R6, R7
+	ADD $1640, R6, R7
 	VLD1R (R7), [V2.D2]
 	WORD $0x6ee2e41f // fcmgt v31, v0, v2
 	VBIT V31.B16, V2.B16, V0.B16
@@ -14143,11 +14569,11 @@ pass:
 	VLD1R (R7), [V14.D2]
 	WORD $0x6e62e5cf // fcmge v15, v14, v2
 	WORD $0x6e63e5ce // fcmge v14, v14, v3
-	ADD $1344, R6, R7
+	ADD $1376, R6, R7
 	VLD1R (R7), [V16.D2]
 	VBIT V15.B16, V16.B16, V0.B16
 	VBIT V14.B16, V16.B16, V1.B16
-	ADD $1352, R6, R7
+	ADD $1384, R6, R7
 	VLD1R (R7), [V16.D2]
 	VBIT V15.B16, V16.B16, V9.B16
 	VBIT V14.B16, V16.B16, V8.B16
@@ -14155,11 +14581,11 @@ pass:
 	VLD1R (R7), [V14.D2]
 	WORD $0x6eeee48f // fcmgt v15, v4, v14
 	WORD $0x6eeee4ae // fcmgt v14, v5, v14
-	ADD $1352, R6, R7
+	ADD $1384, R6, R7
 	VLD1R (R7), [V16.D2]
 	VBIT V15.B16, V16.B16, V10.B16
 	VBIT V14.B16, V16.B16, V11.B16
-	ADD $1352, R6, R7
+	ADD $1384, R6, R7
 	VLD1R (R7), [V16.D2]
 	VBIT V15.B16, V16.B16, V9.B16
 	VBIT V14.B16, V16.B16, V8.B16
@@ -14303,7 +14729,7 @@ pass:
 	VLD1R (R7), [V14.D2]
 	VBIT V10.B16, V14.B16, V5.B16
 	VBIT V11.B16, V14.B16, V4.B16
-	ADD $1616, R6, R7
+	ADD $1648, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x6ee9e55f // fcmgt v31, v10, v9
 	VBIF V31.B16, V10.B16, V9.B16
@@ -14860,7 +15286,7 @@ label25:
 	VBSL V4.B16, V8.B16, V1.B16
 	WORD $0x4e62d400 // fadd v0, v0, v2
 	WORD $0x4e63d421 // fadd v1, v1, v3
-	ADD $1608, R6, R7
+	ADD $1640, R6, R7
 	VLD1R (R7), [V2.D2]
 	WORD $0x6ee2e41f // fcmgt v31, v0, v2
 	VBIT V31.B16, V2.B16, V0.B16
@@ -15048,39 +15474,43 @@ DATA constants<>+1312(SB)/8, $0x0000000042800000
 DATA constants<>+1320(SB)/8, $0x00000000c2800000
 DATA constants<>+1328(SB)/8, $0x000000007f800000
 DATA constants<>+1336(SB)/8, $0x00000000bf800000
-DATA constants<>+1344(SB)/8, $0xc12e848000000000
-DATA constants<>+1352(SB)/8, $0x412e848000000000
-DATA constants<>+1360(SB)/8, $0x3fed67f1c864beb5
-DATA constants<>+1368(SB)/8, $0x3f947ae147ae147b
-DATA constants<>+1376(SB)/8, $0x4018000000000000
-DATA constants<>+1384(SB)/8, $0x4008000000000000
-DATA constants<>+1392(SB)/8, $0x405e000000000000
-DATA constants<>+1400(SB)/8, $0xbfe0000000000000
-DATA constants<>+1408(SB)/8, $0x40040d931ff62706
-DATA constants<>+1416(SB)/8, $0x4044000000000000
-DATA constants<>+1424(SB)/8, $0x4010000000000000
-DATA constants<>+1432(SB)/8, $0x3e2221f9324587c8
-DATA constants<>+1440(SB)/8, $0x3e48d4d34ae4072a
-DATA constants<>+1448(SB)/8, $0x3e3fbac3ad62ce8a
-DATA constants<>+1456(SB)/8, $0xbe741734226ed563
-DATA constants<>+1464(SB)/8, $0xbe833e45df02ed62
-DATA constants<>+1472(SB)/8, $0x3e91c27754af4ce2
-DATA constants<>+1480(SB)/8, $0x3eb0f44afc138e99
-DATA constants<>+1488(SB)/8, $0xbea50ba5a7888778
-DATA constants<>+1496(SB)/8, $0xbed8ce2b92fb205e
-DATA constants<>+1504(SB)/8, $0x3ea809d91ab9dc9a
-DATA constants<>+1512(SB)/8, $0x3f026cc1c1f3d2eb
-DATA constants<>+1520(SB)/8, $0xbec0022ff9fbbfc6
-DATA constants<>+1528(SB)/8, $0xbf2e4a3e7d7b9878
-DATA constants<>+1536(SB)/8, $0x3f217a4b4d3c204e
-DATA constants<>+1544(SB)/8, $0x3f5ab825ec32c718
-DATA constants<>+1552(SB)/8, $0xbf6c81719e46e5dc
-DATA constants<>+1560(SB)/8, $0xbf7ee2760fffda6b
-DATA constants<>+1568(SB)/8, $0x3faeec4cc3e5ca90
-DATA constants<>+1576(SB)/8, $0xbfc7dff2bff6967e
-DATA constants<>+1584(SB)/8, $0x3fd8c6dbf2cfc1fb
-DATA constants<>+1592(SB)/8, $0xbfe373e3a893c27e
-DATA constants<>+1600(SB)/8, $0x3fe82b4bb8c94dce
-DATA constants<>+1608(SB)/8, $0x403ba18a998fffa0
-DATA constants<>+1616(SB)/8, $0x4049000000000000
-GLOBL constants<>(SB), RODATA|NOPTR, $1624
+DATA constants<>+1344(SB)/8, $0x00000000007fffff
+DATA constants<>+1352(SB)/8, $0x00000000477fff00
+DATA constants<>+1360(SB)/8, $0x000fffffffffffff
+DATA constants<>+1368(SB)/8, $0x40efffe000000000
+DATA constants<>+1376(SB)/8, $0xc12e848000000000
+DATA constants<>+1384(SB)/8, $0x412e848000000000
+DATA constants<>+1392(SB)/8, $0x3fed67f1c864beb5
+DATA constants<>+1400(SB)/8, $0x3f947ae147ae147b
+DATA constants<>+1408(SB)/8, $0x4018000000000000
+DATA constants<>+1416(SB)/8, $0x4008000000000000
+DATA constants<>+1424(SB)/8, $0x405e000000000000
+DATA constants<>+1432(SB)/8, $0xbfe0000000000000
+DATA constants<>+1440(SB)/8, $0x40040d931ff62706
+DATA constants<>+1448(SB)/8, $0x4044000000000000
+DATA constants<>+1456(SB)/8, $0x4010000000000000
+DATA constants<>+1464(SB)/8, $0x3e2221f9324587c8
+DATA constants<>+1472(SB)/8, $0x3e48d4d34ae4072a
+DATA constants<>+1480(SB)/8, $0x3e3fbac3ad62ce8a
+DATA constants<>+1488(SB)/8, $0xbe741734226ed563
+DATA constants<>+1496(SB)/8, $0xbe833e45df02ed62
+DATA constants<>+1504(SB)/8, $0x3e91c27754af4ce2
+DATA constants<>+1512(SB)/8, $0x3eb0f44afc138e99
+DATA constants<>+1520(SB)/8, $0xbea50ba5a7888778
+DATA constants<>+1528(SB)/8, $0xbed8ce2b92fb205e
+DATA constants<>+1536(SB)/8, $0x3ea809d91ab9dc9a
+DATA constants<>+1544(SB)/8, $0x3f026cc1c1f3d2eb
+DATA constants<>+1552(SB)/8, $0xbec0022ff9fbbfc6
+DATA constants<>+1560(SB)/8, $0xbf2e4a3e7d7b9878
+DATA constants<>+1568(SB)/8, $0x3f217a4b4d3c204e
+DATA constants<>+1576(SB)/8, $0x3f5ab825ec32c718
+DATA constants<>+1584(SB)/8, $0xbf6c81719e46e5dc
+DATA constants<>+1592(SB)/8, $0xbf7ee2760fffda6b
+DATA constants<>+1600(SB)/8, $0x3faeec4cc3e5ca90
+DATA constants<>+1608(SB)/8, $0xbfc7dff2bff6967e
+DATA constants<>+1616(SB)/8, $0x3fd8c6dbf2cfc1fb
+DATA constants<>+1624(SB)/8, $0xbfe373e3a893c27e
+DATA constants<>+1632(SB)/8, $0x3fe82b4bb8c94dce
+DATA constants<>+1640(SB)/8, $0x403ba18a998fffa0
+DATA constants<>+1648(SB)/8, $0x4049000000000000
+GLOBL constants<>(SB), RODATA|NOPTR, $1656

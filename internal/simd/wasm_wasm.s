@@ -1567,34 +1567,36 @@ TEXT ·wasmCoarse64(SB), NOSPLIT, $0-8
 	MOVD 40(R0), R10
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
-	MOVD 16(R0), R3
 	Get R1; I32WrapI64; V128Load $0; Set V0
 	Get R1; I32WrapI64; V128Load $16; Set V1
 	Get R1; I32WrapI64; V128Load $32; Set V2
 	Get R1; I32WrapI64; V128Load $48; Set V3
 	Loop
 	Get R2; I32WrapI64; V128Load $0; Set V4
-	Get R3; I32WrapI64; V128Load $0; Set V5
+	F64Load 56(R0); F64x2Splat; Set V5
 	Get V4; Get V5; F64x2Add; Set V4
+	F64Load 56(R0); F64x2Splat; Set V5
 	Get V4; Get V5; F64x2Sub; Set V4
 	Get V0; Get V4; F64x2Add; Set V0
 	Get R2; I32WrapI64; V128Load $16; Set V4
-	Get R3; I32WrapI64; V128Load $16; Set V5
+	F64Load 56(R0); F64x2Splat; Set V5
 	Get V4; Get V5; F64x2Add; Set V4
+	F64Load 56(R0); F64x2Splat; Set V5
 	Get V4; Get V5; F64x2Sub; Set V4
 	Get V1; Get V4; F64x2Add; Set V1
 	Get R2; I32WrapI64; V128Load $32; Set V4
-	Get R3; I32WrapI64; V128Load $32; Set V5
+	F64Load 56(R0); F64x2Splat; Set V5
 	Get V4; Get V5; F64x2Add; Set V4
+	F64Load 56(R0); F64x2Splat; Set V5
 	Get V4; Get V5; F64x2Sub; Set V4
 	Get V2; Get V4; F64x2Add; Set V2
 	Get R2; I32WrapI64; V128Load $48; Set V4
-	Get R3; I32WrapI64; V128Load $48; Set V5
+	F64Load 56(R0); F64x2Splat; Set V5
 	Get V4; Get V5; F64x2Add; Set V4
+	F64Load 56(R0); F64x2Splat; Set V5
 	Get V4; Get V5; F64x2Sub; Set V4
 	Get V3; Get V4; F64x2Add; Set V3
 	Get R2; I64Const $128; I64Add; Set R2
-	Get R3; I64Const $128; I64Add; Set R3
 	Get R10; I64Const $-16; I64Add; Set R10
 	Get R10; I64Const $0; I64GtS; BrIf $0; End
 	Get R1; I32WrapI64; Get V0; V128Store $0, $0
@@ -1606,35 +1608,36 @@ TEXT ·wasmCoarse64(SB), NOSPLIT, $0-8
 	Get R1; I64Const $64; I64Add; Set R1
 	MOVD 8(R0), R2
 	Get R2; I64Const $64; I64Add; Set R2
-	MOVD 16(R0), R3
-	Get R3; I64Const $64; I64Add; Set R3
 	Get R1; I32WrapI64; V128Load $0; Set V0
 	Get R1; I32WrapI64; V128Load $16; Set V1
 	Get R1; I32WrapI64; V128Load $32; Set V2
 	Get R1; I32WrapI64; V128Load $48; Set V3
 	Loop
 	Get R2; I32WrapI64; V128Load $0; Set V4
-	Get R3; I32WrapI64; V128Load $0; Set V5
+	F64Load 56(R0); F64x2Splat; Set V5
 	Get V4; Get V5; F64x2Add; Set V4
+	F64Load 56(R0); F64x2Splat; Set V5
 	Get V4; Get V5; F64x2Sub; Set V4
 	Get V0; Get V4; F64x2Add; Set V0
 	Get R2; I32WrapI64; V128Load $16; Set V4
-	Get R3; I32WrapI64; V128Load $16; Set V5
+	F64Load 56(R0); F64x2Splat; Set V5
 	Get V4; Get V5; F64x2Add; Set V4
+	F64Load 56(R0); F64x2Splat; Set V5
 	Get V4; Get V5; F64x2Sub; Set V4
 	Get V1; Get V4; F64x2Add; Set V1
 	Get R2; I32WrapI64; V128Load $32; Set V4
-	Get R3; I32WrapI64; V128Load $32; Set V5
+	F64Load 56(R0); F64x2Splat; Set V5
 	Get V4; Get V5; F64x2Add; Set V4
+	F64Load 56(R0); F64x2Splat; Set V5
 	Get V4; Get V5; F64x2Sub; Set V4
 	Get V2; Get V4; F64x2Add; Set V2
 	Get R2; I32WrapI64; V128Load $48; Set V4
-	Get R3; I32WrapI64; V128Load $48; Set V5
+	F64Load 56(R0); F64x2Splat; Set V5
 	Get V4; Get V5; F64x2Add; Set V4
+	F64Load 56(R0); F64x2Splat; Set V5
 	Get V4; Get V5; F64x2Sub; Set V4
 	Get V3; Get V4; F64x2Add; Set V3
 	Get R2; I64Const $128; I64Add; Set R2
-	Get R3; I64Const $128; I64Add; Set R3
 	Get R10; I64Const $-16; I64Add; Set R10
 	Get R10; I64Const $0; I64GtS; BrIf $0; End
 	Get R1; I32WrapI64; Get V0; V128Store $0, $0
@@ -1649,52 +1652,56 @@ TEXT ·wasmFine64(SB), NOSPLIT, $0-8
 	MOVD 40(R0), R10
 	MOVD 0(R0), R1
 	MOVD 8(R0), R2
-	MOVD 16(R0), R3
-	MOVD 24(R0), R4
 	Get R1; I32WrapI64; V128Load $0; Set V0
 	Get R1; I32WrapI64; V128Load $16; Set V1
 	Get R1; I32WrapI64; V128Load $32; Set V2
 	Get R1; I32WrapI64; V128Load $48; Set V3
 	Loop
 	Get R2; I32WrapI64; V128Load $0; Set V4
-	Get R3; I32WrapI64; V128Load $0; Set V5
-	Get R4; I32WrapI64; V128Load $0; Set V6
-	Get V4; Get V5; F64x2Add; Set V7
-	Get V7; Get V5; F64x2Sub; Set V5
+	F64Load 56(R0); F64x2Splat; Set V5
+	Get V4; Get V5; F64x2Add; Set V5
+	F64Load 56(R0); F64x2Splat; Set V6
+	Get V5; Get V6; F64x2Sub; Set V5
 	Get V4; Get V5; F64x2Sub; Set V4
-	Get V4; Get V6; F64x2Add; Set V4
-	Get V4; Get V6; F64x2Sub; Set V4
+	F64Load 64(R0); F64x2Splat; Set V5
+	Get V4; Get V5; F64x2Add; Set V4
+	F64Load 64(R0); F64x2Splat; Set V5
+	Get V4; Get V5; F64x2Sub; Set V4
 	Get V0; Get V4; F64x2Add; Set V0
 	Get R2; I32WrapI64; V128Load $16; Set V4
-	Get R3; I32WrapI64; V128Load $16; Set V5
-	Get R4; I32WrapI64; V128Load $16; Set V6
-	Get V4; Get V5; F64x2Add; Set V7
-	Get V7; Get V5; F64x2Sub; Set V5
+	F64Load 56(R0); F64x2Splat; Set V5
+	Get V4; Get V5; F64x2Add; Set V5
+	F64Load 56(R0); F64x2Splat; Set V6
+	Get V5; Get V6; F64x2Sub; Set V5
 	Get V4; Get V5; F64x2Sub; Set V4
-	Get V4; Get V6; F64x2Add; Set V4
-	Get V4; Get V6; F64x2Sub; Set V4
+	F64Load 64(R0); F64x2Splat; Set V5
+	Get V4; Get V5; F64x2Add; Set V4
+	F64Load 64(R0); F64x2Splat; Set V5
+	Get V4; Get V5; F64x2Sub; Set V4
 	Get V1; Get V4; F64x2Add; Set V1
 	Get R2; I32WrapI64; V128Load $32; Set V4
-	Get R3; I32WrapI64; V128Load $32; Set V5
-	Get R4; I32WrapI64; V128Load $32; Set V6
-	Get V4; Get V5; F64x2Add; Set V7
-	Get V7; Get V5; F64x2Sub; Set V5
+	F64Load 56(R0); F64x2Splat; Set V5
+	Get V4; Get V5; F64x2Add; Set V5
+	F64Load 56(R0); F64x2Splat; Set V6
+	Get V5; Get V6; F64x2Sub; Set V5
 	Get V4; Get V5; F64x2Sub; Set V4
-	Get V4; Get V6; F64x2Add; Set V4
-	Get V4; Get V6; F64x2Sub; Set V4
+	F64Load 64(R0); F64x2Splat; Set V5
+	Get V4; Get V5; F64x2Add; Set V4
+	F64Load 64(R0); F64x2Splat; Set V5
+	Get V4; Get V5; F64x2Sub; Set V4
 	Get V2; Get V4; F64x2Add; Set V2
 	Get R2; I32WrapI64; V128Load $48; Set V4
-	Get R3; I32WrapI64; V128Load $48; Set V5
-	Get R4; I32WrapI64; V128Load $48; Set V6
-	Get V4; Get V5; F64x2Add; Set V7
-	Get V7; Get V5; F64x2Sub; Set V5
+	F64Load 56(R0); F64x2Splat; Set V5
+	Get V4; Get V5; F64x2Add; Set V5
+	F64Load 56(R0); F64x2Splat; Set V6
+	Get V5; Get V6; F64x2Sub; Set V5
 	Get V4; Get V5; F64x2Sub; Set V4
-	Get V4; Get V6; F64x2Add; Set V4
-	Get V4; Get V6; F64x2Sub; Set V4
+	F64Load 64(R0); F64x2Splat; Set V5
+	Get V4; Get V5; F64x2Add; Set V4
+	F64Load 64(R0); F64x2Splat; Set V5
+	Get V4; Get V5; F64x2Sub; Set V4
 	Get V3; Get V4; F64x2Add; Set V3
 	Get R2; I64Const $128; I64Add; Set R2
-	Get R3; I64Const $128; I64Add; Set R3
-	Get R4; I64Const $128; I64Add; Set R4
 	Get R10; I64Const $-16; I64Add; Set R10
 	Get R10; I64Const $0; I64GtS; BrIf $0; End
 	Get R1; I32WrapI64; Get V0; V128Store $0, $0
@@ -1706,54 +1713,56 @@ TEXT ·wasmFine64(SB), NOSPLIT, $0-8
 	Get R1; I64Const $64; I64Add; Set R1
 	MOVD 8(R0), R2
 	Get R2; I64Const $64; I64Add; Set R2
-	MOVD 16(R0), R3
-	Get R3; I64Const $64; I64Add; Set R3
-	MOVD 24(R0), R4
-	Get R4; I64Const $64; I64Add; Set R4
 	Get R1; I32WrapI64; V128Load $0; Set V0
 	Get R1; I32WrapI64; V128Load $16; Set V1
 	Get R1; I32WrapI64; V128Load $32; Set V2
 	Get R1; I32WrapI64; V128Load $48; Set V3
 	Loop
 	Get R2; I32WrapI64; V128Load $0; Set V4
-	Get R3; I32WrapI64; V128Load $0; Set V5
-	Get R4; I32WrapI64; V128Load $0; Set V6
-	Get V4; Get V5; F64x2Add; Set V7
-	Get V7; Get V5; F64x2Sub; Set V5
+	F64Load 56(R0); F64x2Splat; Set V5
+	Get V4; Get V5; F64x2Add; Set V5
+	F64Load 56(R0); F64x2Splat; Set V6
+	Get V5; Get V6; F64x2Sub; Set V5
 	Get V4; Get V5; F64x2Sub; Set V4
-	Get V4; Get V6; F64x2Add; Set V4
-	Get V4; Get V6; F64x2Sub; Set V4
+	F64Load 64(R0); F64x2Splat; Set V5
+	Get V4; Get V5; F64x2Add; Set V4
+	F64Load 64(R0); F64x2Splat; Set V5
+	Get V4; Get V5; F64x2Sub; Set V4
 	Get V0; Get V4; F64x2Add; Set V0
 	Get R2; I32WrapI64; V128Load $16; Set V4
-	Get R3; I32WrapI64; V128Load $16; Set V5
-	Get R4; I32WrapI64; V128Load $16; Set V6
-	Get V4; Get V5; F64x2Add; Set V7
-	Get V7; Get V5; F64x2Sub; Set V5
+	F64Load 56(R0); F64x2Splat; Set V5
+	Get V4; Get V5; F64x2Add; Set V5
+	F64Load 56(R0); F64x2Splat; Set V6
+	Get V5; Get V6; F64x2Sub; Set V5
 	Get V4; Get V5; F64x2Sub; Set V4
-	Get V4; Get V6; F64x2Add; Set V4
-	Get V4; Get V6; F64x2Sub; Set V4
+	F64Load 64(R0); F64x2Splat; Set V5
+	Get V4; Get V5; F64x2Add; Set V4
+	F64Load 64(R0); F64x2Splat; Set V5
+	Get V4; Get V5; F64x2Sub; Set V4
 	Get V1; Get V4; F64x2Add; Set V1
 	Get R2; I32WrapI64; V128Load $32; Set V4
-	Get R3; I32WrapI64; V128Load $32; Set V5
-	Get R4; I32WrapI64; V128Load $32; Set V6
-	Get V4; Get V5; F64x2Add; Set V7
-	Get V7; Get V5; F64x2Sub; Set V5
+	F64Load 56(R0); F64x2Splat; Set V5
+	Get V4; Get V5; F64x2Add; Set V5
+	F64Load 56(R0); F64x2Splat; Set V6
+	Get V5; Get V6; F64x2Sub; Set V5
 	Get V4; Get V5; F64x2Sub; Set V4
-	Get V4; Get V6; F64x2Add; Set V4
-	Get V4; Get V6; F64x2Sub; Set V4
+	F64Load 64(R0); F64x2Splat; Set V5
+	Get V4; Get V5; F64x2Add; Set V4
+	F64Load 64(R0); F64x2Splat; Set V5
+	Get V4; Get V5; F64x2Sub; Set V4
 	Get V2; Get V4; F64x2Add; Set V2
 	Get R2; I32WrapI64; V128Load $48; Set V4
-	Get R3; I32WrapI64; V128Load $48; Set V5
-	Get R4; I32WrapI64; V128Load $48; Set V6
-	Get V4; Get V5; F64x2Add; Set V7
-	Get V7; Get V5; F64x2Sub; Set V5
+	F64Load 56(R0); F64x2Splat; Set V5
+	Get V4; Get V5; F64x2Add; Set V5
+	F64Load 56(R0); F64x2Splat; Set V6
+	Get V5; Get V6; F64x2Sub; Set V5
 	Get V4; Get V5; F64x2Sub; Set V4
-	Get V4; Get V6; F64x2Add; Set V4
-	Get V4; Get V6; F64x2Sub; Set V4
+	F64Load 64(R0); F64x2Splat; Set V5
+	Get V4; Get V5; F64x2Add; Set V4
+	F64Load 64(R0); F64x2Splat; Set V5
+	Get V4; Get V5; F64x2Sub; Set V4
 	Get V3; Get V4; F64x2Add; Set V3
 	Get R2; I64Const $128; I64Add; Set R2
-	Get R3; I64Const $128; I64Add; Set R3
-	Get R4; I64Const $128; I64Add; Set R4
 	Get R10; I64Const $-16; I64Add; Set R10
 	Get R10; I64Const $0; I64GtS; BrIf $0; End
 	Get R1; I32WrapI64; Get V0; V128Store $0, $0
@@ -8044,6 +8053,202 @@ TEXT ·wasmSquaredDeviation64(SB), NOSPLIT, $0-8
 	Get R1; I32WrapI64; Get V1; V128Store $0, $16
 	Get R2; I64Const $32; I64Add; Set R2
 	Get R3; I64Const $32; I64Add; Set R3
+	Get R1; I64Const $32; I64Add; Set R1
+	Get R10; I64Const $-4; I64Add; Set R10
+	Get R10; I64Const $0; I64GtS; BrIf $0; End
+	RET
+
+// 8 elements a pass.
+TEXT ·wasmSortKey32(SB), NOSPLIT, $0-8
+	MOVD c+0(FP), R0
+	MOVD 40(R0), R10
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	Loop
+	Get R2; I32WrapI64; V128Load $0; Set V0
+	Get R2; I32WrapI64; V128Load $16; Set V1
+	V128Const $0, $0; Set V2
+	Get V0; Get V2; F32x4Lt; Set V3
+	Get V1; Get V2; F32x4Lt; Set V2
+	V128Const $9223372034707292159, $9223372034707292159; Set V4
+	Get V0; Get V4; V128And; Set V5
+	Get V1; Get V4; V128And; Set V4
+	V128Const $9223372034707292159, $9223372034707292159; Set V6
+	Get V6; Get V5; I32x4Sub; Set V5
+	Get V6; Get V4; I32x4Sub; Set V4
+	Get V0; Get V5; Get V3; V128Bitselect; Set V0
+	Get V1; Get V4; Get V2; V128Bitselect; Set V1
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $16
+	Get R2; I64Const $32; I64Add; Set R2
+	Get R1; I64Const $32; I64Add; Set R1
+	Get R10; I64Const $-8; I64Add; Set R10
+	Get R10; I64Const $0; I64GtS; BrIf $0; End
+	RET
+
+// 4 elements a pass.
+TEXT ·wasmSortKey64(SB), NOSPLIT, $0-8
+	MOVD c+0(FP), R0
+	MOVD 40(R0), R10
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	Loop
+	Get R2; I32WrapI64; V128Load $0; Set V0
+	Get R2; I32WrapI64; V128Load $16; Set V1
+	V128Const $0, $0; Set V2
+	Get V0; Get V2; F64x2Lt; Set V3
+	Get V1; Get V2; F64x2Lt; Set V2
+	V128Const $9223372036854775807, $9223372036854775807; Set V4
+	Get V0; Get V4; V128And; Set V5
+	Get V1; Get V4; V128And; Set V4
+	V128Const $9223372036854775807, $9223372036854775807; Set V6
+	Get V6; Get V5; I64x2Sub; Set V5
+	Get V6; Get V4; I64x2Sub; Set V4
+	Get V0; Get V5; Get V3; V128Bitselect; Set V0
+	Get V1; Get V4; Get V2; V128Bitselect; Set V1
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $16
+	Get R2; I64Const $32; I64Add; Set R2
+	Get R1; I64Const $32; I64Add; Set R1
+	Get R10; I64Const $-4; I64Add; Set R10
+	Get R10; I64Const $0; I64GtS; BrIf $0; End
+	RET
+
+// 8 elements a pass.
+TEXT ·wasmCell32(SB), NOSPLIT, $0-8
+	MOVD c+0(FP), R0
+	MOVD 40(R0), R10
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	Loop
+	Get R2; I32WrapI64; V128Load $0; Set V0
+	Get R2; I32WrapI64; V128Load $16; Set V1
+	V128Const $9223372034707292159, $9223372034707292159; Set V2
+	Get V0; Get V2; V128And; Set V3
+	Get V1; Get V2; V128And; Set V2
+	F32Load 56(R0); F32x4Splat; Set V4
+	Get V3; Get V4; F32x4Add; Set V3
+	Get V2; Get V4; F32x4Add; Set V2
+	F32Load 56(R0); F32x4Splat; Set V4
+	Get V3; Get V4; I32x4Sub; Set V3
+	Get V2; Get V4; I32x4Sub; Set V2
+	Get V3; I32Const $23; I32x4ShrU; Set V4
+	Get V2; I32Const $23; I32x4ShrU; Set V5
+	V128Const $5404319554102886400, $5404319554102886400; Set V6
+	Get V4; Get V6; I32x4Add; Set V4
+	Get V5; Get V6; I32x4Add; Set V5
+	V128Const $5404319554102886400, $5404319554102886400; Set V6
+	Get V4; Get V6; F32x4Sub; Set V4
+	Get V5; Get V6; F32x4Sub; Set V5
+	V128Const $36028792732385279, $36028792732385279; Set V6
+	Get V3; Get V6; V128And; Set V3
+	Get V2; Get V6; V128And; Set V2
+	V128Const $4575657222473777152, $4575657222473777152; Set V6
+	Get V3; Get V6; I32x4Add; Set V3
+	Get V2; Get V6; I32x4Add; Set V2
+	V128Const $4575657222473777152, $4575657222473777152; Set V6
+	Get V3; Get V6; F32x4Sub; Set V3
+	Get V2; Get V6; F32x4Sub; Set V2
+	V128Const $0, $0; Set V6
+	Get V0; Get V6; F32x4Lt; Set V0
+	Get V1; Get V6; F32x4Lt; Set V1
+	Get V4; Get V3; F32x4Add; Set V6
+	Get V5; Get V2; F32x4Add; Set V7
+	V128Const $-9223372034707292160, $-9223372034707292160; Set V8
+	Get V6; Get V8; V128Xor; Set V6
+	Get V7; Get V8; V128Xor; Set V7
+	Get V4; Get V3; F32x4Add; Set V3
+	Get V5; Get V2; F32x4Add; Set V2
+	Get V6; Get V3; Get V0; V128Bitselect; Set V0
+	Get V7; Get V2; Get V1; V128Bitselect; Set V1
+	F32Load 60(R0); F32x4Splat; Set V2
+	Get V2; Get V0; F32x4Sub; Set V0
+	Get V2; Get V1; F32x4Sub; Set V1
+	F32Load 64(R0); F32x4Splat; Set V2
+	Get V0; Get V2; F32x4Mul; Set V0
+	Get V1; Get V2; F32x4Mul; Set V1
+	V128Const $0, $0; Set V2
+	Get V2; Get V0; F32x4Pmax; Set V0
+	Get V2; Get V1; F32x4Pmax; Set V1
+	V128Const $5152116875399790336, $5152116875399790336; Set V2
+	Get V2; Get V0; F32x4Pmin; Set V0
+	Get V2; Get V1; F32x4Pmin; Set V1
+	V128Const $5404319554102886400, $5404319554102886400; Set V2
+	Get V0; Get V2; F32x4Add; Set V0
+	Get V1; Get V2; F32x4Add; Set V1
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $16
+	Get R2; I64Const $32; I64Add; Set R2
+	Get R1; I64Const $32; I64Add; Set R1
+	Get R10; I64Const $-8; I64Add; Set R10
+	Get R10; I64Const $0; I64GtS; BrIf $0; End
+	RET
+
+// 4 elements a pass.
+TEXT ·wasmCell64(SB), NOSPLIT, $0-8
+	MOVD c+0(FP), R0
+	MOVD 40(R0), R10
+	MOVD 0(R0), R1
+	MOVD 8(R0), R2
+	Loop
+	Get R2; I32WrapI64; V128Load $0; Set V0
+	Get R2; I32WrapI64; V128Load $16; Set V1
+	V128Const $9223372036854775807, $9223372036854775807; Set V2
+	Get V0; Get V2; V128And; Set V3
+	Get V1; Get V2; V128And; Set V2
+	F64Load 56(R0); F64x2Splat; Set V4
+	Get V3; Get V4; F64x2Add; Set V3
+	Get V2; Get V4; F64x2Add; Set V2
+	F64Load 56(R0); F64x2Splat; Set V4
+	Get V3; Get V4; I64x2Sub; Set V3
+	Get V2; Get V4; I64x2Sub; Set V2
+	Get V3; I32Const $52; I64x2ShrU; Set V4
+	Get V2; I32Const $52; I64x2ShrU; Set V5
+	V128Const $4841369599423283200, $4841369599423283200; Set V6
+	Get V4; Get V6; I64x2Add; Set V4
+	Get V5; Get V6; I64x2Add; Set V5
+	V128Const $4841369599423283200, $4841369599423283200; Set V6
+	Get V4; Get V6; F64x2Sub; Set V4
+	Get V5; Get V6; F64x2Sub; Set V5
+	V128Const $4503599627370495, $4503599627370495; Set V6
+	Get V3; Get V6; V128And; Set V3
+	Get V2; Get V6; V128And; Set V2
+	V128Const $4607182418800017408, $4607182418800017408; Set V6
+	Get V3; Get V6; I64x2Add; Set V3
+	Get V2; Get V6; I64x2Add; Set V2
+	V128Const $4607182418800017408, $4607182418800017408; Set V6
+	Get V3; Get V6; F64x2Sub; Set V3
+	Get V2; Get V6; F64x2Sub; Set V2
+	V128Const $0, $0; Set V6
+	Get V0; Get V6; F64x2Lt; Set V0
+	Get V1; Get V6; F64x2Lt; Set V1
+	Get V4; Get V3; F64x2Add; Set V6
+	Get V5; Get V2; F64x2Add; Set V7
+	V128Const $-9223372036854775808, $-9223372036854775808; Set V8
+	Get V6; Get V8; V128Xor; Set V6
+	Get V7; Get V8; V128Xor; Set V7
+	Get V4; Get V3; F64x2Add; Set V3
+	Get V5; Get V2; F64x2Add; Set V2
+	Get V6; Get V3; Get V0; V128Bitselect; Set V0
+	Get V7; Get V2; Get V1; V128Bitselect; Set V1
+	F64Load 64(R0); F64x2Splat; Set V2
+	Get V2; Get V0; F64x2Sub; Set V0
+	Get V2; Get V1; F64x2Sub; Set V1
+	F64Load 72(R0); F64x2Splat; Set V2
+	Get V0; Get V2; F64x2Mul; Set V0
+	Get V1; Get V2; F64x2Mul; Set V1
+	V128Const $0, $0; Set V2
+	Get V2; Get V0; F64x2Pmax; Set V0
+	Get V2; Get V1; F64x2Pmax; Set V1
+	V128Const $4679239875398991872, $4679239875398991872; Set V2
+	Get V2; Get V0; F64x2Pmin; Set V0
+	Get V2; Get V1; F64x2Pmin; Set V1
+	V128Const $4841369599423283200, $4841369599423283200; Set V2
+	Get V0; Get V2; F64x2Add; Set V0
+	Get V1; Get V2; F64x2Add; Set V1
+	Get R1; I32WrapI64; Get V0; V128Store $0, $0
+	Get R1; I32WrapI64; Get V1; V128Store $0, $16
+	Get R2; I64Const $32; I64Add; Set R2
 	Get R1; I64Const $32; I64Add; Set R1
 	Get R10; I64Const $-4; I64Add; Set R10
 	Get R10; I64Const $0; I64GtS; BrIf $0; End

@@ -46,12 +46,12 @@ func InterpolatedPrecision(t0, f0, t1, f1 float64) float64 {
 // Coarse rounds x to the spacing of the numbers near shift, so that sums of such terms are exact.
 //
 //xgeval:sum
-func Coarse(x, shift float64) float64 { return x + shift - shift }
+func Coarse(x float64, shift float64) float64 { return x + shift - shift }
 
 // Fine rounds what Coarse leaves of x to the spacing of the numbers near fineShift.
 //
 //xgeval:sum
-func Fine(x, shift, fineShift float64) float64 { return Coarse(x-Coarse(x, shift), fineShift) }
+func Fine(x float64, shift, fineShift float64) float64 { return Coarse(x-Coarse(x, shift), fineShift) }
 
 // Unusual is 0 for a row with a score and a label of 0 or 1, and 1 for any other.
 //

@@ -10,7 +10,7 @@
 //
 // A directive above a function makes it a kernel: xgeval:loss (rows in, float64 losses out), xgeval:map
 // (a slice to a slice of the same type) or xgeval:sum (added into lanes). The first group of parameters
-// are columns; in a loss, any later group holds settings that are the same for all rows.
+// are columns; a later group of the same type holds settings that are the same for all rows.
 //
 // The body may use arithmetic, comparisons, if, range over a row, the functions of primitives.go and
 // other formulas. A product that is then added must be converted first, as in F(a*b) + c, or Go may fuse

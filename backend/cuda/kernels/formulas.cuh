@@ -609,21 +609,21 @@ FORMULA double InterpolatedPrecision(double column0, double column1, double colu
 	return v101;
 }
 
-FORMULA double Coarse(double column0, double column1) {
-	double v3{}, v4{};
-	v3 = column0 + column1;
-	v4 = v3 - column1;
-	return v4;
+FORMULA double Coarse(double column0) {
+	double v3{}, v5{};
+	v3 = column0 + settings[0];
+	v5 = v3 - settings[0];
+	return v5;
 }
 
-FORMULA double Fine(double column0, double column1, double column2) {
-	double v4{}, v5{}, v6{}, v7{}, v8{};
-	v4 = column0 + column1;
-	v5 = v4 - column1;
+FORMULA double Fine(double column0) {
+	double v3{}, v5{}, v6{}, v8{}, v10{};
+	v3 = column0 + settings[0];
+	v5 = v3 - settings[0];
 	v6 = column0 - v5;
-	v7 = v6 + column2;
-	v8 = v7 - column2;
-	return v8;
+	v8 = v6 + settings[1];
+	v10 = v8 - settings[1];
+	return v10;
 }
 
 FORMULA double Unusual(float column0, float column1) {
@@ -2646,6 +2646,76 @@ FORMULA double SquaredDeviation(double column0, double column1, const double* se
 	v4 = column1 - settings[0];
 	v5 = unfused(v4, v4);
 	return v5;
+}
+
+FORMULA float SortKey(float column0) {
+	bool v3{};
+	float v5{}, v7{}, v8{};
+	v3 = column0 < number(0x0u);
+	v5 = number(bits(column0) & bits(number(0x7fffffffu)));
+	v7 = number(bits(number(0x7fffffffu)) - bits(v5));
+	v8 = v3 ? column0 : v7;
+	return v8;
+}
+
+FORMULA double SortKey(double column0) {
+	bool v3{};
+	double v5{}, v7{}, v8{};
+	v3 = column0 < number(0x0ull);
+	v5 = number(bits(column0) & bits(number(0x7fffffffffffffffull)));
+	v7 = number(bits(number(0x7fffffffffffffffull)) - bits(v5));
+	v8 = v3 ? column0 : v7;
+	return v8;
+}
+
+FORMULA float Cell(float column0) {
+	bool v20{};
+	float v3{}, v5{}, v7{}, v8{}, v10{}, v12{}, v14{}, v16{}, v18{}, v21{}, v23{}, v24{}, v25{}, v27{}, v29{}, v31{}, v33{}, v35{};
+	v3 = number(bits(column0) & bits(number(0x7fffffffu)));
+	v5 = v3 + settings[0];
+	v7 = number(bits(v5) - bits(settings[0]));
+	v8 = number(bits(v7) >> 23);
+	v10 = number(bits(v8) + bits(number(0x4b000000u)));
+	v12 = v10 - number(0x4b000000u);
+	v14 = number(bits(v7) & bits(number(0x7fffffu)));
+	v16 = number(bits(v14) + bits(number(0x3f800000u)));
+	v18 = v16 - number(0x3f800000u);
+	v20 = column0 < number(0x0u);
+	v21 = v12 + v18;
+	v23 = number(bits(v21) ^ bits(number(0x80000000u)));
+	v24 = v12 + v18;
+	v25 = v20 ? v23 : v24;
+	v27 = settings[1] - v25;
+	v29 = unfused(v27, settings[2]);
+	v31 = v29 > number(0x0u) ? v29 : number(0x0u);
+	v33 = v31 < number(0x477fff00u) ? v31 : number(0x477fff00u);
+	v35 = v33 + number(0x4b000000u);
+	return v35;
+}
+
+FORMULA double Cell(double column0) {
+	bool v20{};
+	double v3{}, v5{}, v7{}, v8{}, v10{}, v12{}, v14{}, v16{}, v18{}, v21{}, v23{}, v24{}, v25{}, v27{}, v29{}, v31{}, v33{}, v35{};
+	v3 = number(bits(column0) & bits(number(0x7fffffffffffffffull)));
+	v5 = v3 + settings[0];
+	v7 = number(bits(v5) - bits(settings[0]));
+	v8 = number(bits(v7) >> 52);
+	v10 = number(bits(v8) + bits(number(0x4330000000000000ull)));
+	v12 = v10 - number(0x4330000000000000ull);
+	v14 = number(bits(v7) & bits(number(0xfffffffffffffull)));
+	v16 = number(bits(v14) + bits(number(0x3ff0000000000000ull)));
+	v18 = v16 - number(0x3ff0000000000000ull);
+	v20 = column0 < number(0x0ull);
+	v21 = v12 + v18;
+	v23 = number(bits(v21) ^ bits(number(0x8000000000000000ull)));
+	v24 = v12 + v18;
+	v25 = v20 ? v23 : v24;
+	v27 = settings[1] - v25;
+	v29 = unfused(v27, settings[2]);
+	v31 = v29 > number(0x0ull) ? v29 : number(0x0ull);
+	v33 = v31 < number(0x40efffe000000000ull) ? v31 : number(0x40efffe000000000ull);
+	v35 = v33 + number(0x4330000000000000ull);
+	return v35;
 }
 
 FORMULA double Plain(float column0) {

@@ -61,6 +61,9 @@ func printPortable(kernels []*ir.Kernel) []byte {
 	}
 	f.Line("}\n}")
 	for _, k := range ofKind(kernels, ir.Map) {
+		if len(k.Settings) > 0 {
+			continue // called by hand
+		}
 		var names []string
 		for i, column := range k.Columns {
 			names = append(names, strings.Replace(column.Name, "_", fmt.Sprint("unused", i), 1))

@@ -124,6 +124,9 @@ func (src *source) kernel(function *ast.FuncDecl, width ir.Type) *ir.Kernel {
 	for _, group := range function.Type.Params.List {
 		// A loss reads at least two columns, the first of which may be a row with a type of its own.
 		isSetting := k.Kind == ir.Loss && len(k.Columns) >= 2
+		if k.Kind != ir.Loss && len(k.Columns) > 0 {
+			isSetting = types.ExprString(group.Type) == types.ExprString(function.Type.Params.List[0].Type)
+		}
 		for _, name := range group.Names {
 			column := ir.Column{Name: name.Name, Type: width}
 			if _, column.Row = group.Type.(*ast.ArrayType); !column.Row {
