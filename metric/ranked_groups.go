@@ -3,7 +3,6 @@ package metric
 import (
 	"context"
 
-	"github.com/xgeval/xgeval/internal/curve"
 	"github.com/xgeval/xgeval/internal/exact"
 	"github.com/xgeval/xgeval/internal/ranking"
 	"github.com/xgeval/xgeval/internal/scoresort"
@@ -59,10 +58,8 @@ type measure struct {
 }
 
 type queryWorker[F Float] struct {
-	sums   []querySum
-	query  ranking.Query[F]
-	table  curve.Table[F]
-	engine *curve.Engine[F]
+	sums  []querySum
+	query ranking.Query[F]
 }
 
 // sums returns those of the last call of score, for each metric.
@@ -94,11 +91,8 @@ func (s *queryScorer[F]) score(ctx context.Context, host machine, metrics []*Met
 }
 
 func (j *queryJob[F]) include(index int, m *Metric) {
-	measure := measure{index: index, kind: m.def.ranked, withoutHits: float64(bit(!m.minus))}
-	switch {
-	case measure.kind == rocArea:
-		measure.cutOff = wholeQuery
-	case measure.kind.isListwise():
+	measure := measure{index: index, kind: m.def.ranked, cutOff: wholeQuery, withoutHits: float64(bit(!m.minus))}
+	if measure.kind.isListwise() {
 		measure.cutOff = m.cutOff()
 	}
 	if measure.kind == discountedGain {
@@ -120,15 +114,14 @@ func (w *queryWorker[F]) score(ctx context.Context, job *queryJob[F], from, to i
 			weight = float64(d.Weights[group])
 		}
 		if start >= from && size > 0 && weight > 0 {
-			w.scoreGroup(ctx, job, d.Predictions[start:end], d.Labels[start:end], weight)
+			w.scoreGroup(job, d.Predictions[start:end], d.Labels[start:end], weight)
 		}
 	}
 	// The caller's rows must not outlive the call.
-	w.query.Load(nil, nil, false, 0)
-	w.table.Reset(1, 1)
+	w.query.Unload()
 }
 
-func (w *queryWorker[F]) scoreGroup(ctx context.Context, job *queryJob[F], scores, labels []F, weight float64) {
+func (w *queryWorker[F]) scoreGroup(job *queryJob[F], scores, labels []F, weight float64) {
 	w.query.Load(scores, labels, !job.traits.ungraded, job.depth)
 	for i := range job.measures {
 		m, score, defined := &job.measures[i], 0.0, true
@@ -142,7 +135,7 @@ func (w *queryWorker[F]) scoreGroup(ctx context.Context, job *queryJob[F], score
 		case rocArea:
 			score, defined = w.query.OrderedPairs()
 		default:
-			score, defined = w.prArea(ctx, job, scores, labels)
+			score, defined = w.query.PrecisionArea(job.isa)
 		}
 		sum := &w.sums[m.index]
 		if !defined && !m.kind.isListwise() {
@@ -155,21 +148,4 @@ func (w *queryWorker[F]) scoreGroup(ctx context.Context, job *queryJob[F], score
 		sum.scores.Add(score * weight)
 		sum.weights.Add(weight)
 	}
-}
-
-func (w *queryWorker[F]) prArea(ctx context.Context, job *queryJob[F], scores, labels []F) (float64, bool) {
-	if w.engine == nil {
-		w.engine = new(curve.Engine[F])
-	}
-	view := curve.Hard
-	if !job.traits.binary() && !simd.AllBinary(job.isa, scores, labels) {
-		view = curve.Soft
-	}
-	w.table.Reset(1, 1)
-	w.table.Append(scores, labels, nil)
-	w.table.Heaviest, w.engine.ISA = 1, job.isa
-	w.engine.Sort(ctx, &w.table, view, 0)
-	sums := w.engine.Sums(ctx, curve.Want{PR: true})
-	_, area, _ := sums.Areas()
-	return area, sums.Positive > 0 && sums.Negative > 0
 }

@@ -116,9 +116,14 @@ func (t *rankedTally[F]) gatherQueries(ctx context.Context) *Data[F] {
 			}
 		}
 	}
+	var number uint32
 	each(func(_ *part[F], id int64, from, to int) {
-		s.runs = append(s.runs, q.numbers[id])
-		d.Groups[s.runs[len(s.runs)-1]] += to - from
+		// Where a query's rows are together, it is the next one, and the map is spared.
+		if number++; int(number) >= len(q.ids) || q.ids[number] != id {
+			number = q.numbers[id]
+		}
+		s.runs = append(s.runs, number)
+		d.Groups[number] += to - from
 	})
 	rows, runs := 0, s.runs
 	s.next = slices.Grow(s.next[:0], len(d.Groups))

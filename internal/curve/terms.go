@@ -51,9 +51,6 @@ func (s *termSum) value() float64 {
 	return coarse + fine
 }
 
-// padded rounds a count up to what the vector kernels do fastest.
-func padded(n int) int { return (n + simd.Block - 1) &^ (simd.Block - 1) }
-
 // steps holds the weight of each class passed: first before a block of steps, then after each of them.
 type steps struct {
 	t, f  [blockSteps + 1]float64
@@ -65,7 +62,7 @@ func (s *steps) advance() { s.t[0], s.f[0], s.count = s.t[s.count], s.f[s.count]
 
 // pad adds steps that go nowhere, and returns the padded count.
 func (s *steps) pad() int {
-	n := padded(s.count)
+	n := simd.Padded(s.count)
 	for i := s.count + 1; i <= n; i++ {
 		s.t[i], s.f[i] = s.t[s.count], s.f[s.count]
 	}

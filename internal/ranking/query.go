@@ -1,4 +1,4 @@
-// Package ranking scores one query at a time: ndcg, map, precision and the share of pairs in order.
+// Package ranking scores one query at a time: ndcg, map, precision, and the areas under its curves.
 package ranking
 
 import (
@@ -27,16 +27,18 @@ type Query[F Float] struct {
 	levelOf          []uint32
 	ranks            []uint32
 	passed           counter
+	steps            []float64
 }
 
 // Load takes checked rows, at least one, and ranks them for every cut-off up to depth. Graded says that all
 // labels are whole numbers from 0 to 31.
 func (q *Query[F]) Load(scores, labels []F, graded bool, depth int) {
 	q.scores, q.labels, q.graded = scores, labels, graded
-	if depth > 0 {
-		q.order = q.byScore.top(scores, min(depth, len(scores)))
-	}
+	q.order = q.byScore.top(scores, min(depth, len(scores)))
 }
+
+// Unload lets go of the rows.
+func (q *Query[F]) Unload() { q.scores, q.labels = nil, nil }
 
 // Precision returns the share of the first k rows that have label 1. The others have 0.
 func (q *Query[F]) Precision(k int) float64 {

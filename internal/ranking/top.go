@@ -10,7 +10,7 @@ import (
 
 const (
 	maxBins      = 2048
-	crowdedBin   = 24 // more rows than this in a bin are too many for insertion
+	maxDepth     = 4 // of bins within bins
 	binsPerValue = 2
 )
 
@@ -19,6 +19,10 @@ type selector[F Float] struct {
 	bins          []uint16
 	chosen, order []uint32
 	next          [maxBins]uint32
+
+	crowd []F          // the values of one bin
+	finer *selector[F] // ranks them
+	depth int
 }
 
 // top returns the indices of the k highest of at least k values, and perhaps of some more, highest first. Equal values
@@ -32,16 +36,24 @@ func (s *selector[F]) top(values []F, k int) []uint32 {
 		s.bins, s.chosen, s.order = make([]uint16, n*5/4), make([]uint32, n*5/4), make([]uint32, n*5/4)
 	}
 	bins, order := s.bins[:n], s.order[:n]
+	if n <= fewRows {
+		rankFew(order, values)
+		return order
+	}
+	lowest, highest := finiteRange(values)
+	if lowest >= highest || s.depth == maxDepth {
+		sortByComparing(order, values)
+		return order
+	}
 	next := s.next[:min(binsPerValue*n, maxBins)]
 	clear(next)
-	lowest, highest := finiteRange(values)
-	scale := max(0, float64(len(next)-1)/(highest-lowest))
+	scale := float64(len(next)-1) / (highest - lowest)
 	countBins(values, highest, scale, len(next)-1, bins, &s.next)
 	used, kept, fullest := startBins(next, k)
 	deal(order, s.chosen, bins, used, &s.next)
 	order = order[:kept]
-	if fullest > crowdedBin {
-		sortCrowded(order, values, next[:used])
+	if fullest > fewRows {
+		order = s.sortCrowded(order, values, next[:used], k)
 	}
 	insertionSort(order, values)
 	return order
@@ -90,20 +102,43 @@ func deal(order, chosen []uint32, bins []uint16, used int, next *[maxBins]uint32
 	}
 }
 
-// sortCrowded sorts the bins that hold many rows, given where each bin ends.
-func sortCrowded[F Float](order []uint32, values []F, ends []uint32) {
-	start := uint32(0)
-	for _, end := range ends {
-		if end-start > crowdedBin {
-			slices.SortFunc(order[start:end], func(a, b uint32) int {
-				if values[a] == values[b] {
-					return cmp.Compare(a, b)
-				}
-				return cmp.Compare(values[b], values[a])
-			})
-		}
-		start = end
+// sortCrowded ranks the bins that hold many rows, given where each bin ends. Of the last, it may keep only
+// enough for k in all.
+func (s *selector[F]) sortCrowded(order []uint32, values []F, ends []uint32, k int) []uint32 {
+	if s.finer == nil {
+		s.finer = &selector[F]{depth: s.depth + 1}
 	}
+	start := 0
+	for _, end := range ends {
+		if bin := order[start:end]; len(bin) > fewRows {
+			s.crowd = s.crowd[:0]
+			for _, row := range bin {
+				s.crowd = append(s.crowd, values[row])
+			}
+			best, rows := s.finer.top(s.crowd, min(k-start, len(bin))), s.chosen[:len(bin)]
+			copy(rows, bin)
+			for i, place := range best {
+				bin[i] = rows[place]
+			}
+			if len(best) < len(bin) {
+				return order[:start+len(best)]
+			}
+		}
+		start = int(end)
+	}
+	return order
+}
+
+func sortByComparing[F Float](order []uint32, values []F) {
+	for i := range order {
+		order[i] = uint32(i)
+	}
+	slices.SortFunc(order, func(a, b uint32) int {
+		if values[a] == values[b] {
+			return cmp.Compare(a, b)
+		}
+		return cmp.Compare(values[b], values[a])
+	})
 }
 
 func insertionSort[F Float](order []uint32, values []F) {

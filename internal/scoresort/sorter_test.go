@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/xgeval/xgeval/internal/simd"
+	"github.com/xgeval/xgeval/metric/formula"
 )
 
 // numbered gives each row its index as its weight.
@@ -102,4 +103,16 @@ func checkOrder[F Float](rows []Row[F], scores []F) error {
 		}
 	}
 	return nil
+}
+
+// The vector key and the scalar one are written apart, and rows hold the first.
+func TestKeyIsTheBitsOfSortKey(t *testing.T) {
+	r := rand.New(rand.NewPCG(2, 2))
+	for _, shape := range shapes {
+		for row := range 100 {
+			score := shape(r, row)
+			require.Equal(t, Key(score), bitsOf(formula.SortKey(score)))
+			require.Equal(t, Key(float32(score)), bitsOf(formula.SortKey(float32(score))))
+		}
+	}
 }

@@ -9,6 +9,9 @@ import (
 // Block is a number of elements that kernels handle with no ragged end.
 const Block = granule
 
+// Padded rounds a count up to a multiple of Block.
+func Padded(n int) int { return (n + Block - 1) &^ (Block - 1) }
+
 // Cell applies formula.Cell to each score.
 func Cell[F formula.Float](isa ISA, dst, scores []F, unit, top, scale F) {
 	c := call{classes: 1}

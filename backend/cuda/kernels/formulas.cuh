@@ -609,20 +609,20 @@ FORMULA double InterpolatedPrecision(double column0, double column1, double colu
 	return v101;
 }
 
-FORMULA double Coarse(double column0) {
+FORMULA double Coarse(double column0, double setting0) {
 	double v3{}, v5{};
-	v3 = column0 + settings[0];
-	v5 = v3 - settings[0];
+	v3 = column0 + setting0;
+	v5 = v3 - setting0;
 	return v5;
 }
 
-FORMULA double Fine(double column0) {
+FORMULA double Fine(double column0, double setting0, double setting1) {
 	double v3{}, v5{}, v6{}, v8{}, v10{};
-	v3 = column0 + settings[0];
-	v5 = v3 - settings[0];
+	v3 = column0 + setting0;
+	v5 = v3 - setting0;
 	v6 = column0 - v5;
-	v8 = v6 + settings[1];
-	v10 = v8 - settings[1];
+	v8 = v6 + setting1;
+	v10 = v8 - setting1;
 	return v10;
 }
 
@@ -2668,12 +2668,12 @@ FORMULA double SortKey(double column0) {
 	return v8;
 }
 
-FORMULA float Cell(float column0) {
+FORMULA float Cell(float column0, float setting0, float setting1, float setting2) {
 	bool v20{};
 	float v3{}, v5{}, v7{}, v8{}, v10{}, v12{}, v14{}, v16{}, v18{}, v21{}, v23{}, v24{}, v25{}, v27{}, v29{}, v31{}, v33{}, v35{};
 	v3 = number(bits(column0) & bits(number(0x7fffffffu)));
-	v5 = v3 + settings[0];
-	v7 = number(bits(v5) - bits(settings[0]));
+	v5 = v3 + setting0;
+	v7 = number(bits(v5) - bits(setting0));
 	v8 = number(bits(v7) >> 23);
 	v10 = number(bits(v8) + bits(number(0x4b000000u)));
 	v12 = v10 - number(0x4b000000u);
@@ -2685,20 +2685,20 @@ FORMULA float Cell(float column0) {
 	v23 = number(bits(v21) ^ bits(number(0x80000000u)));
 	v24 = v12 + v18;
 	v25 = v20 ? v23 : v24;
-	v27 = settings[1] - v25;
-	v29 = unfused(v27, settings[2]);
+	v27 = setting1 - v25;
+	v29 = unfused(v27, setting2);
 	v31 = v29 > number(0x0u) ? v29 : number(0x0u);
 	v33 = v31 < number(0x477fff00u) ? v31 : number(0x477fff00u);
 	v35 = v33 + number(0x4b000000u);
 	return v35;
 }
 
-FORMULA double Cell(double column0) {
+FORMULA double Cell(double column0, double setting0, double setting1, double setting2) {
 	bool v20{};
 	double v3{}, v5{}, v7{}, v8{}, v10{}, v12{}, v14{}, v16{}, v18{}, v21{}, v23{}, v24{}, v25{}, v27{}, v29{}, v31{}, v33{}, v35{};
 	v3 = number(bits(column0) & bits(number(0x7fffffffffffffffull)));
-	v5 = v3 + settings[0];
-	v7 = number(bits(v5) - bits(settings[0]));
+	v5 = v3 + setting0;
+	v7 = number(bits(v5) - bits(setting0));
 	v8 = number(bits(v7) >> 52);
 	v10 = number(bits(v8) + bits(number(0x4330000000000000ull)));
 	v12 = v10 - number(0x4330000000000000ull);
@@ -2710,8 +2710,8 @@ FORMULA double Cell(double column0) {
 	v23 = number(bits(v21) ^ bits(number(0x8000000000000000ull)));
 	v24 = v12 + v18;
 	v25 = v20 ? v23 : v24;
-	v27 = settings[1] - v25;
-	v29 = unfused(v27, settings[2]);
+	v27 = setting1 - v25;
+	v29 = unfused(v27, setting2);
 	v31 = v29 > number(0x0ull) ? v29 : number(0x0ull);
 	v33 = v31 < number(0x40efffe000000000ull) ? v31 : number(0x40efffe000000000ull);
 	v35 = v33 + number(0x4330000000000000ull);

@@ -65,8 +65,14 @@ func printDeviceFunction(f *source.File, k *ir.Kernel) {
 		form := map[bool]string{false: "%s column%d", true: "const %s* column%d, int classes"}[column.Row]
 		parameters = append(parameters, fmt.Sprintf(form, cudaType(column.Type), i))
 	}
+	setting := "settings[%d]"
 	if k.Kind == ir.Loss {
 		parameters = append(parameters, "const "+cudaType(k.Width)+"* settings")
+	} else {
+		setting = "setting%d"
+		for i := range k.Settings {
+			parameters = append(parameters, cudaType(k.Width)+" "+fmt.Sprintf(setting, i))
+		}
 	}
 	f.Line("\nFORMULA %s %s(%s) {", cudaType(k.Output()), k.Name, strings.Join(parameters, ", "))
 
@@ -77,7 +83,7 @@ func printDeviceFunction(f *source.File, k *ir.Kernel) {
 		case in.Op == ir.Const:
 			names[in.Result] = fmt.Sprintf("number(%#x%s)", in.Bits, byWidth(in.Type, "u", "ull"))
 		case in.Op == ir.Setting:
-			names[in.Result] = fmt.Sprintf("settings[%d]", in.Index)
+			names[in.Result] = fmt.Sprintf(setting, in.Index)
 		case in.Op == ir.Load:
 			names[in.Result] = fmt.Sprintf("column%d", in.Index)
 		case in.Result != 0 && names[in.Result] == nil:
