@@ -14,7 +14,7 @@ import (
 )
 
 // These time what surrounds the tree walk. A model of one stump shows that work alone, and one of 200 trees
-// its share. Use -cpu 1,2 to see what threads add.
+// its share. Vary GOMAXPROCS to see what threads add.
 
 const benchRows, benchFeatures = 100_000, 50
 

@@ -13,6 +13,9 @@ const (
 	chunkValues = 1 << 22 // features and margins of the blocks that an evaluation holds together
 )
 
+// taskValues is enough margins to be worth waking a thread for.
+const taskValues = 1 << 16
+
 // staysSparse reports whether to add trees to the rows without making them dense. An entry costs as much as
 // many dense values, as BenchmarkSparse shows, unless the rows are too wide to fill a dense block.
 func (in *input) staysSparse() bool {
@@ -50,7 +53,7 @@ func (in *input) chunkRows(sets int) int {
 	return block * max(chunkValues/(width+sets*in.outputs)/block, 1)
 }
 
-// eachBlock cuts rows into blocks of a size and calls f for each, on the back end's threads. Of
+// eachBlock cuts a span into blocks of a size and calls f for each, on the back end's threads. Of
 // several errors it returns the earliest block's, so that the message does not depend on timing.
 func (e *engine) eachBlock(ctx context.Context, rows span, size int, f func(block span) error) error {
 	if rows.len() <= size {

@@ -57,10 +57,10 @@ func (p *Predictor) CachedBytes() int64 {
 func (p *Predictor) computeCached(ctx context.Context, dst []float32, r *recipe, d *dataset) ([]float32, error) {
 	dst = resized(dst, d.rows*r.width)
 	err := d.use(func(w *workspace) error {
-		if err := w.advance(ctx, p.trees, nil); err != nil {
+		if err := w.advance(ctx, p.trees.from, p.trees.to); err != nil {
 			return err
 		}
-		return w.read(ctx, dst, r)
+		return w.read(ctx, dst, r, 0)
 	})
 	if err != nil {
 		return nil, err

@@ -24,14 +24,9 @@ func (e *Evaluator) stopAtEveryRound() error {
 	return nil
 }
 
-// stopsAfter returns at most n of the stops that follow one.
-func (e *Evaluator) stopsAfter(stop, n int) []int {
-	return e.stops[stop+1 : min(stop+1+n, len(e.stops))]
-}
-
-// roundsAhead returns the number of rounds whose margins a learning curve works out together. The cost of
-// preparing rows grows with their width, so wide rows share it among more rounds, for half their memory.
-func (e *engine) roundsAhead() int { return min(max(e.features/2, 8), 128) / e.outputs }
+// stride returns the number of rounds whose margins a learning curve works out together. The cost of preparing
+// rows grows with their width, so wide rows share it among more rounds, for half their own memory.
+func (e *engine) stride() int { return max(min(max(e.features/2, 8), 128)/e.outputs, 1) }
 
 // A heldBatch is a copy of rows that have been through the first round. Its base margin is the
 // margin after that round.
@@ -44,10 +39,10 @@ type heldBatch struct {
 func (e *Evaluator) hold(ctx context.Context, in *input, t truth) error {
 	margins := make([]float32, in.rows*in.outputs)
 	err := e.inWorkspace(in, span{0, in.rows}, func(w *workspace) error {
-		if err := e.visit(ctx, w, t.Data, 0); err != nil {
+		if err := e.visit(ctx, w, t.Data, 1); err != nil {
 			return err
 		}
-		return w.read(ctx, margins, &in.recipes[Margin])
+		return w.read(ctx, margins, &in.recipes[Margin], 0)
 	})
 	if err != nil {
 		return err
@@ -86,7 +81,7 @@ func (e *Evaluator) CurveContext(ctx context.Context) ([][]float64, error) {
 	return curve, nil
 }
 
-// heldCurve takes all held rows through one round at a time, so only one round's scores exist at once.
+// heldCurve scores all held rows one round at a time, so only one round's scores exist at once.
 func (e *Evaluator) heldCurve(ctx context.Context) (curve [][]float64, err error) {
 	if len(e.held) == 0 {
 		return nil, nil
@@ -94,38 +89,41 @@ func (e *Evaluator) heldCurve(ctx context.Context) (curve [][]float64, err error
 	if e.predictor.closed.Load() {
 		return nil, errClosed
 	}
-	works := make([]workspace, len(e.held))
+	works, stride := make([]workspace, len(e.held)), e.predictor.stride()
 	defer func() {
 		for i := range works {
 			err = errors.Join(err, works[i].close())
 		}
 	}()
 	for i := range e.held {
-		h, w := &e.held[i], &works[i]
-		if err := w.open(&h.input, span{0, h.rows}); err != nil {
+		if err := e.held[i].openIn(&works[i]); err != nil {
 			return nil, err
 		}
-		if err := w.label(h.truth); err != nil {
-			return nil, err
+		if works[i].resident != nil {
+			stride = 1
 		}
 	}
 	panel := newPanel(e.predictor, e.metrics)
-	for stop := len(e.panels); stop < len(e.stops); stop++ {
-		panel.reset()
-		trees, ahead := span{e.stops[0], e.stops[stop]}, e.stopsAfter(stop, e.predictor.roundsAhead())
+	for stops := range slices.Chunk(e.stops[1:], stride) {
 		for i := range works {
-			if err := works[i].advance(ctx, trees, ahead); err != nil {
-				return nil, err
-			}
-			if err := panel.add(ctx, &works[i]); err != nil {
+			if err := works[i].advance(ctx, e.stops[0], stops...); err != nil {
 				return nil, err
 			}
 		}
-		values, err := panel.results(ctx)
-		if err != nil {
-			return nil, err
+		for stop := range stops {
+			values, err := panel.scoreAfresh(ctx, works, stop)
+			if err != nil {
+				return nil, err
+			}
+			curve = append(curve, values)
 		}
-		curve = append(curve, values)
 	}
 	return curve, nil
+}
+
+func (h *heldBatch) openIn(w *workspace) error {
+	if err := w.open(&h.input, span{0, h.rows}); err != nil {
+		return err
+	}
+	return w.label(h.truth)
 }

@@ -129,12 +129,12 @@ func (e *Evaluator) add(ctx context.Context, x Features, data metric.Data[float3
 		return e.hold(ctx, in, t)
 	}
 	if in.cache.knows(x.cached) {
-		return x.cached.use(func(w *workspace) error { return e.visit(ctx, w, t.Data, in.roundsAhead()) })
+		return x.cached.use(func(w *workspace) error { return e.visit(ctx, w, t.Data, in.stride()) })
 	}
-	// Chunks bound the memory, so these rows can afford to look further ahead.
-	ahead := min(8*in.roundsAhead(), len(e.stops)-1)
-	for rows, part := range t.chunks(in.chunkRows(1 + ahead)) {
-		err := e.inWorkspace(in, rows, func(w *workspace) error { return e.visit(ctx, w, part, ahead) })
+	// Chunks bound the memory, so these rows can afford a longer stride.
+	stride := min(8*in.stride(), len(e.stops))
+	for rows, part := range t.chunks(in.chunkRows(stride)) {
+		err := e.inWorkspace(in, rows, func(w *workspace) error { return e.visit(ctx, w, part, stride) })
 		if err != nil {
 			return err
 		}
@@ -153,19 +153,30 @@ func (e *Evaluator) inWorkspace(in *input, rows span, f func(*workspace) error) 
 	return err
 }
 
-// visit takes some rows through the trees, and scores them at each stop that has a panel. It works out
-// the margins of so many stops ahead.
-func (e *Evaluator) visit(ctx context.Context, w *workspace, part metric.Data[float32], ahead int) error {
+// visit takes some rows through the trees, a stride of stops at a time, and scores them at each stop that
+// has a panel.
+func (e *Evaluator) visit(ctx context.Context, w *workspace, part metric.Data[float32], stride int) error {
 	if err := w.label(part); err != nil {
 		return err
 	}
-	for stop, panel := range e.panels {
-		if err := w.advance(ctx, span{e.predictor.trees.from, e.stops[stop]}, e.stopsAfter(stop, ahead)); err != nil {
+	if w.resident != nil {
+		stride = 1
+	}
+	panels, stopsInTask := e.panels, max(taskValues/(w.span.len()*w.outputs), 1)
+	for stops := range slices.Chunk(e.stops[:len(panels)], stride) {
+		if err := w.advance(ctx, e.predictor.trees.from, stops...); err != nil {
 			return err
 		}
-		if err := panel.add(ctx, w); err != nil {
+		err := w.eachBlock(ctx, span{0, len(stops)}, stopsInTask, func(some span) (err error) {
+			for stop := some.from; stop < some.to && err == nil; stop++ {
+				err = panels[stop].add(ctx, w, stop)
+			}
+			return err
+		})
+		if err != nil {
 			return err
 		}
+		panels = panels[len(stops):]
 	}
 	return nil
 }

@@ -35,20 +35,27 @@ func newPanel(predictor *Predictor, metrics []*metric.Metric) *panel {
 	return p
 }
 
-// add scores the labelled rows of a workspace by their present margins.
-func (p *panel) add(ctx context.Context, w *workspace) error {
+// add scores the labelled rows of a workspace by their margins at a stop.
+func (p *panel) add(ctx context.Context, w *workspace, stop int) error {
 	for i, a := range p.accumulators {
-		if err := w.score(ctx, a, p.transforms[i]); err != nil {
+		if err := w.score(ctx, a, p.transforms[i], stop); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (p *panel) reset() {
+// scoreAfresh returns the results for the rows of these workspaces alone.
+func (p *panel) scoreAfresh(ctx context.Context, works []workspace, stop int) ([]float64, error) {
 	for _, a := range p.accumulators {
 		a.Reset()
 	}
+	for i := range works {
+		if err := p.add(ctx, &works[i], stop); err != nil {
+			return nil, err
+		}
+	}
+	return p.results(ctx)
 }
 
 func (p *panel) results(ctx context.Context) ([]float64, error) {

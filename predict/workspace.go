@@ -18,17 +18,13 @@ type workspace struct {
 
 	resident Resident  // nil on the host
 	margins  []float32 // on the host; with a device, only filled by read
-	scores   []float32 // transformed margins
+	earlier  []float32 // the margins at each stop of the last advance but the final one
 	truth    metric.Data[float32]
-
-	// Margins that were worked out ahead, for a learning curve.
-	ahead        []int     // the tree at which each set ends
-	later, store []float32 // the sets that are left, at the end of store
 }
 
 // open points the workspace at some rows. Its buffers from earlier rows are used again.
 func (w *workspace) open(in *input, rows span) error {
-	*w = workspace{input: in, span: rows, margins: w.margins[:0], scores: w.scores, store: w.store}
+	*w = workspace{input: in, span: rows, margins: w.margins[:0], earlier: w.earlier[:0]}
 	device, ok := in.forest.(Device)
 	// A very sparse table would swell beyond reason on the way to the device.
 	if !ok || rows.len() == 0 || in.sparse != nil && int64(rows.len()*in.features) > max(chunkValues, 8*in.bytes()) {
@@ -43,31 +39,37 @@ func (w *workspace) open(in *input, rows span) error {
 	return nil
 }
 
-// advance makes the margins include exactly these trees, walking only the new ones if it can.
-// Sums run in tree order, so the bits are those of starting afresh.
+// advance makes the margins include exactly the trees from first up to the final stop, walking only the
+// new ones if it can. Sums run in tree order, so the bits are those of starting afresh.
 //
-// The next calls are expected to end at the trees in ahead. The host works those margins out now,
-// while each block of rows is prepared and in the processor's cache.
-func (w *workspace) advance(ctx context.Context, trees span, ahead []int) error {
-	restart := !w.started || trees.from != w.included.from || trees.to < w.included.to
-	added := trees
-	if !restart {
-		added.from = w.included.to
+// The host also keeps the margins at earlier stops, which it passes while each block of rows is
+// prepared and in the processor's cache. A device takes one stop at a time.
+func (w *workspace) advance(ctx context.Context, first int, stops ...int) error {
+	restart := !w.started || first != w.included.from || stops[0] < w.included.to
+	added := span{w.included.to, stops[0]}
+	if restart {
+		added.from = first
 	}
+	w.earlier = resized(w.earlier, (len(stops)-1)*w.span.len()*w.outputs)
 	err := ctx.Err()
-	switch {
-	case err != nil:
+	if err != nil || !restart && added.len() == 0 && len(stops) == 1 {
 		return err
-	case !restart && len(w.ahead) > 0 && w.ahead[0] == trees.to:
-		w.ahead, w.later = w.ahead[1:], w.later[copy(w.margins, w.later):]
-	case !restart && added.len() == 0:
-	case w.resident != nil:
-		err = w.addOnDevice(restart, added)
-	default:
-		err = w.addOnHost(ctx, restart, added, ahead)
 	}
-	w.included, w.started = trees, err == nil
+	if w.resident != nil {
+		err = w.addOnDevice(restart, added)
+	} else {
+		err = w.addOnHost(ctx, restart, added, stops[1:])
+	}
+	w.included, w.started = span{first, stops[len(stops)-1]}, err == nil
 	return err
+}
+
+// marginsAt returns the host's margins at one of the stops of the last advance, counted from 0.
+func (w *workspace) marginsAt(stop int) []float32 {
+	if start := stop * len(w.margins); start < len(w.earlier) {
+		return w.earlier[start:][:len(w.margins)]
+	}
+	return w.margins
 }
 
 func (w *workspace) addOnDevice(restart bool, trees span) error {
@@ -86,12 +88,10 @@ func (w *workspace) addOnDevice(restart bool, trees span) error {
 	return w.resident.Add(trees.from, trees.to)
 }
 
-func (w *workspace) addOnHost(ctx context.Context, restart bool, trees span, ahead []int) error {
+func (w *workspace) addOnHost(ctx context.Context, restart bool, trees span, further []int) error {
 	w.margins = resized(w.margins, w.span.len()*w.outputs)
-	w.store = resized(w.store, len(ahead)*len(w.margins))
-	w.ahead, w.later = ahead, w.store
 	size := w.blockRows()
-	if len(ahead) > 0 {
+	if len(further) > 0 {
 		size = w.denseRows()
 	}
 	return w.eachBlock(ctx, w.span, size, func(block span) error {
@@ -99,31 +99,30 @@ func (w *workspace) addOnHost(ctx context.Context, restart bool, trees span, ahe
 		if restart {
 			w.start(margins, block)
 		}
-		if len(ahead) == 0 {
+		if len(further) == 0 {
 			return w.add(margins, block, trees)
 		}
-		return w.addAhead(margins, block, trees)
+		return w.addInSteps(margins, block, trees, further)
 	})
 }
 
-// addAhead adds trees to the margins of a block, and fills its part of each later set.
-func (w *workspace) addAhead(margins []float32, block, trees span) error {
+// addInSteps adds trees to the margins of a block, and then those up to each further stop.
+func (w *workspace) addInSteps(margins []float32, block, trees span, further []int) error {
 	values, s := w.values(block)
 	defer w.recycle(s)
 	rows, err := prepare(w.forest, values)
 	if err != nil {
 		return err
 	}
-	for set := 0; ; set++ {
+	for stop := 0; ; stop++ {
 		if trees.len() > 0 {
 			err = rows.Add(margins, trees.from, trees.to)
 		}
-		if err != nil || set == len(w.ahead) {
+		if err != nil || stop == len(further) {
 			return errors.Join(err, rows.Close())
 		}
-		next := of(w.later[set*len(w.margins):], w.local(block), w.outputs)
-		copy(next, margins)
-		margins, trees = next, span{trees.to, w.ahead[set]}
+		copy(of(w.marginsAt(stop), w.local(block), w.outputs), margins)
+		trees = span{trees.to, further[stop]}
 	}
 }
 
@@ -151,17 +150,16 @@ func (w *workspace) local(rows span) span {
 	return span{rows.from - w.span.from, rows.to - w.span.from}
 }
 
-// read stores an output of the margins in dst.
-func (w *workspace) read(ctx context.Context, dst []float32, r *recipe) error {
+// read stores an output of the margins at a stop in dst.
+func (w *workspace) read(ctx context.Context, dst []float32, r *recipe, stop int) error {
 	if w.resident != nil {
 		w.margins = resized(w.margins, w.span.len()*w.outputs)
 		if err := w.resident.Read(w.margins); err != nil {
 			return err
 		}
 	}
-	const taskValues = 1 << 16 // enough to be worth waking a thread for
 	return w.eachBlock(ctx, w.span, max(taskValues/w.outputs, 1), func(block span) error {
-		out, margins := of(dst, w.local(block), r.width), of(w.margins, w.local(block), w.outputs)
+		out, margins := of(dst, w.local(block), r.width), of(w.marginsAt(stop), w.local(block), w.outputs)
 		return r.into(out, len(margins), w.outputs, func(copied []float32) error {
 			copy(copied, margins)
 			return nil
@@ -178,8 +176,9 @@ func (w *workspace) label(truth metric.Data[float32]) error {
 	return w.resident.Label(truth)
 }
 
-// score adds the labelled rows to an accumulator, with t of their margins as predictions.
-func (w *workspace) score(ctx context.Context, a *metric.Accumulator[float32], t model.Transform) error {
+// score adds the labelled rows to an accumulator, with t of their margins at a stop as predictions.
+// Different stops may be scored at the same time.
+func (w *workspace) score(ctx context.Context, a *metric.Accumulator[float32], t model.Transform, stop int) error {
 	if w.resident != nil {
 		batch, err := w.resident.Batch(t)
 		if err == nil {
@@ -190,25 +189,25 @@ func (w *workspace) score(ctx context.Context, a *metric.Accumulator[float32], t
 		}
 	}
 	data := w.truth
-	data.Predictions = w.margins
+	data.Predictions = w.marginsAt(stop)
 	if t != model.Identity || w.resident != nil {
-		w.scores = resized(w.scores, w.span.len()*w.outputs)
-		if err := w.read(ctx, w.scores, &recipe{transform: t, width: w.outputs}); err != nil {
+		s := scratches.Get().(*scratch)
+		defer scratches.Put(s)
+		s.margins = resized(s.margins, w.span.len()*w.outputs)
+		if err := w.read(ctx, s.margins, &recipe{transform: t, width: w.outputs}, stop); err != nil {
 			return err
 		}
-		data.Predictions = w.scores
+		data.Predictions = s.margins
 	}
 	return a.AddContext(ctx, data)
 }
 
 // trim drops all but the margins, so that a cached workspace is no larger than it was counted.
-func (w *workspace) trim() {
-	w.scores, w.truth, w.ahead, w.later, w.store = nil, metric.Data[float32]{}, nil, nil, nil
-}
+func (w *workspace) trim() { w.earlier, w.truth = nil, metric.Data[float32]{} }
 
 // close frees what the workspace holds in the back end, and lets go of the rows.
 func (w *workspace) close() error {
 	err := closeIfAny(w.resident)
-	*w = workspace{margins: w.margins, scores: w.scores, store: w.store}
+	*w = workspace{margins: w.margins, earlier: w.earlier}
 	return err
 }
