@@ -18,7 +18,13 @@ from scipy.sparse import csr_matrix
 
 ROWS = 100_000
 SIGNAL_FEATURES = 50
-FOREST = {"num_parallel_tree": 100, "subsample": 0.8, "colsample_bynode": 0.3, "eta": 1, "min_child_weight": 0.25}
+FOREST = {
+    "num_parallel_tree": 100,
+    "subsample": 0.8,
+    "colsample_bynode": 0.3,
+    "eta": 1,
+    "min_child_weight": 0.25,
+}
 
 
 @dataclass(frozen=True)
@@ -48,7 +54,13 @@ CASES = {
         Case("depth10-missing", "depth 10, 10% missing", depth=10, missing=0.1, training_rows=ROWS),
         Case("trees100", "100 trees", rounds=100),
         Case("categories", "categories", categorical=15, missing=0.1),
-        Case("classes10", "10 classes", rounds=30, outputs=10, params={"objective": "multi:softprob", "num_class": 10}),
+        Case(
+            "classes10",
+            "10 classes",
+            rounds=30,
+            outputs=10,
+            params={"objective": "multi:softprob", "num_class": 10},
+        ),
         Case("trees1000", "1,000 trees", rounds=1000),
         # glibc misrounds the logarithm of the base score that XGBoost would estimate here.
         Case("features500", "500 features", features=500, training_rows=20_000, params={"base_score": 0.5}),
@@ -62,13 +74,25 @@ CASES = {
         ),
         Case("dart", "dart", rounds=100, training_rows=10_000, params={"rate_drop": 0.05}),
         Case("thresholds", "4,096 bins", depth=8, features=20, missing=0.1, params={"max_bin": 4096}),
-        Case("lopsided", "255 leaves, any depth", depth=0, params={"grow_policy": "lossguide", "max_leaves": 255}),
+        Case(
+            "lopsided",
+            "255 leaves, any depth",
+            depth=0,
+            params={"grow_policy": "lossguide", "max_leaves": 255},
+        ),
         Case("categories3000", "3,000 categories", rounds=50, categorical=2, categories=(3000,)),
         Case("stumps", "stumps", depth=1, rounds=500, training_rows=20_000),
         Case("depth3", "20 trees of depth 3", depth=3, rounds=20, training_rows=20_000),
         Case("depth20", "depth 20", depth=20, rounds=30, params={"objective": "reg:squarederror"}),
         Case("forest", "random forest, depth 14", depth=14, rounds=1, training_rows=20_000, params=FOREST),
-        Case("sparse", "5,000 sparse features", features=5000, entries=50, training_rows=20_000, params={"max_bin": 8}),
+        Case(
+            "sparse",
+            "5,000 sparse features",
+            features=5000,
+            entries=50,
+            training_rows=20_000,
+            params={"max_bin": 8},
+        ),
     )
 }
 
@@ -80,7 +104,9 @@ def features(case: Case, count: int, seed: int) -> Any:
         # As with words, the early columns are the common ones.
         columns = (case.features * rng.random(count * case.entries) ** 3).astype(np.int32)
         offsets = np.arange(count + 1, dtype=np.int32) * case.entries
-        matrix = csr_matrix((rng.random(len(columns), dtype=np.float32), columns, offsets), (count, case.features))
+        matrix = csr_matrix(
+            (rng.random(len(columns), dtype=np.float32), columns, offsets), (count, case.features)
+        )
         matrix.sum_duplicates()
         return matrix
     values = rng.standard_normal((count, case.features), dtype=np.float32)
@@ -100,7 +126,9 @@ def labels(case: Case, values: Any) -> np.ndarray:
     signal = np.nan_to_num(values[:, :SIGNAL_FEATURES], nan=0.5)
     signal[:, : case.categorical] = 1.4 * np.sin(signal[:, : case.categorical] * 12.9898)
     terms = np.hstack([np.sin(2 * signal), signal * np.roll(signal, 1, axis=1)])
-    scores = terms @ rng.standard_normal((terms.shape[1], case.outputs)) + 3 * rng.standard_normal((len(values), 1))
+    scores = terms @ rng.standard_normal((terms.shape[1], case.outputs)) + 3 * rng.standard_normal(
+        (len(values), 1)
+    )
     if "num_class" in case.params:
         return np.asarray(scores.argmax(axis=1), dtype=np.float32)
     return np.asarray(scores if case.outputs > 1 else scores[:, 0] > 0, dtype=np.float32)
@@ -118,9 +146,14 @@ def model_path(case: Case) -> Path:
         values = features(case, case.training_rows, seed=1)
         types = ["c"] * case.categorical + ["q"] * (case.features - case.categorical)
         data = xgb.DMatrix(values, labels(case, values), feature_types=types, enable_categorical=True)
-        params = {"objective": "binary:logistic", "max_depth": case.depth, "eta": 0.1} | case.params
+        params = {
+            "objective": "binary:logistic",
+            "max_depth": case.depth,
+            "eta": 0.1,
+            "nthread": os.cpu_count(),
+        }
         partial = path.with_suffix(f".{os.getpid()}.json")
-        xgb.train(params, data, case.rounds).save_model(partial)
+        xgb.train(params | case.params, data, case.rounds).save_model(partial)
         partial.replace(path)
     return path
 

@@ -39,7 +39,7 @@ def ours(case: Case, count: int, batch: int, threads: int = 1, isa: str = "") ->
 
 
 def compare(title: str, peer: str, timed: Sequence[tuple[Case, int, int, float, float]]) -> None:
-    """Report (case, rows, batch, the peer's seconds, target), on AVX2 as well where AVX-512 is the default."""
+    """Report each (case, rows, batch, peer's seconds, target), and again on AVX2 if AVX-512 ran."""
     by_isa: dict[str, list[Row]] = {}
     for case, count, batch, seconds, target in timed:
         answers = [ours(case, count, batch)]
@@ -121,7 +121,9 @@ def many_rows(cases: list[Case]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--full", action="store_true", help="10M rows through every model of up to 50 features")
+    parser.add_argument(
+        "--full", action="store_true", help="10M rows through every model of up to 50 features"
+    )
     narrow = [case for case in DENSE if case.features <= 50]
     large = narrow if parser.parse_args().full else [CASES["depth6"], CASES["depth3"]]
     whole_tables()

@@ -1,7 +1,5 @@
 package walk
 
-import "github.com/xgeval/xgeval/internal/simd"
-
 // A block is the memory in which one goroutine sifts up to BlockRows rows.
 type block struct {
 	sieve   *sieve
@@ -18,11 +16,11 @@ type block struct {
 // stripWidth is the number of columns that are copied for ranking at a time.
 const stripWidth = 16
 
-func newBlock(s *sieve, isa simd.ISA, outputs int) *block {
+func newBlock(s *sieve, k *kernels, p *prices, outputs int) *block {
 	b := &block{
 		sieve:   s,
-		kernels: kernelsByISA[isa],
-		prices:  &pricesByISA[isa],
+		kernels: k,
+		prices:  p,
 		planes:  make([]plane, s.planes),
 		strip:   new([stripWidth]column),
 		probes:  new([BlockRows]probe),
@@ -121,9 +119,12 @@ func (b *block) storeSums(margins []float32) {
 		copy(margins, b.sums[0][:])
 		return
 	}
-	for k := range b.sums {
-		for row, sum := range b.sums[k][:b.rows] {
-			margins[row*outputs+k] = sum
+	for k := 0; k < outputs; k += stripWidth {
+		strip := b.sums[k:min(k+stripWidth, outputs)]
+		for row := range b.rows {
+			for i := range strip {
+				margins[row*outputs+k+i] = strip[i][row]
+			}
 		}
 	}
 }

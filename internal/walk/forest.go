@@ -21,7 +21,7 @@ const BlockRows = 512
 // value, and trees from to to−1 exist.
 type Forest struct {
 	features, outputs, trees int
-	isa                      simd.ISA
+	kernels                  *kernels
 	cost                     cost
 
 	// Each layout is built on first use: many programs only ever need one of them.
@@ -38,7 +38,7 @@ func New(m *model.Model, isa simd.ISA) *Forest {
 		features: m.NumFeatures(),
 		outputs:  m.NumOutputs(),
 		trees:    m.NumTrees(),
-		isa:      isa,
+		kernels:  kernelsByISA[isa],
 		cost:     estimate(m, isa),
 		descent:  sync.OnceValue(func() *descent { return newDescent(m) }),
 		sieve:    sync.OnceValue(func() *sieve { return newSieve(m) }),
@@ -105,7 +105,7 @@ func (f *Forest) block() *block {
 	if b, ok := f.blocks.Get().(*block); ok {
 		return b
 	}
-	return newBlock(f.sieve(), f.isa, f.outputs)
+	return newBlock(f.sieve(), f.kernels, f.cost.prices, f.outputs)
 }
 
 func (f *Forest) rank(values []float32) *block {

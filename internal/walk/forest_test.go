@@ -15,20 +15,31 @@ import (
 	"github.com/xgeval/xgeval/model"
 )
 
-// eachMethod runs a test on forests that are forced to descend, and to sift with each instruction set.
+func descending(m *model.Model) *Forest {
+	f := New(m, simd.Portable)
+	f.cost.levels = 0
+	return f
+}
+
+func sifting(m *model.Model, isa simd.ISA) *Forest {
+	f := New(m, isa)
+	f.cost.levels = infinity
+	return f
+}
+
+// eachMethod runs a test on forests that are forced to descend, and to sift with each instruction set
+// and each way of ranking.
 func eachMethod(t *testing.T, m *model.Model, test func(*testing.T, *Forest)) {
-	t.Run("descent", func(t *testing.T) {
-		f := New(m, simd.Portable)
-		f.cost.levels = 0
-		test(t, f)
-	})
+	t.Run("descent", func(t *testing.T) { test(t, descending(m)) })
 	for _, isa := range simd.Available() {
-		t.Run(isa.String(), func(t *testing.T) {
-			f := New(m, isa)
-			f.cost.levels = float32(math.Inf(1))
-			require.NotNil(t, f.sieve())
-			test(t, f)
-		})
+		for name, p := range map[string]*prices{"search": {compare: 1}, "compare": {compare: 1, search: 2}} {
+			t.Run(isa.String()+"/"+name, func(t *testing.T) {
+				f := sifting(m, isa)
+				f.cost.prices = p
+				require.NotNil(t, f.sieve())
+				test(t, f)
+			})
+		}
 	}
 }
 
@@ -68,6 +79,9 @@ func requireBits(t *testing.T, want, got []float32, context ...any) {
 func TestShapesAndRanges(t *testing.T) {
 	for _, shape := range randomforest.Shapes() {
 		t.Run(shape.Name, func(t *testing.T) {
+			if testing.Short() && shape.Depth > 8 {
+				t.Skip("slow under an emulator")
+			}
 			random, m := grow(t, shape)
 			values, trees := random.Rows(BlockRows, 0.1, 1), random.Trees()
 			eachMethod(t, m, func(t *testing.T, f *Forest) {
@@ -153,18 +167,16 @@ func TestEveryLeafIsReached(t *testing.T) {
 }
 
 func TestTooManyThresholdsDescend(t *testing.T) {
-	f := New(staircase(t, maxPlanes/2+1), simd.Best())
-	f.cost.levels = float32(math.Inf(1))
+	f := sifting(staircase(t, maxPlanes/2+1), simd.Best())
 	requireStaircase(t, f, maxPlanes/2+1)
 	assert.Nil(t, f.sieve())
 }
 
 func TestExtremeSplits(t *testing.T) {
 	const tiny = math.SmallestNonzeroFloat32
-	inf, nan := float32(math.Inf(1)), float32(math.NaN())
 	values := []float32{
-		-inf, -math.MaxFloat32, -1, -0.5, -tiny, negativeZero, 0, tiny, 1, 255, 255.5, 256, 257, 5000,
-		1<<24 - 1, 1 << 24, math.MaxFloat32, inf,
+		-infinity, -math.MaxFloat32, -1, -0.5, -tiny, negativeZero, 0, tiny, 1, 255, 255.5, 256, 257, 5000,
+		1<<24 - 1, 1 << 24, math.MaxFloat32, infinity,
 	}
 	sets := [][]int32{{}, {0}, {255}, {256}, {0, 1, 255, 256}, {1<<24 - 1}, {1, 257, 5000, 1<<24 - 1}}
 	var splits []model.Node
@@ -217,6 +229,16 @@ func TestGoroutinesShareAForest(t *testing.T) {
 		})
 	}
 	all.Wait()
+}
+
+func TestTheFasterMethodIsChosen(t *testing.T) {
+	_, m := grow(t, randomforest.Shape{Features: 10, Rounds: 100, Depth: 6, Thresholds: 100})
+	for _, isa := range simd.Available() {
+		f := New(m, isa)
+		f.sieve = func() *sieve { panic("one row needs no sieve") }
+		assert.False(t, f.sifts(task{1, 100, dense}), isa)
+		assert.True(t, New(m, isa).sifts(task{BlockRows, 100, dense}), isa)
+	}
 }
 
 func TestOneRowAllocatesNothing(t *testing.T) {
