@@ -40,6 +40,9 @@ func draws(n, below int, seed uint64) []float32 {
 }
 
 func TestEvaluatingEqualsPredictingAndThenScoring(t *testing.T) {
+	if testing.Short() {
+		t.Skip("moves 40 MB of rows many times")
+	}
 	// Rows this wide are evaluated about a thousand at a time.
 	const rows = 2500
 	shape := randomforest.Shape{Features: 4000, Rounds: 3, Depth: 4, Thresholds: 40}

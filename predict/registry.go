@@ -1,6 +1,7 @@
 package predict
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -40,9 +41,9 @@ func openBackend(name string) (Backend, error) {
 	open := registry.openers[name]
 	registry.Unlock()
 	if open == nil {
-		return nil, refusal.New(metric.ErrUnavailable, "unknown predictor %q; this program has: %s "+
-			"(gpu_predictor needs the build tag cuda, and wasm_predictor an import of backend/wasm)",
-			name, strings.Join(Names(), ", "))
+		return nil, refusal.New(metric.ErrUnavailable, "unknown predictor %.80q; this program has: %s "+
+			"(each comes with an import of its back end, and gpu_predictor needs the build tag cuda)",
+			name, cmp.Or(strings.Join(Names(), ", "), "none"))
 	}
 	return open()
 }
