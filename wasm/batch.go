@@ -15,7 +15,7 @@ import (
 )
 
 // partBytes keeps a part in the processor's cache between the host's copy and the kernels.
-const partBytes = 128 << 10
+const partBytes = 256 << 10
 
 // A batch is rows that the host holds. Only their groups or query ids are here in full.
 type batch struct {

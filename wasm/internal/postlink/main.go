@@ -5,8 +5,9 @@
 // Go's compiler sends every jump through a table at the top of its function, so that a goroutine can
 // resume anywhere. Postlink keeps the table for the places where one does resume, and makes the other
 // jumps plain branches and loops (flow.go, layout.go, emit.go). It copies small structs with vectors
-// (moves.go), and drops what only a printed stack trace would use (symbols.go). A failed bounds or nil check
-// becomes a trap, after which the host starts a new instance.
+// (moves.go), takes vector constants out of loops (constants.go), and drops what only a printed stack trace
+// would use (symbols.go). A failed bounds or nil check becomes a trap, after which the host starts a new
+// instance.
 //
 // It knows the output of one Go release, which the Makefile pins.
 package main

@@ -122,6 +122,8 @@ func rewriteCode(c cursor, names map[int]string, m *movers) []byte {
 			body = []byte{0, opUnreachable, opEnd}
 		} else if f := parseFunction(body, names, m); f != nil {
 			body = f.emit()
+		} else {
+			body = hoistConstants(body)
 		}
 		out = appendSized(out, body)
 	}
