@@ -121,7 +121,8 @@ def loops() -> None:
                 answer, peer = timer(task), timer(task | {"plain": True})
                 assert math.isclose(answer["value"], peer["value"], rel_tol=1e-4), (metric, answer, peer)
                 table.append(Row(title(metric, case), answer["seconds"], peer["seconds"]))
-        table.append(geometric_mean("geometric mean", table, 5))
+        halves = {"unweighted": table[::2], "weighted": table[1::2]}
+        table += [geometric_mean(f"geometric mean, {half}", rows, 5) for half, rows in halves.items()]
         report(f"Metrics in {host}, {PLAIN_ROWS:,} rows of float32", "a plain JS loop", table)
 
 
@@ -154,7 +155,6 @@ def calls() -> None:
             task = stored(model_cases.CASES["trees100"], TURNS, 1)
             [native] = run_jobs([go_program("./bench/predict")], [task | {"threads": 1}])
             table.append(row("one row, 100 trees", timer(task), native))
-            [native] = run_jobs([go_program("./bench/predict")], [task | {"threads": 1, "named": True}])
             table.append(row("the same as an object of 50 names", timer(task | {"named": True}), native))
         report(f"Short calls in {host}", "3 × Go + 2 µs", table)
 

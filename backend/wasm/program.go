@@ -7,9 +7,11 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 	"sync"
 
 	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/experimental"
 	"github.com/tetratelabs/wazero/imports/wasi_snapshot_preview1"
 )
 
@@ -72,7 +74,7 @@ func compile(config wazero.RuntimeConfig) (p *program, err error) {
 		err = provideImports(ctx, p.runtime)
 	}
 	if err == nil {
-		p.compiled, err = p.runtime.CompileModule(ctx, module)
+		p.compiled, err = p.runtime.CompileModule(experimental.WithCompilationWorkers(ctx, runtime.GOMAXPROCS(0)), module)
 	}
 	if err != nil {
 		return nil, errors.Join(err, p.runtime.Close(ctx))

@@ -63,9 +63,12 @@ async function predict({ x, read, onnx }, job) {
   const columns = features.length
   const values = new Float32Array(await read(job.values), 0, job.rows * columns)
   const want = new Float32Array(await read(job.margins), 0, job.rows * outputs)
-  if (!model.margins(values).every((margin, i) => Object.is(margin, want[i]))) throw new Error(`${job.model}: the margins differ from XGBoost's`)
+  if (!model.margins(values).every((margin, i) => Object.is(margin, want[i])))
+    throw new Error(`${job.model}: the margins differ from XGBoost's`)
 
-  const batches = Array.from({ length: job.rows / job.batch }, (_, i) => values.slice(i * job.batch * columns, (i + 1) * job.batch * columns))
+  const batches = Array.from({ length: job.rows / job.batch }, (_, i) =>
+    values.slice(i * job.batch * columns, (i + 1) * job.batch * columns),
+  )
   if (job.copies) {
     batches[0] = new Float32Array(job.copies * values.length)
     for (let copy = 0; copy < job.copies; copy++) batches[0].set(values, copy * values.length)

@@ -11,7 +11,7 @@ export const plain = {
     let total = 0
     for (let i = 0; i < y.length; i++) {
       const weight = w ? w[i] : 1
-      sum += weight * ((p[i] - y[i]) ** 2)
+      sum += weight * (p[i] - y[i]) ** 2
       total += weight
     }
     return Math.sqrt(sum / total)
@@ -21,7 +21,7 @@ export const plain = {
     let total = 0
     for (let i = 0; i < y.length; i++) {
       const weight = w ? w[i] : 1
-      sum += weight * (Math.log((1 + p[i]) / (1 + y[i])) ** 2)
+      sum += weight * Math.log((1 + p[i]) / (1 + y[i])) ** 2
       total += weight
     }
     return Math.sqrt(sum / total)
@@ -31,7 +31,7 @@ export const plain = {
     let total = 0
     for (let i = 0; i < y.length; i++) {
       const weight = w ? w[i] : 1
-      sum += weight * (Math.abs(p[i] - y[i]))
+      sum += weight * Math.abs(p[i] - y[i])
       total += weight
     }
     return sum / total
@@ -41,7 +41,7 @@ export const plain = {
     let total = 0
     for (let i = 0; i < y.length; i++) {
       const weight = w ? w[i] : 1
-      sum += weight * (Math.abs((p[i] - y[i]) / y[i]))
+      sum += weight * Math.abs((p[i] - y[i]) / y[i])
       total += weight
     }
     return sum / total

@@ -28,7 +28,9 @@ async function inChromium() {
   const server = createServer(async ({ url = '' }, response) => {
     const path = fileURLToPath(new URL(url, 'file:///'))
     const body = served.some((folder) => path.startsWith(folder)) ? await readFile(path).catch(() => '') : ''
-    response.writeHead(200, { 'content-type': types.get(extname(path)) ?? 'text/html', 'cache-control': 'no-store', ...isolation }).end(body)
+    response
+      .writeHead(200, { 'content-type': types.get(extname(path)) ?? 'text/html', 'cache-control': 'no-store', ...isolation })
+      .end(body)
   })
   await once(server.listen(0, '127.0.0.1'), 'listening')
   const browser = await launchChromium()

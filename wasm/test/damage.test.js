@@ -65,6 +65,7 @@ test('damaged states are refused, and harmless even under a matching checksum', 
 
 test('deep nesting and huge claims are refused', () => {
   const count = Buffer.from('{L\0\0\0\0\0\0\0\x07learner[$d#L\0\0\0\x7f\xff\xff\xff\xff', 'latin1')
-  for (const file of [`{"learner":${'['.repeat(1e6)}`, `{"a":${'{"a":'.repeat(1e6)}`, count]) assert.throws(() => x.loadModel(file), { code: 'model' })
+  for (const file of [`{"learner":${'['.repeat(1e6)}`, `{"a":${'{"a":'.repeat(1e6)}`, count])
+    assert.throws(() => x.loadModel(file), { code: 'model' })
   assert.equal(witness.result(), 2)
 })

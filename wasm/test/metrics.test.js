@@ -41,7 +41,10 @@ test('groups that cross the window score as query ids of any kind do', () => {
   const [metrics, weights] = [['ndcg@10', 'map', 'auc'], Float32Array.from(groups, () => 1 + next())]
   const want = x.score(metrics, { predictions, labels, groups, weights })
   for (const ids of [queries, BigInt64Array.from(queries, BigInt), queries.map((id) => `query ${id}`)]) {
-    assert.deepEqual(x.score(metrics, { predictions, labels, queries: ids, weights: Float32Array.from(queries, (id) => weights[id]) }), want)
+    assert.deepEqual(
+      x.score(metrics, { predictions, labels, queries: ids, weights: Float32Array.from(queries, (id) => weights[id]) }),
+      want,
+    )
   }
 })
 
@@ -70,7 +73,11 @@ test('mistakes have a code and a cause', () => {
     [() => x.score('rmse', { ...data, labels: [0, null] }), 'input', /labels\[1\] is null/],
     [() => x.score('rmse', { ...data, labels: [0] }), 'input', /2 predictions for 1 labels/],
     [() => x.score('mlogloss', { ...data, predictions: [[1, 0], [1]] }), 'input', /predictions\[1\] has 1 values/, 1],
-    [() => x.score('merror', { predictions: [Array(3).fill(1), Array(3).fill(0)], labels: [0, 0, 0] }), 'input', /2 rows of predictions, but 3/],
+    [
+      () => x.score('merror', { predictions: [Array(3).fill(1), Array(3).fill(0)], labels: [0, 0, 0] }),
+      'input',
+      /2 rows of predictions, but 3/,
+    ],
     [() => x.score('rmse', { ...binaryRows(MANY), weights: [1] }), 'input', /1 weights for 300001 rows/],
     [() => x.score('merror', binaryRows(MANY)), 'input', /300001 predictions for 300001 labels/],
     [() => x.score('mape', data), 'input', /label 0/, 0],
@@ -108,7 +115,13 @@ test('accumulators keep to one precision and one list of metrics', () => {
   assertRefused(() => x.accumulator('mae').add(wide).merge(x.accumulator('mae').add(narrow)), 'config', /float32/)
   assertRefused(() => x.accumulator('mae').merge(x.accumulator('rmse')), 'config', /differ/)
   assertRefused(() => x.accumulator('mae').add(wide).reset().result(), 'undefined', /no rows/)
-  assert.equal(x.accumulator(['auc', 'mae']).add({ predictions: [0.5], labels: [1] }).result('mae'), 0.5)
+  assert.equal(
+    x
+      .accumulator(['auc', 'mae'])
+      .add({ predictions: [0.5], labels: [1] })
+      .result('mae'),
+    0.5,
+  )
 })
 
 test('curves agree with counting', () => {

@@ -16,7 +16,10 @@ for (const name of ['cancer', 'diabetes', 'wine']) {
     const loaded = x.loadModel(file)
     const got = loaded.predict(rows)
     predictions.forEach((want, i) => assertNear(got[i], want, 1e-6 * Math.abs(want)))
-    assert.deepEqual([...got], rows.flatMap((row) => [...loaded.predictRow(row)]))
+    assert.deepEqual(
+      [...got],
+      rows.flatMap((row) => [...loaded.predictRow(row)]),
+    )
     const curve = loaded.learningCurve({ features: rows, labels }, { metrics: Object.keys(log) }).metrics
     const last = loaded.evaluate({ features: rows, labels }, { metrics: Object.keys(log) })
     for (const [metric, values] of Object.entries(log)) {
@@ -41,7 +44,14 @@ test('every form of a row with gaps gives the same margin', () => {
   const named = Object.fromEntries(model.info.features.map(({ name }, i) => [name, gappy[i] ?? undefined]).reverse())
   const indices = [...values.keys()].filter((i) => i % 2)
   const sparse = { indptr: [0, indices.length], indices, values: indices.map((i) => values[i]) }
-  for (const rows of [gappy, Float64Array.from(gappy, (value) => value ?? NaN), [gappy], [named], [gappy.map((v) => v && `${v}`)], sparse]) {
+  for (const rows of [
+    gappy,
+    Float64Array.from(gappy, (value) => value ?? NaN),
+    [gappy],
+    [named],
+    [gappy.map((v) => v && `${v}`)],
+    sparse,
+  ]) {
     assert.deepEqual(model.margins(rows), want)
   }
   assert.deepEqual(x.loadModel(cancer.file, { missing: -1 }).margins(gappy.map((value) => value ?? -1)), want)
@@ -58,7 +68,10 @@ test('categories go by name', () => {
   assert.deepEqual(named.predictRow({ ...blank, [name]: categories[2] }), named.predict(codes))
   assertRefused(() => named.predict([blank, { ...blank, [name]: 'Atlantis' }]), 'input', /"Atlantis".*never saw/, 1)
   assertRefused(() => named.predictRow({ ...blank, [name]: 2 }), 'input', /never saw/, 0)
-  assert.deepEqual(x.loadModel(file, { unknownCategories: 'missing' }).predictRow({ ...blank, [name]: 'Atlantis' }), named.predictRow(blank))
+  assert.deepEqual(
+    x.loadModel(file, { unknownCategories: 'missing' }).predictRow({ ...blank, [name]: 'Atlantis' }),
+    named.predictRow(blank),
+  )
 })
 
 test('more rows than the window holds give the same answers, and errors name their row', () => {

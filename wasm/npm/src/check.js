@@ -69,7 +69,8 @@ export function flat(table, name) {
   const values = new Float64Array(table.length * width)
   for (let row = 0; row < table.length; row++) {
     const cells = numbers(table[row], `${name}[${row}]`) ?? []
-    if (cells.length !== width) throw new XgevalError('input', `${name}[${row}] has ${cells.length} values, but the first row has ${width}`, { row })
+    if (cells.length !== width)
+      throw new XgevalError('input', `${name}[${row}] has ${cells.length} values, but the first row has ${width}`, { row })
     for (let i = 0; i < width; i++) values[row * width + i] = cells[i]
   }
   return values

@@ -81,7 +81,11 @@ export class Guest {
 
   #start() {
     const { exports } = new WebAssembly.Instance(this.#module, {
-      wasi_snapshot_preview1: wasiImports(this.#module, () => this.exports.memory.buffer, (text) => (this.#lastWords += text)),
+      wasi_snapshot_preview1: wasiImports(
+        this.#module,
+        () => this.exports.memory.buffer,
+        (text) => (this.#lastWords += text),
+      ),
       xgeval: {
         length: (/** @type {number} */ input) => this.#inputs[input]?.length ?? 0,
         read: this.#read.bind(this),

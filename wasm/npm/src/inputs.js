@@ -67,7 +67,8 @@ export class Batch {
  * @param {number} rows
  */
 function checkRows(predictions, rows) {
-  if (predictions.length !== rows) throw new XgevalError('input', `there are ${predictions.length} rows of predictions, but ${rows} of labels`)
+  if (predictions.length !== rows)
+    throw new XgevalError('input', `there are ${predictions.length} rows of predictions, but ${rows} of labels`)
 }
 
 /** @param {ArrayLike<number> | undefined} array */
@@ -101,7 +102,9 @@ function putQueries(inputs, queries) {
 export function metricSettings(metrics, params) {
   const settings = [metrics]
     .flat()
-    .flatMap((metric) => (typeof metric === 'object' && metric?.config ? configSettings(metric.config) : ['metric', text(metric, 'a metric')]))
+    .flatMap((metric) =>
+      typeof metric === 'object' && metric?.config ? configSettings(metric.config) : ['metric', text(metric, 'a metric')],
+    )
   if (params === undefined) return settings
   if (typeof params !== 'object' || params === null || Symbol.iterator in params) {
     throw new XgevalError('config', `params must be a plain object, not ${show(params)}`)

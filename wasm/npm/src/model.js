@@ -6,7 +6,7 @@ import { checkKeys, choice, numbers, typeName, wholeNumber } from './check.js'
 import { show, XgevalError } from './errors.js'
 import { Batch, metricSettings, newInputs, roundSettings, settingInputs, TRUTH_FIELDS } from './inputs.js'
 import { Handle, Resource } from './resource.js'
-import { cellInputs } from './rows.js'
+import { RowReader } from './rows.js'
 
 const PREDICT_OPTIONS = new Set(['columns', 'baseMargin', 'iterations', 'treeLimit', 'out'])
 const EVALUATE_OPTIONS = new Set(['metrics', 'params', 'iterations', 'treeLimit'])
@@ -19,8 +19,8 @@ const MODEL_COLUMNS = -1
 export class Model extends Resource {
   /** @type {api.ModelInfo | undefined} */
   #info
-  /** @type {{ names: string[], cells: Float64Array, encoded: Float32Array } | undefined} reused for every single row */
-  #row
+  /** @type {RowReader | undefined} */
+  #reader
 
   get info() {
     const { guest } = this.handle
@@ -34,8 +34,7 @@ export class Model extends Resource {
 
   /** @param {api.Row} row @param {api.PredictOptions} [options] */
   predictRow(row, options) {
-    const { cells, encoded } = this.#rowBuffers()
-    return this.#answer(Answer.prediction, this.#encode([row], cells, encoded), options)
+    return this.#answer(Answer.prediction, this.#read([row]), options)
   }
 
   /** @param {api.Features} features @param {api.PredictOptions} [options] */
@@ -66,7 +65,7 @@ export class Model extends Resource {
   /** @param {readonly api.Row[]} rows */
   encode(rows) {
     if (!Array.isArray(rows)) throw new XgevalError('input', `rows must be an array, not ${show(rows)}`)
-    return this.#encode(rows, new Float64Array(rows.length * this.#rowBuffers().names.length), undefined)
+    return new Float32Array(this.#read(rows))
   }
 
   /** @param {api.LabelledRows} data @param {api.EvaluateOptions} [options] */
@@ -122,19 +121,16 @@ export class Model extends Resource {
     return guest.take()
   }
 
-  /** @param {readonly api.Row[]} rows @param {Float64Array} cells @param {Float32Array | undefined} out */
-  #encode(rows, cells, out) {
-    const inputs = cellInputs(rows, this.#rowBuffers().names, cells)
-    inputs[Input.out] = out
+  /** @param {readonly api.Row[]} rows */
+  #read(rows) {
+    return (this.#reader ??= new RowReader(this.info.features)).read(rows, this.#encode)
+  }
+
+  /** @param {Inputs} inputs */
+  #encode = (inputs) => {
     const { guest, id } = this.handle
     guest.call(guest.exports.encode, inputs, id)
     return /** @type {Float32Array} */ (guest.take())
-  }
-
-  #rowBuffers() {
-    if (this.#row) return this.#row
-    const names = this.info.features.map(({ name }) => name)
-    return (this.#row = { names, cells: new Float64Array(names.length), encoded: new Float32Array(names.length) })
   }
 }
 

@@ -91,9 +91,13 @@ test('Firefox: a page and a Web Worker', { timeout }, async (t) => {
   const profile = await mkdtemp(join(tmpdir(), 'xgeval-firefox-'))
   const preferences = Object.entries(firefoxPreferences(port)).map((pair) => `user_pref(${pair.map((part) => JSON.stringify(part))});\n`)
   await writeFile(join(profile, 'user.js'), preferences)
-  const firefox = spawn(program('FIREFOX', 'firefox-esr', 'firefox'), ['--headless', '--no-remote', '--profile', profile, `${origin}/${PAGE}`], {
-    stdio: 'ignore',
-  })
+  const firefox = spawn(
+    program('FIREFOX', 'firefox-esr', 'firefox'),
+    ['--headless', '--no-remote', '--profile', profile, `${origin}/${PAGE}`],
+    {
+      stdio: 'ignore',
+    },
+  )
   const exited = once(firefox, 'exit')
   t.after(async () => {
     firefox.kill()

@@ -28,7 +28,10 @@ test('the snippets of the guide give what they say, and `using` frees', async ()
 })
 
 test('the snippets pass the type checker, with the installed declarations', () => {
-  writeFileSync('guide.ts', `${program}\n// @ts-expect-error\nx.score('rmse', { labels: [1] })`.replace('catch (error)', 'catch (error: any)'))
+  writeFileSync(
+    'guide.ts',
+    `${program}\n// @ts-expect-error\nx.score('rmse', { labels: [1] })`.replace('catch (error)', 'catch (error: any)'),
+  )
   const options = ['--ignoreConfig', '--noEmit', '--noImplicitAny', '--strictNullChecks', 'false', '--skipLibCheck', '--types', 'node']
   const compiler = fileURLToPath(import.meta.resolve('typescript/bin/tsc'))
   execFileSync(process.execPath, [compiler, ...options, '--module', 'nodenext', '--target', 'esnext', 'guide.ts'], { stdio: 'inherit' })

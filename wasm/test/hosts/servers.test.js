@@ -38,7 +38,9 @@ test('workerd', { timeout: 120_000 }, async (t) => {
     outdir: 'edge',
   })
   await writeFile('edge/config.capnp', WORKERD_CONFIG)
-  const server = spawn(workerd.default, ['serve', 'edge/config.capnp', '--control-fd=3'], { stdio: ['ignore', 'inherit', 'inherit', 'pipe'] })
+  const server = spawn(workerd.default, ['serve', 'edge/config.capnp', '--control-fd=3'], {
+    stdio: ['ignore', 'inherit', 'inherit', 'pipe'],
+  })
   t.after(() => server.kill('SIGKILL'))
   const { port } = JSON.parse(await once(server.stdio[3], 'data'))
   const response = await fetch(`http://127.0.0.1:${port}/`, { method: 'POST', body: suiteText })
