@@ -35,7 +35,8 @@ func newDocument() document {
 }
 
 func (doc *document) model() (*Model, error) {
-	for _, step := range []func() error{doc.checkKind, doc.readSizes, doc.readBaseScore, doc.placeTrees, doc.nameCategories} {
+	steps := []func() error{doc.checkKind, doc.readSizes, doc.readBaseScore, doc.placeTrees, doc.checkOutputs, doc.nameCategories}
+	for _, step := range steps {
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -141,6 +142,20 @@ func (doc *document) placeTrees() error {
 	doc.orderTrees()
 	for i, output := range doc.treeOutputs {
 		doc.Trees[i].Output = int(output)
+	}
+	return nil
+}
+
+// checkOutputs refuses a great many outputs that nothing in the file bears out, since every predicted row takes
+// memory for each. A round of training adds to all outputs, so only a model without rounds may have fewer values.
+func (doc *document) checkOutputs() error {
+	const harmless = 256
+	values := max(len(doc.BaseScore), len(doc.Linear))
+	for _, tree := range doc.Trees {
+		values += max(len(tree.Vectors), 1)
+	}
+	if doc.Outputs > max(values, harmless) && doc.Outputs <= MaxOutputs {
+		return damaged("the model claims %d outputs, but has values for at most %d", doc.Outputs, values)
 	}
 	return nil
 }

@@ -200,7 +200,8 @@ func allocated(work func()) uint64 {
 
 func TestClaimedCountsAllocateNothing(t *testing.T) {
 	const budget = 4 * windowSize
-	vast := edit(t, stump, `"a","b"`, "", `"num_feature":"2"`, `"num_feature":"16777216"`, `"num_class":"0"`, `"num_class":"65536"`)
+	vast := edit(t, stump, `"a","b"`, "", `"num_feature":"2"`, `"num_feature":"16777216"`, `"num_class":"0"`, `"num_class":"256"`)
+	assertRefused(t, edit(t, stump, `"num_class":"0"`, `"num_class":"65536"`), ErrDamaged, "claims 65536 outputs")
 	assert.Less(t, allocated(func() {
 		m := parse(t, vast)
 		assert.Len(t, m.Summary().Features, 1)

@@ -119,7 +119,7 @@ func (p *Predictor) ComputeLeaves(ctx context.Context, dst []int32, x Features) 
 	err := in.eachBlock(ctx, span{0, in.rows}, in.denseRows(), func(block span) error {
 		values, s := in.values(block)
 		defer in.recycle(s)
-		return p.forest.Leaves(of(dst, block, p.Trees()), values, p.trees.from, p.trees.to)
+		return in.forest.Leaves(of(dst, block, p.Trees()), values, p.trees.from, p.trees.to)
 	})
 	if err != nil {
 		return nil, err

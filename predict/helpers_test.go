@@ -94,6 +94,11 @@ func (f spyForest) Add(margins, values []float32, from, to int) error {
 	return f.Forest.Add(margins, values, from, to)
 }
 
+func (f spyForest) Leaves(leaves []int32, values []float32, from, to int) error {
+	f.spy.steps.Add(int64(len(leaves)))
+	return f.Forest.Leaves(leaves, values, from, to)
+}
+
 func (f spyForest) Close() error {
 	f.spy.open.Add(-1)
 	return nil

@@ -168,3 +168,35 @@ func TestCreatingAndClosingLeaksNothing(t *testing.T) {
 	assert.Less(t, cycle(times)-before, int64(40_000))
 	assert.LessOrEqual(t, runtime.NumGoroutine(), goroutines)
 }
+
+// A choosingBackend walks tables of ten rows or more with a spy, and others on the CPU.
+type choosingBackend struct{ *spy }
+
+type chooser struct {
+	predict.Forest
+	large predict.Forest
+}
+
+func (b choosingBackend) Compile(m *model.Model) (predict.Forest, error) {
+	return chooser{must(b.Backend.Compile(m)), must(b.spy.Compile(m))}, nil
+}
+
+func (c chooser) For(rows int) predict.Forest {
+	if rows < 10 {
+		return c.Forest
+	}
+	return c.large
+}
+
+func TestAChosenForestDoesAllTheWork(t *testing.T) {
+	s := &spy{Backend: cpu.Default()}
+	f, p := random(smallShape, choosingBackend{s}, predict.Options{})
+	for rows, walked := range map[int]int{9: 0, 30: 30 * f.Trees()} {
+		values := f.Rows(rows, 0.1, 1)
+		x, margins := predict.Dense(values, f.Features), f.Margins(values, 0, f.Trees())
+		assert.Equal(t, margins, must(p.Margins(x)))
+		assert.Equal(t, f.Leaves(values, 0, f.Trees()), must(p.Leaves(x)))
+		assert.Equal(t, map[string]float64{"rmse": 0}, must(p.Evaluate(x, truth{Labels: margins})))
+		assert.EqualValues(t, 3*walked, s.steps.Swap(0))
+	}
+}
