@@ -1,12 +1,13 @@
 /** @import { Complaint, Progress } from './types.js' */
 /** @import { calls } from './work/worker.js' */
-import { signal } from '@preact/signals'
+import { computed, signal } from '@preact/signals'
 
 /** @typedef {typeof calls} Calls */
 
 /** The page's end of a Web Worker. Only the latest request is answered. */
 export class Runner {
   progress = signal(/** @type {Progress | undefined} */ (undefined))
+  busy = computed(() => this.progress.value !== undefined)
   problem = signal(/** @type {Complaint | undefined} */ (undefined))
   /** @type {Worker | undefined} */
   #worker

@@ -1,21 +1,15 @@
 import assert from 'node:assert/strict'
-import { execFileSync } from 'node:child_process'
+
 import { readFile } from 'node:fs/promises'
 import { after } from 'node:test'
-import { chromium } from 'playwright-core'
+
 import { preview } from 'vite'
+import { launchChromium } from '../../wasm/test/hosts/programs.js'
 import { pathOf } from './support.js'
 
 const server = await preview({ root: pathOf('jsdemo'), preview: { port: 0 } })
 const [address] = server.resolvedUrls.local
-const browser = await chromium.launch({
-  executablePath:
-    process.env.CHROMIUM ??
-    execFileSync('sh', ['-c', 'command -v chromium || command -v chromium-browser || command -v google-chrome'], {
-      encoding: 'utf8',
-    }).trim(),
-  args: ['--disable-quic', '--disable-background-networking', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
-})
+const browser = await launchChromium()
 after(() => Promise.all([browser.close(), server.close()]))
 
 /** Uses the built page, and fails if it logs an error or does anything but fetch its own files. */

@@ -141,3 +141,11 @@ test('numbers are read in every usual spelling', () => {
   for (const text of ['.', '1.2.3', '1 2', '1e', '1_000', '$5', '12,34,567', '--1'])
     assert.equal(readNumber(text, { point: '.', grouping: true }), undefined, text)
 })
+
+test('a plain number is the nearest float64, with either mark', () => {
+  for (let i = 1; i < 5000; i++) {
+    const text = (Math.sin(i) * 10 ** (i % 9)).toFixed(i % 19)
+    assert.equal(readNumber(text, { point: '.', grouping: false }), Number(text))
+    assert.equal(readNumber(text.replace('.', ','), { point: ',', grouping: false }), Number(text))
+  }
+})

@@ -15,7 +15,8 @@ const WORDS = new Map([
   ['inf', Infinity],
   ['infinity', Infinity],
 ])
-const PLAIN = /^-?\d+(?:\.\d+)?(?:e[-+]?\d+)?$/i
+const POWERS_OF_TEN = Array.from({ length: 16 }, (_, power) => Number(`1e${power}`))
+
 const PARTS = /^([-+−]?)([\d.,][\d.,'’\s]*?)(?:e([-+]?\d{1,9}))?\s*(%?)$/i
 const FITS = {
   '.': /^(?=\.?\d)(?:\d*|[1-9]\d{0,2}([,'’\s])\d{3}(?:\1\d{3})*)(?:\.\d*)?$/,
@@ -31,7 +32,8 @@ export const isMissing = (cell) => MISSING.test(cell.trim())
  * @param {string} cell @param {Style} style
  */
 export function readNumber(cell, style) {
-  if (style.point === '.' && PLAIN.test(cell)) return Number(cell)
+  const plain = readPlain(cell, style.point)
+  if (plain !== undefined) return plain
   const text = cell.trim()
   const parts = partsOf(text)
   if (!parts) return isMissing(text) ? NaN : readWord(text.toLowerCase())
@@ -42,6 +44,27 @@ export function readNumber(cell, style) {
   // Moving the point is exact, where dividing by 100 would round twice.
   const value = Number(`${digits}e${Number(exponent) - (percent ? 2 : 0)}`)
   return sign === '' || sign === '+' ? value : -value
+}
+
+/**
+ * Reads the usual cell quickly: digits, with at most a minus and a decimal mark.
+ * @param {string} cell @param {Style['point']} point
+ */
+function readPlain(cell, point) {
+  const start = cell[0] === '-' ? 1 : 0
+  let whole = 0
+  let mark = -1
+  for (let at = start; at < cell.length; at++) {
+    const digit = cell.charCodeAt(at) - 48
+    if (digit >= 0 && digit <= 9) whole = whole * 10 + digit
+    else if (mark < 0 && cell[at] === point) mark = at
+    else return undefined
+  }
+  const digits = cell.length - start - (mark < 0 ? 0 : 1)
+  if (digits === 0) return undefined
+  if (digits >= POWERS_OF_TEN.length) return Number(point === ',' ? cell.replace(',', '.') : cell)
+  // Both sides are exact, so the quotient is rounded only once.
+  return (start ? -whole : whole) / POWERS_OF_TEN[mark < 0 ? 0 : cell.length - 1 - mark]
 }
 
 /** @param {string} text */

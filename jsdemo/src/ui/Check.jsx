@@ -23,7 +23,7 @@ async function time() {
 }
 
 export function Check() {
-  const busy = runner.progress.value !== undefined
+  const busy = runner.busy.value
   return (
     <main class="page" aria-busy={busy}>
       <h1>Check this browser</h1>

@@ -46,7 +46,8 @@ export function Pictures({ report }) {
         {(bins) => (
           <Chart
             label="Observed share against predicted probability"
-            options={plots.calibration(bins, binary ? 'Share of positives' : 'Share where the likeliest class was right')}
+            draw={plots.calibration}
+            from={[bins, binary ? 'Share of positives' : 'Share where the likeliest class was right']}
           />
         )}
       </Picture>
@@ -56,23 +57,23 @@ export function Pictures({ report }) {
         action={subject}
         of={pictures.roc}
       >
-        {(points) => <Chart label="True positive rate against false positive rate" options={plots.roc(points, marked)} />}
+        {(points) => <Chart label="True positive rate against false positive rate" draw={plots.roc} from={[points, marked]} />}
       </Picture>
       <Picture title="Precision and recall" note="Guessing gives the dashed line." action={subject} of={pictures.precisionRecall}>
-        {(points) => <Chart label="Precision against recall" options={plots.precisionRecall(points, marked)} />}
+        {(points) => <Chart label="Precision against recall" draw={plots.precisionRecall} from={[points, marked]} />}
       </Picture>
       <Picture
         title="Predicted against actual"
         note="A perfect fit lies on the diagonal. Stronger colour is more rows."
         of={pictures.density}
       >
-        {(grid) => <Chart label="Density of actual against predicted values" options={plots.density(grid)} />}
+        {(grid) => <Chart label="Density of actual against predicted values" draw={plots.density} from={[grid]} />}
       </Picture>
       <Picture title="Residuals" note="To the right of the line, the prediction was too low." of={pictures.residuals}>
-        {(histogram) => <Chart label="Histogram of the residuals" options={plots.residuals(histogram, unit)} />}
+        {(histogram) => <Chart label="Histogram of the residuals" draw={plots.residuals} from={[histogram, unit]} />}
       </Picture>
       <Picture title="ndcg by cut-off" note="How good the first k results of a query are." of={pictures.cutoffs}>
-        {(series) => <Chart label="ndcg against the cut-off" options={plots.series(series, 'Cut-off')} />}
+        {(series) => <Chart label="ndcg against the cut-off" draw={plots.series} from={[series, 'Cut-off']} />}
       </Picture>
       {pictures.learningCurve && <LearningCurve report={report} curve={pictures.learningCurve} />}
     </div>
@@ -118,7 +119,7 @@ function LearningCurve({ report, curve }) {
   return (
     <Picture title="Learning curve" note={note} action={chooser} of={curve} wide={report.task !== 'ranking'}>
       {(series) => (
-        <Chart label={`${metric} after each round`} options={plots.series(series, 'Round', values.length > 0 ? best : undefined)} />
+        <Chart label={`${metric} after each round`} draw={plots.series} from={[series, 'Round', values.length > 0 ? best : undefined]} />
       )}
     </Picture>
   )

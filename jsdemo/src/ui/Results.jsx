@@ -11,7 +11,7 @@ import { Pictures } from './Pictures.jsx'
 export function Results() {
   const shown = report.value
   const layout = inspection.value?.layout
-  const busy = runner.progress.value !== undefined
+  const busy = runner.busy.value
   // The control that opened the files is gone, so the keyboard goes on from here.
   const region = useRef(/** @type {HTMLElement | null} */ (null))
   useEffect(() => {
