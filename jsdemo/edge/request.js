@@ -70,6 +70,21 @@ export function metricsOf({ metrics }) {
 }
 
 /**
+ * @param {Body} body
+ * @returns {import('xgeval').Params | undefined}
+ */
+export function paramsOf({ params }) {
+  if (params == null) return undefined
+  if (
+    Object.values(params)
+      .flat()
+      .some((value) => typeof value === 'object')
+  )
+    throw malformed('a parameter must be a number, a string, a boolean or a list of numbers')
+  return /** @type {import('xgeval').Params} */ (params)
+}
+
+/**
  * Flattens a field that has a value, or a list of values, for each row.
  * @param {Body} body @param {string} field @param {number} [rows] how many there must be
  * @returns {{ values: unknown[], width: number, rows: number } | undefined}
@@ -84,5 +99,7 @@ export function columnOf(body, field, rows) {
   const width = widthOf(list[0])
   const odd = list.findIndex((entry) => widthOf(entry) !== width)
   if (odd >= 0) throw malformed(`${field}[${odd}] has ${widthOf(list[odd])} values, but ${field}[0] has ${width}`)
-  return { values: list.flat(), width, rows: list.length }
+  const values = list.flat()
+  if (values.some(Array.isArray)) throw malformed(`"${field}" is nested too deeply; a row has a value or a list of values`)
+  return { values, width, rows: list.length }
 }

@@ -1,8 +1,8 @@
-/** @import { Model, Numbers, Params, RoundOptions, Truth, Xgeval } from 'xgeval' */
+/** @import { Model, Numbers, RoundOptions, Truth, Xgeval } from 'xgeval' */
 /** @import { Body } from './request.js' */
 import { XgevalError } from 'xgeval'
 import { shortest } from '../src/shortest.js'
-import { columnOf, malformed, metricsOf, rowsOf } from './request.js'
+import { columnOf, malformed, metricsOf, paramsOf, rowsOf } from './request.js'
 
 const TRUTH = ['labels', 'weights', 'groups', 'queries', 'labelLower', 'labelUpper']
 const OUTPUTS = /** @type {const} */ ({ prediction: 'predict', margin: 'margins', probability: 'probabilities', class: 'classes' })
@@ -29,7 +29,7 @@ export const ROUTES = {
       const [metrics, predictions] = [metricsOf(body), columnOf(body, 'predictions')]
       if (!metrics || !predictions) throw malformed('"metrics" and "predictions" are needed')
       const data = { ...truthOf(body, predictions.rows, null), predictions: /** @type {number[]} */ (predictions.values) }
-      return { rows: predictions.rows, metrics: x.score(metrics, data, paramsOf(body)) }
+      return { rows: predictions.rows, metrics: x.score(metrics, data, { params: paramsOf(body) }) }
     },
   },
 
@@ -42,7 +42,7 @@ export const ROUTES = {
         features: model.encode(rows),
         baseMargin: numbersOf(body, 'baseMargin', rows.length),
       }
-      return { rows: rows.length, metrics: model.evaluate(data, { metrics: metricsOf(body), ...paramsOf(body), ...roundsOf(body) }) }
+      return { rows: rows.length, metrics: model.evaluate(data, { metrics: metricsOf(body), params: paramsOf(body), ...roundsOf(body) }) }
     },
   },
 }
@@ -51,9 +51,6 @@ export const ROUTES = {
 
 /** @param {Body} body */
 const roundsOf = ({ iterations }) => /** @type {RoundOptions} */ ({ iterations: iterations ?? undefined })
-
-/** @param {Body} body */
-const paramsOf = ({ params }) => ({ params: /** @type {Params | undefined} */ (params ?? undefined) })
 
 /** @param {Body} body @param {string} field @param {number} [rows] */
 const numbersOf = (body, field, rows) => /** @type {Numbers | undefined} */ (columnOf(body, field, rows)?.values)

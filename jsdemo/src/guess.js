@@ -40,7 +40,9 @@ class Column {
     this.values = cells.filter(isNumber).map((cell) => skim(cell) ?? NaN)
     // A stray word in a column of numbers is reported when the column is read.
     this.numeric = this.values.length * 2 >= cells.length
-    this.distinct = this.numeric ? new Set(this.values).size : new Set(cells.map((cell) => cell.trim())).size
+    this.texts = new Set(cells.map((cell) => cell.trim()))
+    this.distinct = this.numeric ? new Set(this.values).size : this.texts.size
+    this.numeric ? new Set(this.values).size : new Set(cells.map((cell) => cell.trim())).size
     this.whole = this.values.every(Number.isInteger)
     this.discrete = !this.numeric || this.whole
     this.unitShare = this.values.filter((value) => value >= 0 && value <= 1).length / Math.max(1, cells.length)
@@ -151,7 +153,8 @@ function guessTask(label, predictions, grouped, bounded) {
   if (grouped) return 'ranking'
   if (!label) return 'regression'
   const prediction = predictions.at(0)
-  if (prediction && !prediction.numeric) return 'classes'
+  // Text that never matches a label is more likely numbers with a unit, which reading them will point out.
+  if (prediction && !prediction.numeric) return [...prediction.texts].some((text) => label.texts.has(text)) ? 'classes' : 'regression'
   if (label.discrete && predictions.length > 2 && (sumToOne(predictions) || label.distinct === predictions.length)) return 'multiclass'
   if (!label.numeric) return 'binary'
   if (!label.whole) return 'regression'

@@ -98,6 +98,8 @@ const BAD = [
   ['/score', { ...pair, metrics: [{}] }, 400, /list of names/],
   ['/score', { ...pair, params: { slope: 1 } }, 400, /slope/],
   ['/score', { ...pair, metrics: Array(LIMITS.metrics + 1).fill('mae') }, 413, /limit of 32/],
+  ['/score', { ...pair, params: { huber_slope: { toString: 1 } } }, 400, /a parameter must be/],
+  ['/score', { ...pair, labels: [[[0]], [[1]]] }, 400, /nested too deeply/],
   ['/score', { ...pair, labels: [0] }, 400, /1 entries for 2 rows/],
   ['/score', { ...pair, predictions: [[0.5], [0.5, 0.5]] }, 400, /predictions\[1\] has 2 values/],
   ['/score', { ...pair, predictions: [0.5, 2.3] }, 422, /row 1.*2\.3.*margin/],

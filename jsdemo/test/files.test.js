@@ -88,6 +88,8 @@ const REFUSED = [
   ['1,O.5\n1,0.5\n0,0.25\n', 'header', /^Line 1 could be/],
   ['a,b,c\n1,2,3\n4,5,7\n', 'label', /Choose the column/],
   ['label,Label,prediction\n1,0,0.5\n0,1,0.2\n', 'label', /Choose the column/],
+  [CLEAN.replace('prediction', 'prob_0'), 'classes', /positive class/],
+  ['actual,predicted\n$5,$6\n$7,$8\n', 'label', /“\$5” is not a number/],
   [relabelled('cat', 'dog'), 'classes', /positive class/],
   [relabelled('2', '1'), 'classes', /positive class/],
 ]

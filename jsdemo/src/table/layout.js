@@ -91,7 +91,7 @@ function findHeader(rows, certain) {
   const candidates = rows.slice(0, firstData < 0 ? 100 : firstData).filter((row) => !isTitle(row))
   const wordy = candidates.filter(({ cells }) => !cells.some(isNumber))
   // A title may have as many commas as the header.
-  const telling = wordy.find(({ cells }) => cells.some((cell) => /^(label|prediction|y true)$/.test(fold(cell))))
+  const telling = wordy.find(({ cells }) => cells.some((cell) => /^(label|actual|predict(ion|ed)|y (true|pred))$/.test(fold(cell))))
   const header = telling ?? fullest(wordy.filter(({ cells }) => cells.some(isText))) ?? fullest(candidates)
   const first = header ?? rows[firstData]
   if (certain || !first) return first

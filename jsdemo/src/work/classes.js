@@ -52,7 +52,10 @@ export function codeClasses(entries, style, setup, headings, count) {
 
   /** @param {string} key */
   const isCode = (key) => !isText(key) && Number(key) >= 0 && Number(key) <= count - 1 && (binary || Number.isInteger(Number(key)))
-  if (found.every(isCode)) return { names: Array.from({ length: count }, (_, code) => String(code)), codes: keys.map(Number), named: false }
+  // A column such as prob_0 may hold the probability of class 0, or be the first of several models.
+  const inverted = binary && found.length === 2 && /^(p|prob|proba|probability)( of| class)? ?0$/.test(fold(headings[0] ?? ''))
+  if (found.every(isCode) && !inverted)
+    return { names: Array.from({ length: count }, (_, code) => String(code)), codes: keys.map(Number), named: false }
 
   if (found.length > count) {
     const strays = entries.filter((_, i) => !isCode(keys[i]))
@@ -62,7 +65,7 @@ export function codeClasses(entries, style, setup, headings, count) {
       `Line ${line}: with ${quote(name)} the labels have ${plural(found.length, 'value')}, but there are ${count} classes. They are ${quoteSome(found)}. Correct the label, or choose another column or task.`,
     )
   }
-  const evident = binary && evidentPair(found, headings[0] ?? '')
+  const evident = binary && !inverted && evidentPair(found, headings[0] ?? '')
   if (evident) return coded(evident, true)
   const question = binary
     ? 'Which label is the positive class, the one that a high prediction stands for?'
