@@ -134,25 +134,13 @@ func sizeOf(v float64) int {
 	return 8
 }
 
-// codeSized codes a number in as many bytes as sizeOf allows, or more.
-func codeSized[F metric.Float](c *codec, v *F, size int) {
-	switch {
-	case !c.reading && size == 1:
-		c.bytes = append(c.bytes, uint8(*v))
-	case !c.reading && size == 4:
-		c.bytes = binary.LittleEndian.AppendUint32(c.bytes, math.Float32bits(float32(*v)))
-	case !c.reading:
-		c.bytes = binary.LittleEndian.AppendUint64(c.bytes, math.Float64bits(float64(*v)))
-	case size == 1:
-		*v = F(c.raw(1)[0])
-	case size == 4:
-		*v = F(math.Float32frombits(binary.LittleEndian.Uint32(c.raw(4))))
-	default:
-		*v = F(math.Float64frombits(binary.LittleEndian.Uint64(c.raw(8))))
+func (c *codec) float(v *float64) {
+	if raw := c.raw(8); c.reading {
+		*v = math.Float64frombits(binary.LittleEndian.Uint64(raw))
+	} else {
+		binary.LittleEndian.PutUint64(raw, math.Float64bits(*v))
 	}
 }
-
-func (c *codec) float(v *float64) { codeSized(c, v, 8) }
 
 // codeFloats codes all values in the size that the widest needs.
 func codeFloats[F metric.Float](c *codec, values *[]F) {
@@ -163,8 +151,24 @@ func codeFloats[F metric.Float](c *codec, values *[]F) {
 	for i := 0; !c.reading && size < 8 && i < len(*values); i++ {
 		size = max(size, sizeOf(float64((*values)[i])))
 	}
-	codeInt(c, &size)
-	for i := range *values {
-		codeSized(c, &(*values)[i], size)
+	if codeInt(c, &size); size != 1 && size != 4 {
+		size = 8
+	}
+	raw, reading, order := c.raw(size*len(*values)), c.reading, binary.LittleEndian
+	for i, v := range *values {
+		switch at := raw[i*size:]; {
+		case reading && size == 1:
+			(*values)[i] = F(at[0])
+		case reading && size == 4:
+			(*values)[i] = F(math.Float32frombits(order.Uint32(at)))
+		case reading:
+			(*values)[i] = F(math.Float64frombits(order.Uint64(at)))
+		case size == 1:
+			at[0] = uint8(v)
+		case size == 4:
+			order.PutUint32(at, math.Float32bits(float32(v)))
+		default:
+			order.PutUint64(at, math.Float64bits(float64(v)))
+		}
 	}
 }

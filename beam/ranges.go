@@ -51,8 +51,13 @@ func (t *classTotals) code(c *codec) {
 	for i := range t.sums {
 		// A few floats spell out a sum, where its digits would take hundreds of bytes.
 		var terms []float64
-		for rest := t.sums[i]; !rest.Spoiled() && rest.Float64() != 0; rest.Add(-terms[len(terms)-1]) {
-			terms = append(terms, rest.Float64())
+		for rest := t.sums[i]; !c.reading && !rest.Spoiled(); {
+			term := rest.Float64()
+			if term == 0 {
+				break
+			}
+			terms = append(terms, term)
+			rest.Add(-term)
 		}
 		codeFloats(c, &terms)
 		for j := 0; c.reading && j < len(terms); j++ {

@@ -1,4 +1,4 @@
-.PHONY: beam test-beam lint-beam
+.PHONY: beam test-beam lint-beam bench-beam
 
 beam: ## The Apache Beam command, as bin/xgeval-beam
 	CGO_ENABLED=0 go build -C beam -o ../bin/xgeval-beam ./cmd/xgeval-beam
@@ -11,3 +11,7 @@ test-beam:
 lint: lint-beam
 lint-beam:
 	cd beam && $(GOLANGCI) ./...
+
+bench-beam: build beam ## Bytes shuffled and time for each row, behind the estimates in docs/beam.md
+	go test -C beam -vet=off -run '^$$' -bench . -benchtime 5x .
+	$(PYTHON) bench/beam.py bin/xgeval bin/xgeval-beam

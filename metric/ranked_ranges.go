@@ -33,7 +33,7 @@ func (a *Accumulator[F]) Ties(ctx context.Context, column int) ([]Tie, error) {
 	if err != nil {
 		return nil, err
 	}
-	var ties []Tie
+	ties := make([]Tie, 0, min(a.rows, 1<<20))
 	engine.Ties(ctx, func(score, positive, negative float64) {
 		ties = append(ties, Tie{score, ClassWeights{positive, negative}})
 	})

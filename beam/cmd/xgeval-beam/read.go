@@ -18,8 +18,8 @@ import (
 )
 
 const (
-	// batchValues makes batches of up to half a million rows, so that each of thousands of ranges gets a fair piece.
-	batchValues = 1 << 23
+	// largeBatchValues makes batches of up to half a million rows, so that each of thousands of ranges gets a fair piece.
+	largeBatchValues = 1 << 23
 	// positionsPerFile orders rows across files whose lengths are not known.
 	positionsPerFile = 1 << 40
 )
@@ -33,6 +33,8 @@ type source struct {
 	Spec  job.Spec
 	Model *xgbeam.Model // nil if the predictions are in the files
 	First *table.Columns
+	// BatchValues is 0 where the reader's own small batches do, as those stay in the processor's cache.
+	BatchValues int
 }
 
 // read returns KV<string, Rows>, keyed by the cells of Spec.ID or else by "".
@@ -54,17 +56,20 @@ func (s source) plan(ctx context.Context, files []table.Source) (plans []plan, e
 	if err != nil {
 		return nil, err
 	}
-	add := func(names []string, columns *table.Columns, grouped bool) {
+	add := func(names []string, metrics []*metric.Metric, columns *table.Columns, grouped bool) {
 		s.Spec.Metric, s.First = names, columns
+		if len(s.Spec.ID) > 0 || !grouped && slices.ContainsFunc(metrics, func(m *metric.Metric) bool { return !m.Info().Additive }) {
+			s.BatchValues = largeBatchValues
+		}
 		plans = append(plans, plan{s, xgbeam.Options{Metrics: names, Params: params, ByQuery: grouped, Float32: s.Spec.Float32}})
 	}
 	if s.Model != nil {
-		r, _, err := s.openEval(ctx, files)
+		r, metrics, err := s.openEval(ctx, files)
 		if err != nil {
 			return nil, err
 		}
 		defer r.Close()
-		add(s.Spec.MetricNames(), r.Columns(), r.Grouped())
+		add(s.Spec.MetricNames(), metrics, r.Columns(), r.Grouped())
 		return plans, s.checkKey(r.IDNames())
 	}
 	r, metrics, err := s.openScore(ctx, files)
@@ -78,7 +83,7 @@ func (s source) plan(ctx context.Context, files []table.Source) (plans []plan, e
 	}
 	for _, second := range []bool{true, false} {
 		if names := sharing[second]; len(names) > 0 {
-			add(names, r.Columns(), r.Grouped())
+			add(names, metrics, r.Columns(), r.Grouped())
 		}
 	}
 	return plans, s.checkKey(r.IDNames())
@@ -92,7 +97,7 @@ func (s source) checkKey(columns []string) error {
 }
 
 func (s source) input(files []table.Source) job.Input {
-	return job.Input{Rows: files, First: s.First, BatchValues: batchValues}
+	return job.Input{Rows: files, First: s.First, BatchValues: s.BatchValues}
 }
 
 func (s source) openScore(ctx context.Context, files []table.Source) (*job.Reader[float64], []*metric.Metric, error) {
