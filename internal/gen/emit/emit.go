@@ -32,7 +32,7 @@ var targets = []*target{
 	{"AVX2", "amd64", source.NativeAssembly, 32, 15, 0, 4, 2800, true, printX86, ""},
 	{"AVX512", "amd64", source.NativeAssembly, 64, 31, 7, 4, 2800, true, printX86, "AVX2"},
 	{"NEON", "arm64", source.NativeAssembly, 16, 31, 0, 4, 1400, false, printNEON, ""},
-	{"Wasm", "wasm", source.WasmAssembly, 16, 16, 0, 2, 800, true, printWasm, ""},
+	{"Wasm", "wasm", source.WasmAssembly, 16, 16, 0, 2, 1600, true, printWasm, ""},
 }
 
 // Offsets of the fields of simd.call, the one argument of every kernel.
