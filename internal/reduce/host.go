@@ -39,14 +39,20 @@ func Run[F formula.Float](isa simd.ISA, r *Reduction, c *Columns[F], from, to in
 		length := min(to-from, Block-position)
 		losses, weights, closes := s.losses[:length], c.blockWeights(s, from, length), position+length == Block
 		for i := range r.Terms {
-			c.blockLosses(isa, &r.Terms[i], s, from, losses)
-			if mend != nil {
-				mend(i, from, losses)
-			}
-			if sum := &r.Sums[i]; weights == nil {
-				simd.Sum(isa, &sum.Lanes, position, losses)
-			} else {
-				simd.SumWeighted(isa, &sum.Lanes, position, losses, weights)
+			term, lanes := &r.Terms[i], &r.Sums[i].Lanes
+			// Fused kernels take whole blocks, with one prediction to a label.
+			fused := simd.Fuses && mend == nil && length == Block && len(c.Predictions) == len(c.Labels) &&
+				simd.SumLosses(isa, term.Loss, &term.Settings, lanes, c.Predictions[from:][:length], c.Labels[from:][:length], weights)
+			if !fused {
+				c.blockLosses(isa, term, s, from, losses)
+				if mend != nil {
+					mend(i, from, losses)
+				}
+				if weights == nil {
+					simd.Sum(isa, lanes, position, losses)
+				} else {
+					simd.SumWeighted(isa, lanes, position, losses, weights)
+				}
 			}
 			if closes {
 				r.Sums[i].Close()

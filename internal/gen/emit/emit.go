@@ -65,7 +65,7 @@ func Formulas(root string) (source.Files, error) {
 		sharing[t.architecture] = append(sharing[t.architecture], t)
 		files["internal/simd/kernels_"+t.architecture+".go"] = printDispatch(kernels, t.constraint, sharing[t.architecture])
 	}
-	return files, nil
+	return files, printFused(files, kernels, sharing["wasm"][0])
 }
 
 // symbol names the routine that runs a kernel on a target.

@@ -1,0 +1,8 @@
+//go:build purego || !(wasm && go1.27)
+
+package simd
+
+// Fuses says whether this build has kernels for SumLosses.
+const Fuses = false
+
+func runFused(uintptr, kernel, bool, *call) bool { return false }
