@@ -7,6 +7,7 @@ type block struct {
 	prices  *prices
 	rows    int
 	planes  []plane
+	slots   []rowBytes
 	strip   *[stripWidth]column
 	probes  *[BlockRows]probe
 	counts  *counts
@@ -22,6 +23,7 @@ func newBlock(s *sieve, k *kernels, p *prices, outputs int) *block {
 		kernels: k,
 		prices:  p,
 		planes:  make([]plane, s.planes),
+		slots:   make([]rowBytes, s.slots),
 		strip:   new([stripWidth]column),
 		probes:  new([BlockRows]probe),
 		counts:  &new([2]counts)[0], // add reads a little past the end
@@ -37,6 +39,7 @@ func newBlock(s *sieve, k *kernels, p *prices, outputs int) *block {
 // rank fills the planes of every feature.
 func (b *block) rank(values []float32, columns int) {
 	b.rows = len(values) / columns
+	b.clearSlots()
 	first := -stripWidth // the strip's first column
 	for i := range b.sieve.features {
 		f := &b.sieve.features[i]
@@ -45,6 +48,12 @@ func (b *block) rank(values []float32, columns int) {
 			b.cut(b.strip[:min(stripWidth, columns-first)], values[first:], columns)
 		}
 		b.rankFeature(f, &b.strip[f.column-first])
+	}
+}
+
+func (b *block) clearSlots() {
+	for i := range b.slots {
+		b.slots[i] = noCodes
 	}
 }
 
@@ -64,6 +73,11 @@ func (b *block) cut(strip []column, values []float32, columns int) {
 }
 
 func (b *block) rankFeature(f *feature, values *column) {
+	if f.coded != nil {
+		for row, value := range values[:b.rows] {
+			f.coded.put(b.slots, uint(row), value)
+		}
+	}
 	planes := f.planes(b.planes)
 	if b.prices.favourComparing(b.rows, len(f.thresholds)) {
 		b.kernels.compare(planes[1:], f.thresholds, values)
@@ -85,7 +99,7 @@ func roundUp(n, multiple int) int { return (n + multiple - 1) / multiple * multi
 // sift finds the bounds of a tree.
 func (b *block) sift(t *sieveTree) {
 	if t.sets != nil {
-		b.kernels.combine(b.planes, t.sets)
+		b.kernels.match(b.planes, b.slots, t.sets, t.pages)
 	}
 	b.kernels.split(b.planes, t.steps)
 }

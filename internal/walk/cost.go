@@ -13,23 +13,24 @@ type prices struct {
 	split   float32 // to take a block through a split
 	compare float32 // to make a plane by comparing
 	search  float32 // to rank a value by searching
+	page    float32 // to match a block with a page of a set
 	lookup  float32 // to add a window's leaf to a row
 }
 
 var pricesByISA = [...]prices{
-	simd.Portable: {split: 10, compare: 500, search: 5, lookup: 0.8},
-	simd.AVX2:     {split: 2.7, compare: 9, search: 1.3, lookup: 0.2},
-	simd.AVX512:   {split: 2.4, compare: 8, search: 1.3, lookup: 0.1},
-	simd.NEON:     {split: 4, compare: 16, search: 2, lookup: 0.4},
-	simd.Wasm:     {split: 3, compare: 10, search: 1.2, lookup: 0.2},
+	simd.Portable: {split: 10, compare: 500, search: 5, page: 500, lookup: 0.8},
+	simd.AVX2:     {split: 2.7, compare: 9, search: 1.3, page: 3, lookup: 0.2},
+	simd.AVX512:   {split: 2.4, compare: 8, search: 1.3, page: 2, lookup: 0.1},
+	simd.NEON:     {split: 4, compare: 16, search: 2, page: 7, lookup: 0.4},
+	simd.Wasm:     {split: 3, compare: 10, search: 1.2, page: 6, lookup: 0.2},
 }
 
 const (
 	treePrice     = 8       // to sift a block through a tree, in splits
 	featurePrice  = 8       // to rank a feature for a block, in splits
-	togglePrice   = 0.25    // for each threshold of a set of categories, in splits
+	setPrice      = 2       // to match a block with a set, in pages
 	entryPrice    = 5       // to rank an entry of a sparse row
-	categoryPrice = 3       // of a level in a model with categories
+	categoryPrice = 3.5     // of a level in a model with categories
 	cachedSplits  = 1 << 17 // in a model this large, cache misses double the price of a level
 )
 
@@ -74,9 +75,9 @@ func (f *Forest) sifts(t task) bool {
 	if s == nil {
 		return false
 	}
-	if s.toggles > 0 {
+	if s.sets > 0 {
 		descending *= categoryPrice
-		sifting += c.split * togglePrice * float32(s.toggles) * trees / float32(f.trees)
+		sifting += c.page * float32(s.pages+setPrice*s.sets) * trees / float32(f.trees)
 	}
 	features, planes := float32(len(s.features)), float32(s.planes)
 	sifting += c.split * (featurePrice*features + planes/4)

@@ -172,13 +172,28 @@ func TestTooManyThresholdsDescend(t *testing.T) {
 	assert.Nil(t, f.sieve())
 }
 
+func TestHugeCodesInManyFeaturesDescend(t *testing.T) {
+	const features = 100
+	spec := model.Spec{Features: features}
+	for feature := range features {
+		nodes := []model.Node{model.CategorySplit(feature, 0, 1, 2, true), model.Leaf(0), model.Leaf(1)}
+		spec.Trees = append(spec.Trees, model.TreeSpec{Nodes: nodes, Categories: [][]int32{{model.MaxCategories - 1}}})
+	}
+	m, err := model.New(spec)
+	require.NoError(t, err)
+	f, margins := sifting(m, simd.Best()), make([]float32, 1)
+	f.Add(margins, slices.Repeat([]float32{model.MaxCategories - 1, 7}, features/2), 0, features)
+	assert.Equal(t, []float32{features / 2}, margins)
+	assert.Nil(t, f.sieve())
+}
+
 func TestExtremeSplits(t *testing.T) {
 	const tiny = math.SmallestNonzeroFloat32
 	values := []float32{
-		-infinity, -math.MaxFloat32, -1, -0.5, -tiny, negativeZero, 0, tiny, 1, 255, 255.5, 256, 257, 5000,
+		-infinity, -math.MaxFloat32, -1, -0.5, -tiny, negativeZero, 0, tiny, 1, 127, 128, 255, 255.5, 256, 257, 5000,
 		1<<24 - 1, 1 << 24, math.MaxFloat32, infinity,
 	}
-	sets := [][]int32{{}, {0}, {255}, {256}, {0, 1, 255, 256}, {1<<24 - 1}, {1, 257, 5000, 1<<24 - 1}}
+	sets := [][]int32{{}, {0}, {127, 128}, {255}, {256}, {0, 1, 255, 256}, {1<<24 - 1}, {1, 257, 5000, 1<<24 - 1}}
 	var splits []model.Node
 	for _, defaultLeft := range []bool{false, true} {
 		for _, threshold := range values {

@@ -9,13 +9,13 @@ type kernels struct {
 	deepen     func(probes []probe, level []searchNode, values *column)
 	mark       func(planes []plane, probes []probe)
 	accumulate func(planes []plane)
-	combine    func(planes []plane, sets []place)
+	match      func(planes []plane, slots []rowBytes, sets []set, pages []page)
 	split      func(planes []plane, steps []step)
 	count      func(counts *counts, bounds []plane)
 	add        func(sums []float32, counts *counts, table []float32)
 }
 
-var portable = kernels{cut, compare, enter, deepen, mark, accumulate, combine, split, count, add}
+var portable = kernels{cut, compare, enter, deepen, mark, accumulate, match, split, count, add}
 
 // cutUnroll divides the width of every strip.
 const cutUnroll = 4
@@ -82,14 +82,18 @@ func accumulate(planes []plane) {
 	}
 }
 
-// combine makes the planes that [sieveTree.sets] describes.
-func combine(planes []plane, sets []place) {
-	for ; len(sets) > 0; sets = sets[2+sets[1]:] {
-		var odd plane
-		for _, at := range sets[2:][:sets[1]] {
-			odd.toggle(&planes[at/planeBytes])
+// match makes the planes of some sets.
+func match(planes []plane, slots []rowBytes, sets []set, pages []page) {
+	for _, s := range sets {
+		var listed plane
+		for _, p := range pages[:s.pages] {
+			indices, bits := &slots[p.slot/BlockRows], &slots[s.bits/BlockRows]
+			for row := range uint(BlockRows) {
+				index := indices[byteOf(row)]
+				listed.put(row, bit(index != offPage)&bit(p.bits[index%pageBytes]&bits[byteOf(row)] != 0))
+			}
 		}
-		planes[sets[0]/planeBytes] = odd
+		planes[s.plane/planeBytes], pages = listed, pages[s.pages:]
 	}
 }
 

@@ -15,7 +15,7 @@ var kernelsByISA = [...]*kernels{
 		deepen:     deepenAVX2,
 		mark:       markAVX2,
 		accumulate: accumulateAVX2,
-		combine:    combineAVX2,
+		match:      matchAVX2,
 		split:      splitAVX2,
 		count:      countAVX2,
 		add:        addAVX2,
@@ -27,7 +27,7 @@ var kernelsByISA = [...]*kernels{
 		deepen:     deepenAVX512,
 		mark:       markAVX512,
 		accumulate: accumulateAVX512,
-		combine:    combineAVX512,
+		match:      matchAVX512,
 		split:      splitAVX512,
 		count:      countAVX512,
 		add:        addAVX512,
@@ -53,7 +53,7 @@ func markAVX2(planes []plane, probes []probe)
 func accumulateAVX2(planes []plane)
 
 //go:noescape
-func combineAVX2(planes []plane, sets []place)
+func matchAVX2(planes []plane, slots []rowBytes, sets []set, pages []page)
 
 //go:noescape
 func splitAVX2(planes []plane, steps []step)
@@ -83,7 +83,7 @@ func markAVX512(planes []plane, probes []probe)
 func accumulateAVX512(planes []plane)
 
 //go:noescape
-func combineAVX512(planes []plane, sets []place)
+func matchAVX512(planes []plane, slots []rowBytes, sets []set, pages []page)
 
 //go:noescape
 func splitAVX512(planes []plane, steps []step)

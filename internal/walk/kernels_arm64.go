@@ -15,7 +15,7 @@ var kernelsByISA = [...]*kernels{
 		deepen:     deepenNEON,
 		mark:       markNEON,
 		accumulate: accumulateNEON,
-		combine:    combineNEON,
+		match:      matchNEON,
 		split:      splitNEON,
 		count:      countNEON,
 		add:        addNEON,
@@ -41,7 +41,7 @@ func markNEON(planes []plane, probes []probe)
 func accumulateNEON(planes []plane)
 
 //go:noescape
-func combineNEON(planes []plane, sets []place)
+func matchNEON(planes []plane, slots []rowBytes, sets []set, pages []page)
 
 //go:noescape
 func splitNEON(planes []plane, steps []step)

@@ -149,14 +149,10 @@ loop1:
 	BHS done2
 loop2:
 	ADD $0, R4, R6
-	MOVD $0, R12
-	VDUP R12, V0.S4
-	MOVD $0, R12
-	VDUP R12, V1.S4
-	MOVD $0, R12
-	VDUP R12, V2.S4
-	MOVD $0, R12
-	VDUP R12, V3.S4
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
 	ADD $1024, R6, R7
 	CMP R7, R6
 	BHS done3
@@ -209,14 +205,10 @@ done3:
 	FMOVQ F2, 128(R0)
 	WORD $0x4e2a1c63 // and v3.16b, v3.16b, v10.16b
 	FMOVQ F3, 192(R0)
-	MOVD $0, R12
-	VDUP R12, V0.S4
-	MOVD $0, R12
-	VDUP R12, V1.S4
-	MOVD $0, R12
-	VDUP R12, V2.S4
-	MOVD $0, R12
-	VDUP R12, V3.S4
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
 	ADD $1024, R6, R7
 	CMP R7, R6
 	BHS done4
@@ -713,14 +705,10 @@ TEXT ·accumulateNEON(SB), NOSPLIT, $0-24
 	MOVD $64, R12
 	MUL R12, R1, R1
 	ADD R0, R1, R1
-	MOVD $0, R12
-	VDUP R12, V0.S4
-	MOVD $0, R12
-	VDUP R12, V1.S4
-	MOVD $0, R12
-	VDUP R12, V2.S4
-	MOVD $0, R12
-	VDUP R12, V3.S4
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
 	CMP R1, R0
 	BHS done1
 loop1:
@@ -742,83 +730,359 @@ loop1:
 done1:
 	RET
 
-TEXT ·combineNEON(SB), NOSPLIT, $0-48
+TEXT ·matchNEON(SB), NOSPLIT, $0-96
 	MOVD planes_base+0(FP), R0
-	MOVD sets_base+24(FP), R1
-	MOVD sets_len+32(FP), R2
-	MOVD $4, R12
-	MUL R12, R2, R2
-	ADD R1, R2, R2
-	CMP R2, R1
+	MOVD slots_base+24(FP), R1
+	MOVD pages_base+72(FP), R2
+	MOVD sets_base+48(FP), R3
+	MOVD sets_len+56(FP), R4
+	MOVD $12, R12
+	MUL R12, R4, R4
+	ADD R3, R4, R4
+	MOVD $16843009, R12
+	VDUP R12, V10.S4
+	CMP R4, R3
 	BHS done1
 loop1:
-	MOVWU 0(R1), R3
-	ADD R0, R3, R3
-	MOVWU 4(R1), R4
-	MOVD $4, R12
-	MUL R12, R4, R4
-	ADD $8, R1, R1
-	ADD R1, R4, R4
-	MOVD $0, R12
-	VDUP R12, V0.S4
-	MOVD $0, R12
-	VDUP R12, V1.S4
-	MOVD $0, R12
-	VDUP R12, V2.S4
-	MOVD $0, R12
-	VDUP R12, V3.S4
-	CMP R4, R1
+	MOVWU 0(R3), R5
+	ADD R0, R5, R5
+	MOVWU 4(R3), R6
+	ADD R1, R6, R6
+	MOVWU 8(R3), R8
+	MOVD $20, R12
+	MUL R12, R8, R8
+	ADD R2, R8, R8
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	ADD $0, R2, R7
+	CMP R8, R7
 	BHS done2
 loop2:
-	MOVWU 0(R1), R5
-	ADD R0, R5, R5
-	MOVWU 4(R1), R6
-	ADD R0, R6, R6
-	FMOVQ 0(R5), F8
-	FMOVQ 0(R6), F20
-	WORD $0x6e341d08 // eor v8.16b, v8.16b, v20.16b
-	WORD $0x6e281c00 // eor v0.16b, v0.16b, v8.16b
-	FMOVQ 16(R5), F8
-	FMOVQ 16(R6), F20
-	WORD $0x6e341d08 // eor v8.16b, v8.16b, v20.16b
-	WORD $0x6e281c21 // eor v1.16b, v1.16b, v8.16b
-	FMOVQ 32(R5), F8
-	FMOVQ 32(R6), F20
-	WORD $0x6e341d08 // eor v8.16b, v8.16b, v20.16b
-	WORD $0x6e281c42 // eor v2.16b, v2.16b, v8.16b
-	FMOVQ 48(R5), F8
-	FMOVQ 48(R6), F20
-	WORD $0x6e341d08 // eor v8.16b, v8.16b, v20.16b
-	WORD $0x6e281c63 // eor v3.16b, v3.16b, v8.16b
-	MOVWU 8(R1), R5
-	ADD R0, R5, R5
-	MOVWU 12(R1), R6
-	ADD R0, R6, R6
-	FMOVQ 0(R5), F8
-	FMOVQ 0(R6), F20
-	WORD $0x6e341d08 // eor v8.16b, v8.16b, v20.16b
-	WORD $0x6e281c00 // eor v0.16b, v0.16b, v8.16b
-	FMOVQ 16(R5), F8
-	FMOVQ 16(R6), F20
-	WORD $0x6e341d08 // eor v8.16b, v8.16b, v20.16b
-	WORD $0x6e281c21 // eor v1.16b, v1.16b, v8.16b
-	FMOVQ 32(R5), F8
-	FMOVQ 32(R6), F20
-	WORD $0x6e341d08 // eor v8.16b, v8.16b, v20.16b
-	WORD $0x6e281c42 // eor v2.16b, v2.16b, v8.16b
-	FMOVQ 48(R5), F8
-	FMOVQ 48(R6), F20
-	WORD $0x6e341d08 // eor v8.16b, v8.16b, v20.16b
-	WORD $0x6e281c63 // eor v3.16b, v3.16b, v8.16b
-	ADD $16, R1, R1
-	CMP R4, R1
+	MOVWU 0(R7), R9
+	ADD R1, R9, R9
+	FMOVQ 4(R7), F8
+	FMOVQ 0(R9), F20
+	WORD $0x4e140109 // tbl v9.16b, v8.16b, v20.16b
+	WORD $0x4ea91c00 // orr v0.16b, v0.16b, v9.16b
+	FMOVQ 64(R9), F20
+	WORD $0x4e140109 // tbl v9.16b, v8.16b, v20.16b
+	WORD $0x4ea91c21 // orr v1.16b, v1.16b, v9.16b
+	FMOVQ 128(R9), F20
+	WORD $0x4e140109 // tbl v9.16b, v8.16b, v20.16b
+	WORD $0x4ea91c42 // orr v2.16b, v2.16b, v9.16b
+	FMOVQ 192(R9), F20
+	WORD $0x4e140109 // tbl v9.16b, v8.16b, v20.16b
+	WORD $0x4ea91c63 // orr v3.16b, v3.16b, v9.16b
+	FMOVQ 256(R9), F20
+	WORD $0x4e140109 // tbl v9.16b, v8.16b, v20.16b
+	WORD $0x4ea91c84 // orr v4.16b, v4.16b, v9.16b
+	FMOVQ 320(R9), F20
+	WORD $0x4e140109 // tbl v9.16b, v8.16b, v20.16b
+	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
+	FMOVQ 384(R9), F20
+	WORD $0x4e140109 // tbl v9.16b, v8.16b, v20.16b
+	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
+	FMOVQ 448(R9), F20
+	WORD $0x4e140109 // tbl v9.16b, v8.16b, v20.16b
+	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
+	ADD $20, R7, R7
+	CMP R8, R7
 	BLO loop2
 done2:
-	FMOVQ F0, 0(R3)
-	FMOVQ F1, 16(R3)
-	FMOVQ F2, 32(R3)
-	FMOVQ F3, 48(R3)
-	CMP R2, R1
+	FMOVQ 0(R6), F20
+	WORD $0x4e341c00 // and v0.16b, v0.16b, v20.16b
+	WORD $0x6e2a6c00 // umin v0.16b, v0.16b, v10.16b
+	FMOVQ 64(R6), F20
+	WORD $0x4e341c21 // and v1.16b, v1.16b, v20.16b
+	WORD $0x6e2a6c21 // umin v1.16b, v1.16b, v10.16b
+	VSHL $1, V1.D2, V1.D2
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	FMOVQ 128(R6), F20
+	WORD $0x4e341c42 // and v2.16b, v2.16b, v20.16b
+	WORD $0x6e2a6c42 // umin v2.16b, v2.16b, v10.16b
+	VSHL $2, V2.D2, V2.D2
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
+	FMOVQ 192(R6), F20
+	WORD $0x4e341c63 // and v3.16b, v3.16b, v20.16b
+	WORD $0x6e2a6c63 // umin v3.16b, v3.16b, v10.16b
+	VSHL $3, V3.D2, V3.D2
+	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
+	FMOVQ 256(R6), F20
+	WORD $0x4e341c84 // and v4.16b, v4.16b, v20.16b
+	WORD $0x6e2a6c84 // umin v4.16b, v4.16b, v10.16b
+	VSHL $4, V4.D2, V4.D2
+	WORD $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
+	FMOVQ 320(R6), F20
+	WORD $0x4e341ca5 // and v5.16b, v5.16b, v20.16b
+	WORD $0x6e2a6ca5 // umin v5.16b, v5.16b, v10.16b
+	VSHL $5, V5.D2, V5.D2
+	WORD $0x4ea51c00 // orr v0.16b, v0.16b, v5.16b
+	FMOVQ 384(R6), F20
+	WORD $0x4e341cc6 // and v6.16b, v6.16b, v20.16b
+	WORD $0x6e2a6cc6 // umin v6.16b, v6.16b, v10.16b
+	VSHL $6, V6.D2, V6.D2
+	WORD $0x4ea61c00 // orr v0.16b, v0.16b, v6.16b
+	FMOVQ 448(R6), F20
+	WORD $0x4e341ce7 // and v7.16b, v7.16b, v20.16b
+	WORD $0x6e2a6ce7 // umin v7.16b, v7.16b, v10.16b
+	VSHL $7, V7.D2, V7.D2
+	WORD $0x4ea71c00 // orr v0.16b, v0.16b, v7.16b
+	FMOVQ F0, 0(R5)
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	ADD $0, R2, R7
+	CMP R8, R7
+	BHS done3
+loop3:
+	MOVWU 0(R7), R9
+	ADD R1, R9, R9
+	FMOVQ 4(R7), F8
+	FMOVQ 16(R9), F20
+	WORD $0x4e140109 // tbl v9.16b, v8.16b, v20.16b
+	WORD $0x4ea91c00 // orr v0.16b, v0.16b, v9.16b
+	FMOVQ 80(R9), F20
+	WORD $0x4e140109 // tbl v9.16b, v8.16b, v20.16b
+	WORD $0x4ea91c21 // orr v1.16b, v1.16b, v9.16b
+	FMOVQ 144(R9), F20
+	WORD $0x4e140109 // tbl v9.16b, v8.16b, v20.16b
+	WORD $0x4ea91c42 // orr v2.16b, v2.16b, v9.16b
+	FMOVQ 208(R9), F20
+	WORD $0x4e140109 // tbl v9.16b, v8.16b, v20.16b
+	WORD $0x4ea91c63 // orr v3.16b, v3.16b, v9.16b
+	FMOVQ 272(R9), F20
+	WORD $0x4e140109 // tbl v9.16b, v8.16b, v20.16b
+	WORD $0x4ea91c84 // orr v4.16b, v4.16b, v9.16b
+	FMOVQ 336(R9), F20
+	WORD $0x4e140109 // tbl v9.16b, v8.16b, v20.16b
+	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
+	FMOVQ 400(R9), F20
+	WORD $0x4e140109 // tbl v9.16b, v8.16b, v20.16b
+	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
+	FMOVQ 464(R9), F20
+	WORD $0x4e140109 // tbl v9.16b, v8.16b, v20.16b
+	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
+	ADD $20, R7, R7
+	CMP R8, R7
+	BLO loop3
+done3:
+	FMOVQ 16(R6), F20
+	WORD $0x4e341c00 // and v0.16b, v0.16b, v20.16b
+	WORD $0x6e2a6c00 // umin v0.16b, v0.16b, v10.16b
+	FMOVQ 80(R6), F20
+	WORD $0x4e341c21 // and v1.16b, v1.16b, v20.16b
+	WORD $0x6e2a6c21 // umin v1.16b, v1.16b, v10.16b
+	VSHL $1, V1.D2, V1.D2
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	FMOVQ 144(R6), F20
+	WORD $0x4e341c42 // and v2.16b, v2.16b, v20.16b
+	WORD $0x6e2a6c42 // umin v2.16b, v2.16b, v10.16b
+	VSHL $2, V2.D2, V2.D2
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
+	FMOVQ 208(R6), F20
+	WORD $0x4e341c63 // and v3.16b, v3.16b, v20.16b
+	WORD $0x6e2a6c63 // umin v3.16b, v3.16b, v10.16b
+	VSHL $3, V3.D2, V3.D2
+	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
+	FMOVQ 272(R6), F20
+	WORD $0x4e341c84 // and v4.16b, v4.16b, v20.16b
+	WORD $0x6e2a6c84 // umin v4.16b, v4.16b, v10.16b
+	VSHL $4, V4.D2, V4.D2
+	WORD $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
+	FMOVQ 336(R6), F20
+	WORD $0x4e341ca5 // and v5.16b, v5.16b, v20.16b
+	WORD $0x6e2a6ca5 // umin v5.16b, v5.16b, v10.16b
+	VSHL $5, V5.D2, V5.D2
+	WORD $0x4ea51c00 // orr v0.16b, v0.16b, v5.16b
+	FMOVQ 400(R6), F20
+	WORD $0x4e341cc6 // and v6.16b, v6.16b, v20.16b
+	WORD $0x6e2a6cc6 // umin v6.16b, v6.16b, v10.16b
+	VSHL $6, V6.D2, V6.D2
+	WORD $0x4ea61c00 // orr v0.16b, v0.16b, v6.16b
+	FMOVQ 464(R6), F20
+	WORD $0x4e341ce7 // and v7.16b, v7.16b, v20.16b
+	WORD $0x6e2a6ce7 // umin v7.16b, v7.16b, v10.16b
+	VSHL $7, V7.D2, V7.D2
+	WORD $0x4ea71c00 // orr v0.16b, v0.16b, v7.16b
+	FMOVQ F0, 16(R5)
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	ADD $0, R2, R7
+	CMP R8, R7
+	BHS done4
+loop4:
+	MOVWU 0(R7), R9
+	ADD R1, R9, R9
+	FMOVQ 4(R7), F8
+	FMOVQ 32(R9), F20
+	WORD $0x4e140109 // tbl v9.16b, v8.16b, v20.16b
+	WORD $0x4ea91c00 // orr v0.16b, v0.16b, v9.16b
+	FMOVQ 96(R9), F20
+	WORD $0x4e140109 // tbl v9.16b, v8.16b, v20.16b
+	WORD $0x4ea91c21 // orr v1.16b, v1.16b, v9.16b
+	FMOVQ 160(R9), F20
+	WORD $0x4e140109 // tbl v9.16b, v8.16b, v20.16b
+	WORD $0x4ea91c42 // orr v2.16b, v2.16b, v9.16b
+	FMOVQ 224(R9), F20
+	WORD $0x4e140109 // tbl v9.16b, v8.16b, v20.16b
+	WORD $0x4ea91c63 // orr v3.16b, v3.16b, v9.16b
+	FMOVQ 288(R9), F20
+	WORD $0x4e140109 // tbl v9.16b, v8.16b, v20.16b
+	WORD $0x4ea91c84 // orr v4.16b, v4.16b, v9.16b
+	FMOVQ 352(R9), F20
+	WORD $0x4e140109 // tbl v9.16b, v8.16b, v20.16b
+	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
+	FMOVQ 416(R9), F20
+	WORD $0x4e140109 // tbl v9.16b, v8.16b, v20.16b
+	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
+	FMOVQ 480(R9), F20
+	WORD $0x4e140109 // tbl v9.16b, v8.16b, v20.16b
+	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
+	ADD $20, R7, R7
+	CMP R8, R7
+	BLO loop4
+done4:
+	FMOVQ 32(R6), F20
+	WORD $0x4e341c00 // and v0.16b, v0.16b, v20.16b
+	WORD $0x6e2a6c00 // umin v0.16b, v0.16b, v10.16b
+	FMOVQ 96(R6), F20
+	WORD $0x4e341c21 // and v1.16b, v1.16b, v20.16b
+	WORD $0x6e2a6c21 // umin v1.16b, v1.16b, v10.16b
+	VSHL $1, V1.D2, V1.D2
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	FMOVQ 160(R6), F20
+	WORD $0x4e341c42 // and v2.16b, v2.16b, v20.16b
+	WORD $0x6e2a6c42 // umin v2.16b, v2.16b, v10.16b
+	VSHL $2, V2.D2, V2.D2
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
+	FMOVQ 224(R6), F20
+	WORD $0x4e341c63 // and v3.16b, v3.16b, v20.16b
+	WORD $0x6e2a6c63 // umin v3.16b, v3.16b, v10.16b
+	VSHL $3, V3.D2, V3.D2
+	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
+	FMOVQ 288(R6), F20
+	WORD $0x4e341c84 // and v4.16b, v4.16b, v20.16b
+	WORD $0x6e2a6c84 // umin v4.16b, v4.16b, v10.16b
+	VSHL $4, V4.D2, V4.D2
+	WORD $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
+	FMOVQ 352(R6), F20
+	WORD $0x4e341ca5 // and v5.16b, v5.16b, v20.16b
+	WORD $0x6e2a6ca5 // umin v5.16b, v5.16b, v10.16b
+	VSHL $5, V5.D2, V5.D2
+	WORD $0x4ea51c00 // orr v0.16b, v0.16b, v5.16b
+	FMOVQ 416(R6), F20
+	WORD $0x4e341cc6 // and v6.16b, v6.16b, v20.16b
+	WORD $0x6e2a6cc6 // umin v6.16b, v6.16b, v10.16b
+	VSHL $6, V6.D2, V6.D2
+	WORD $0x4ea61c00 // orr v0.16b, v0.16b, v6.16b
+	FMOVQ 480(R6), F20
+	WORD $0x4e341ce7 // and v7.16b, v7.16b, v20.16b
+	WORD $0x6e2a6ce7 // umin v7.16b, v7.16b, v10.16b
+	VSHL $7, V7.D2, V7.D2
+	WORD $0x4ea71c00 // orr v0.16b, v0.16b, v7.16b
+	FMOVQ F0, 32(R5)
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	ADD $0, R2, R7
+	CMP R8, R7
+	BHS done5
+loop5:
+	MOVWU 0(R7), R9
+	ADD R1, R9, R9
+	FMOVQ 4(R7), F8
+	FMOVQ 48(R9), F20
+	WORD $0x4e140109 // tbl v9.16b, v8.16b, v20.16b
+	WORD $0x4ea91c00 // orr v0.16b, v0.16b, v9.16b
+	FMOVQ 112(R9), F20
+	WORD $0x4e140109 // tbl v9.16b, v8.16b, v20.16b
+	WORD $0x4ea91c21 // orr v1.16b, v1.16b, v9.16b
+	FMOVQ 176(R9), F20
+	WORD $0x4e140109 // tbl v9.16b, v8.16b, v20.16b
+	WORD $0x4ea91c42 // orr v2.16b, v2.16b, v9.16b
+	FMOVQ 240(R9), F20
+	WORD $0x4e140109 // tbl v9.16b, v8.16b, v20.16b
+	WORD $0x4ea91c63 // orr v3.16b, v3.16b, v9.16b
+	FMOVQ 304(R9), F20
+	WORD $0x4e140109 // tbl v9.16b, v8.16b, v20.16b
+	WORD $0x4ea91c84 // orr v4.16b, v4.16b, v9.16b
+	FMOVQ 368(R9), F20
+	WORD $0x4e140109 // tbl v9.16b, v8.16b, v20.16b
+	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
+	FMOVQ 432(R9), F20
+	WORD $0x4e140109 // tbl v9.16b, v8.16b, v20.16b
+	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
+	FMOVQ 496(R9), F20
+	WORD $0x4e140109 // tbl v9.16b, v8.16b, v20.16b
+	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
+	ADD $20, R7, R7
+	CMP R8, R7
+	BLO loop5
+done5:
+	FMOVQ 48(R6), F20
+	WORD $0x4e341c00 // and v0.16b, v0.16b, v20.16b
+	WORD $0x6e2a6c00 // umin v0.16b, v0.16b, v10.16b
+	FMOVQ 112(R6), F20
+	WORD $0x4e341c21 // and v1.16b, v1.16b, v20.16b
+	WORD $0x6e2a6c21 // umin v1.16b, v1.16b, v10.16b
+	VSHL $1, V1.D2, V1.D2
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	FMOVQ 176(R6), F20
+	WORD $0x4e341c42 // and v2.16b, v2.16b, v20.16b
+	WORD $0x6e2a6c42 // umin v2.16b, v2.16b, v10.16b
+	VSHL $2, V2.D2, V2.D2
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
+	FMOVQ 240(R6), F20
+	WORD $0x4e341c63 // and v3.16b, v3.16b, v20.16b
+	WORD $0x6e2a6c63 // umin v3.16b, v3.16b, v10.16b
+	VSHL $3, V3.D2, V3.D2
+	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
+	FMOVQ 304(R6), F20
+	WORD $0x4e341c84 // and v4.16b, v4.16b, v20.16b
+	WORD $0x6e2a6c84 // umin v4.16b, v4.16b, v10.16b
+	VSHL $4, V4.D2, V4.D2
+	WORD $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
+	FMOVQ 368(R6), F20
+	WORD $0x4e341ca5 // and v5.16b, v5.16b, v20.16b
+	WORD $0x6e2a6ca5 // umin v5.16b, v5.16b, v10.16b
+	VSHL $5, V5.D2, V5.D2
+	WORD $0x4ea51c00 // orr v0.16b, v0.16b, v5.16b
+	FMOVQ 432(R6), F20
+	WORD $0x4e341cc6 // and v6.16b, v6.16b, v20.16b
+	WORD $0x6e2a6cc6 // umin v6.16b, v6.16b, v10.16b
+	VSHL $6, V6.D2, V6.D2
+	WORD $0x4ea61c00 // orr v0.16b, v0.16b, v6.16b
+	FMOVQ 496(R6), F20
+	WORD $0x4e341ce7 // and v7.16b, v7.16b, v20.16b
+	WORD $0x6e2a6ce7 // umin v7.16b, v7.16b, v10.16b
+	VSHL $7, V7.D2, V7.D2
+	WORD $0x4ea71c00 // orr v0.16b, v0.16b, v7.16b
+	FMOVQ F0, 48(R5)
+	ADD $0, R8, R2
+	ADD $12, R3, R3
+	CMP R4, R3
 	BLO loop1
 done1:
 	RET
@@ -888,14 +1152,10 @@ TEXT ·countNEON(SB), NOSPLIT, $0-32
 	MOVD $64, R12
 	MUL R12, R2, R2
 	ADD R1, R2, R2
-	MOVD $0, R12
-	VDUP R12, V0.S4
-	MOVD $0, R12
-	VDUP R12, V1.S4
-	MOVD $0, R12
-	VDUP R12, V2.S4
-	MOVD $0, R12
-	VDUP R12, V3.S4
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
 	ADD $8128, R1, R3
 	CMP R2, R3
 	BHS done1

@@ -15,7 +15,7 @@ var kernelsByISA = [...]*kernels{
 		deepen:     deepenWasm,
 		mark:       markWasm,
 		accumulate: accumulateWasm,
-		combine:    combineWasm,
+		match:      matchWasm,
 		split:      splitWasm,
 		count:      countWasm,
 		add:        addWasm,
@@ -41,7 +41,7 @@ func markWasm(planes []plane, probes []probe)
 func accumulateWasm(planes []plane)
 
 //go:noescape
-func combineWasm(planes []plane, sets []place)
+func matchWasm(planes []plane, slots []rowBytes, sets []set, pages []page)
 
 //go:noescape
 func splitWasm(planes []plane, steps []step)

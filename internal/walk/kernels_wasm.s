@@ -532,63 +532,274 @@ TEXT ·accumulateWasm(SB), NOSPLIT, $0-24
 	Get R0; Get R1; I64LtU; BrIf $0; End; End
 	RET
 
-TEXT ·combineWasm(SB), NOSPLIT, $0-48
+TEXT ·matchWasm(SB), NOSPLIT, $0-96
 	MOVD planes_base+0(FP), R0
-	MOVD sets_base+24(FP), R1
-	MOVD sets_len+32(FP), R2
-	Get R2; I64Const $4; I64Mul; Set R2
-	Get R2; Get R1; I64Add; Set R2
-	Get R1; Get R2; I64LtU; If; Loop
-	Get R1; I32WrapI64; I64Load32U $0; Set R3
-	Get R3; Get R0; I64Add; Set R3
-	Get R1; I32WrapI64; I64Load32U $4; Set R4
-	Get R4; I64Const $4; I64Mul; Set R4
-	Get R1; I64Const $8; I64Add; Set R1
-	Get R4; Get R1; I64Add; Set R4
+	MOVD slots_base+24(FP), R1
+	MOVD pages_base+72(FP), R2
+	MOVD sets_base+48(FP), R3
+	MOVD sets_len+56(FP), R4
+	Get R4; I64Const $12; I64Mul; Set R4
+	Get R4; Get R3; I64Add; Set R4
+	I32Const $16843009; I32x4Splat; Set V10
+	Get R3; Get R4; I64LtU; If; Loop
+	Get R3; I32WrapI64; I64Load32U $0; Set R5
+	Get R5; Get R0; I64Add; Set R5
+	Get R3; I32WrapI64; I64Load32U $4; Set R6
+	Get R6; Get R1; I64Add; Set R6
+	Get R3; I32WrapI64; I64Load32U $8; Set R8
+	Get R8; I64Const $20; I64Mul; Set R8
+	Get R8; Get R2; I64Add; Set R8
 	I32Const $0; I32x4Splat; Set V0
 	I32Const $0; I32x4Splat; Set V1
 	I32Const $0; I32x4Splat; Set V2
 	I32Const $0; I32x4Splat; Set V3
-	Get R1; Get R4; I64LtU; If; Loop
-	Get R1; I32WrapI64; I64Load32U $0; Set R5
-	Get R5; Get R0; I64Add; Set R5
-	Get R1; I32WrapI64; I64Load32U $4; Set R6
-	Get R6; Get R0; I64Add; Set R6
-	Get R5; I32WrapI64; V128Load $0; Set V8
-	Get V8; Get R6; I32WrapI64; V128Load $0; V128Xor; Set V8
-	Get V0; Get V8; V128Xor; Set V0
-	Get R5; I32WrapI64; V128Load $16; Set V8
-	Get V8; Get R6; I32WrapI64; V128Load $16; V128Xor; Set V8
-	Get V1; Get V8; V128Xor; Set V1
-	Get R5; I32WrapI64; V128Load $32; Set V8
-	Get V8; Get R6; I32WrapI64; V128Load $32; V128Xor; Set V8
-	Get V2; Get V8; V128Xor; Set V2
-	Get R5; I32WrapI64; V128Load $48; Set V8
-	Get V8; Get R6; I32WrapI64; V128Load $48; V128Xor; Set V8
-	Get V3; Get V8; V128Xor; Set V3
-	Get R1; I32WrapI64; I64Load32U $8; Set R5
-	Get R5; Get R0; I64Add; Set R5
-	Get R1; I32WrapI64; I64Load32U $12; Set R6
-	Get R6; Get R0; I64Add; Set R6
-	Get R5; I32WrapI64; V128Load $0; Set V8
-	Get V8; Get R6; I32WrapI64; V128Load $0; V128Xor; Set V8
-	Get V0; Get V8; V128Xor; Set V0
-	Get R5; I32WrapI64; V128Load $16; Set V8
-	Get V8; Get R6; I32WrapI64; V128Load $16; V128Xor; Set V8
-	Get V1; Get V8; V128Xor; Set V1
-	Get R5; I32WrapI64; V128Load $32; Set V8
-	Get V8; Get R6; I32WrapI64; V128Load $32; V128Xor; Set V8
-	Get V2; Get V8; V128Xor; Set V2
-	Get R5; I32WrapI64; V128Load $48; Set V8
-	Get V8; Get R6; I32WrapI64; V128Load $48; V128Xor; Set V8
-	Get V3; Get V8; V128Xor; Set V3
-	Get R1; I64Const $16; I64Add; Set R1
-	Get R1; Get R4; I64LtU; BrIf $0; End; End
-	Get R3; I32WrapI64; Get V0; V128Store $0, $0
-	Get R3; I32WrapI64; Get V1; V128Store $0, $16
-	Get R3; I32WrapI64; Get V2; V128Store $0, $32
-	Get R3; I32WrapI64; Get V3; V128Store $0, $48
-	Get R1; Get R2; I64LtU; BrIf $0; End; End
+	I32Const $0; I32x4Splat; Set V4
+	I32Const $0; I32x4Splat; Set V5
+	I32Const $0; I32x4Splat; Set V6
+	I32Const $0; I32x4Splat; Set V7
+	Get R2; I64Const $0; I64Add; Set R7
+	Get R7; Get R8; I64LtU; If; Loop
+	Get R7; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; Get R1; I64Add; Set R9
+	Get R7; I32WrapI64; V128Load $4; Set V8
+	Get V8; Get R9; I32WrapI64; V128Load $0; I8x16Swizzle; Set V9
+	Get V0; Get V9; V128Or; Set V0
+	Get V8; Get R9; I32WrapI64; V128Load $64; I8x16Swizzle; Set V9
+	Get V1; Get V9; V128Or; Set V1
+	Get V8; Get R9; I32WrapI64; V128Load $128; I8x16Swizzle; Set V9
+	Get V2; Get V9; V128Or; Set V2
+	Get V8; Get R9; I32WrapI64; V128Load $192; I8x16Swizzle; Set V9
+	Get V3; Get V9; V128Or; Set V3
+	Get V8; Get R9; I32WrapI64; V128Load $256; I8x16Swizzle; Set V9
+	Get V4; Get V9; V128Or; Set V4
+	Get V8; Get R9; I32WrapI64; V128Load $320; I8x16Swizzle; Set V9
+	Get V5; Get V9; V128Or; Set V5
+	Get V8; Get R9; I32WrapI64; V128Load $384; I8x16Swizzle; Set V9
+	Get V6; Get V9; V128Or; Set V6
+	Get V8; Get R9; I32WrapI64; V128Load $448; I8x16Swizzle; Set V9
+	Get V7; Get V9; V128Or; Set V7
+	Get R7; I64Const $20; I64Add; Set R7
+	Get R7; Get R8; I64LtU; BrIf $0; End; End
+	Get V0; Get R6; I32WrapI64; V128Load $0; V128And; Set V0
+	Get V0; Get V10; I8x16MinU; Set V0
+	Get V1; Get R6; I32WrapI64; V128Load $64; V128And; Set V1
+	Get V1; Get V10; I8x16MinU; Set V1
+	Get V1; I32Const $1; I64x2Shl; Set V1
+	Get V0; Get V1; V128Or; Set V0
+	Get V2; Get R6; I32WrapI64; V128Load $128; V128And; Set V2
+	Get V2; Get V10; I8x16MinU; Set V2
+	Get V2; I32Const $2; I64x2Shl; Set V2
+	Get V0; Get V2; V128Or; Set V0
+	Get V3; Get R6; I32WrapI64; V128Load $192; V128And; Set V3
+	Get V3; Get V10; I8x16MinU; Set V3
+	Get V3; I32Const $3; I64x2Shl; Set V3
+	Get V0; Get V3; V128Or; Set V0
+	Get V4; Get R6; I32WrapI64; V128Load $256; V128And; Set V4
+	Get V4; Get V10; I8x16MinU; Set V4
+	Get V4; I32Const $4; I64x2Shl; Set V4
+	Get V0; Get V4; V128Or; Set V0
+	Get V5; Get R6; I32WrapI64; V128Load $320; V128And; Set V5
+	Get V5; Get V10; I8x16MinU; Set V5
+	Get V5; I32Const $5; I64x2Shl; Set V5
+	Get V0; Get V5; V128Or; Set V0
+	Get V6; Get R6; I32WrapI64; V128Load $384; V128And; Set V6
+	Get V6; Get V10; I8x16MinU; Set V6
+	Get V6; I32Const $6; I64x2Shl; Set V6
+	Get V0; Get V6; V128Or; Set V0
+	Get V7; Get R6; I32WrapI64; V128Load $448; V128And; Set V7
+	Get V7; Get V10; I8x16MinU; Set V7
+	Get V7; I32Const $7; I64x2Shl; Set V7
+	Get V0; Get V7; V128Or; Set V0
+	Get R5; I32WrapI64; Get V0; V128Store $0, $0
+	I32Const $0; I32x4Splat; Set V0
+	I32Const $0; I32x4Splat; Set V1
+	I32Const $0; I32x4Splat; Set V2
+	I32Const $0; I32x4Splat; Set V3
+	I32Const $0; I32x4Splat; Set V4
+	I32Const $0; I32x4Splat; Set V5
+	I32Const $0; I32x4Splat; Set V6
+	I32Const $0; I32x4Splat; Set V7
+	Get R2; I64Const $0; I64Add; Set R7
+	Get R7; Get R8; I64LtU; If; Loop
+	Get R7; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; Get R1; I64Add; Set R9
+	Get R7; I32WrapI64; V128Load $4; Set V8
+	Get V8; Get R9; I32WrapI64; V128Load $16; I8x16Swizzle; Set V9
+	Get V0; Get V9; V128Or; Set V0
+	Get V8; Get R9; I32WrapI64; V128Load $80; I8x16Swizzle; Set V9
+	Get V1; Get V9; V128Or; Set V1
+	Get V8; Get R9; I32WrapI64; V128Load $144; I8x16Swizzle; Set V9
+	Get V2; Get V9; V128Or; Set V2
+	Get V8; Get R9; I32WrapI64; V128Load $208; I8x16Swizzle; Set V9
+	Get V3; Get V9; V128Or; Set V3
+	Get V8; Get R9; I32WrapI64; V128Load $272; I8x16Swizzle; Set V9
+	Get V4; Get V9; V128Or; Set V4
+	Get V8; Get R9; I32WrapI64; V128Load $336; I8x16Swizzle; Set V9
+	Get V5; Get V9; V128Or; Set V5
+	Get V8; Get R9; I32WrapI64; V128Load $400; I8x16Swizzle; Set V9
+	Get V6; Get V9; V128Or; Set V6
+	Get V8; Get R9; I32WrapI64; V128Load $464; I8x16Swizzle; Set V9
+	Get V7; Get V9; V128Or; Set V7
+	Get R7; I64Const $20; I64Add; Set R7
+	Get R7; Get R8; I64LtU; BrIf $0; End; End
+	Get V0; Get R6; I32WrapI64; V128Load $16; V128And; Set V0
+	Get V0; Get V10; I8x16MinU; Set V0
+	Get V1; Get R6; I32WrapI64; V128Load $80; V128And; Set V1
+	Get V1; Get V10; I8x16MinU; Set V1
+	Get V1; I32Const $1; I64x2Shl; Set V1
+	Get V0; Get V1; V128Or; Set V0
+	Get V2; Get R6; I32WrapI64; V128Load $144; V128And; Set V2
+	Get V2; Get V10; I8x16MinU; Set V2
+	Get V2; I32Const $2; I64x2Shl; Set V2
+	Get V0; Get V2; V128Or; Set V0
+	Get V3; Get R6; I32WrapI64; V128Load $208; V128And; Set V3
+	Get V3; Get V10; I8x16MinU; Set V3
+	Get V3; I32Const $3; I64x2Shl; Set V3
+	Get V0; Get V3; V128Or; Set V0
+	Get V4; Get R6; I32WrapI64; V128Load $272; V128And; Set V4
+	Get V4; Get V10; I8x16MinU; Set V4
+	Get V4; I32Const $4; I64x2Shl; Set V4
+	Get V0; Get V4; V128Or; Set V0
+	Get V5; Get R6; I32WrapI64; V128Load $336; V128And; Set V5
+	Get V5; Get V10; I8x16MinU; Set V5
+	Get V5; I32Const $5; I64x2Shl; Set V5
+	Get V0; Get V5; V128Or; Set V0
+	Get V6; Get R6; I32WrapI64; V128Load $400; V128And; Set V6
+	Get V6; Get V10; I8x16MinU; Set V6
+	Get V6; I32Const $6; I64x2Shl; Set V6
+	Get V0; Get V6; V128Or; Set V0
+	Get V7; Get R6; I32WrapI64; V128Load $464; V128And; Set V7
+	Get V7; Get V10; I8x16MinU; Set V7
+	Get V7; I32Const $7; I64x2Shl; Set V7
+	Get V0; Get V7; V128Or; Set V0
+	Get R5; I32WrapI64; Get V0; V128Store $0, $16
+	I32Const $0; I32x4Splat; Set V0
+	I32Const $0; I32x4Splat; Set V1
+	I32Const $0; I32x4Splat; Set V2
+	I32Const $0; I32x4Splat; Set V3
+	I32Const $0; I32x4Splat; Set V4
+	I32Const $0; I32x4Splat; Set V5
+	I32Const $0; I32x4Splat; Set V6
+	I32Const $0; I32x4Splat; Set V7
+	Get R2; I64Const $0; I64Add; Set R7
+	Get R7; Get R8; I64LtU; If; Loop
+	Get R7; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; Get R1; I64Add; Set R9
+	Get R7; I32WrapI64; V128Load $4; Set V8
+	Get V8; Get R9; I32WrapI64; V128Load $32; I8x16Swizzle; Set V9
+	Get V0; Get V9; V128Or; Set V0
+	Get V8; Get R9; I32WrapI64; V128Load $96; I8x16Swizzle; Set V9
+	Get V1; Get V9; V128Or; Set V1
+	Get V8; Get R9; I32WrapI64; V128Load $160; I8x16Swizzle; Set V9
+	Get V2; Get V9; V128Or; Set V2
+	Get V8; Get R9; I32WrapI64; V128Load $224; I8x16Swizzle; Set V9
+	Get V3; Get V9; V128Or; Set V3
+	Get V8; Get R9; I32WrapI64; V128Load $288; I8x16Swizzle; Set V9
+	Get V4; Get V9; V128Or; Set V4
+	Get V8; Get R9; I32WrapI64; V128Load $352; I8x16Swizzle; Set V9
+	Get V5; Get V9; V128Or; Set V5
+	Get V8; Get R9; I32WrapI64; V128Load $416; I8x16Swizzle; Set V9
+	Get V6; Get V9; V128Or; Set V6
+	Get V8; Get R9; I32WrapI64; V128Load $480; I8x16Swizzle; Set V9
+	Get V7; Get V9; V128Or; Set V7
+	Get R7; I64Const $20; I64Add; Set R7
+	Get R7; Get R8; I64LtU; BrIf $0; End; End
+	Get V0; Get R6; I32WrapI64; V128Load $32; V128And; Set V0
+	Get V0; Get V10; I8x16MinU; Set V0
+	Get V1; Get R6; I32WrapI64; V128Load $96; V128And; Set V1
+	Get V1; Get V10; I8x16MinU; Set V1
+	Get V1; I32Const $1; I64x2Shl; Set V1
+	Get V0; Get V1; V128Or; Set V0
+	Get V2; Get R6; I32WrapI64; V128Load $160; V128And; Set V2
+	Get V2; Get V10; I8x16MinU; Set V2
+	Get V2; I32Const $2; I64x2Shl; Set V2
+	Get V0; Get V2; V128Or; Set V0
+	Get V3; Get R6; I32WrapI64; V128Load $224; V128And; Set V3
+	Get V3; Get V10; I8x16MinU; Set V3
+	Get V3; I32Const $3; I64x2Shl; Set V3
+	Get V0; Get V3; V128Or; Set V0
+	Get V4; Get R6; I32WrapI64; V128Load $288; V128And; Set V4
+	Get V4; Get V10; I8x16MinU; Set V4
+	Get V4; I32Const $4; I64x2Shl; Set V4
+	Get V0; Get V4; V128Or; Set V0
+	Get V5; Get R6; I32WrapI64; V128Load $352; V128And; Set V5
+	Get V5; Get V10; I8x16MinU; Set V5
+	Get V5; I32Const $5; I64x2Shl; Set V5
+	Get V0; Get V5; V128Or; Set V0
+	Get V6; Get R6; I32WrapI64; V128Load $416; V128And; Set V6
+	Get V6; Get V10; I8x16MinU; Set V6
+	Get V6; I32Const $6; I64x2Shl; Set V6
+	Get V0; Get V6; V128Or; Set V0
+	Get V7; Get R6; I32WrapI64; V128Load $480; V128And; Set V7
+	Get V7; Get V10; I8x16MinU; Set V7
+	Get V7; I32Const $7; I64x2Shl; Set V7
+	Get V0; Get V7; V128Or; Set V0
+	Get R5; I32WrapI64; Get V0; V128Store $0, $32
+	I32Const $0; I32x4Splat; Set V0
+	I32Const $0; I32x4Splat; Set V1
+	I32Const $0; I32x4Splat; Set V2
+	I32Const $0; I32x4Splat; Set V3
+	I32Const $0; I32x4Splat; Set V4
+	I32Const $0; I32x4Splat; Set V5
+	I32Const $0; I32x4Splat; Set V6
+	I32Const $0; I32x4Splat; Set V7
+	Get R2; I64Const $0; I64Add; Set R7
+	Get R7; Get R8; I64LtU; If; Loop
+	Get R7; I32WrapI64; I64Load32U $0; Set R9
+	Get R9; Get R1; I64Add; Set R9
+	Get R7; I32WrapI64; V128Load $4; Set V8
+	Get V8; Get R9; I32WrapI64; V128Load $48; I8x16Swizzle; Set V9
+	Get V0; Get V9; V128Or; Set V0
+	Get V8; Get R9; I32WrapI64; V128Load $112; I8x16Swizzle; Set V9
+	Get V1; Get V9; V128Or; Set V1
+	Get V8; Get R9; I32WrapI64; V128Load $176; I8x16Swizzle; Set V9
+	Get V2; Get V9; V128Or; Set V2
+	Get V8; Get R9; I32WrapI64; V128Load $240; I8x16Swizzle; Set V9
+	Get V3; Get V9; V128Or; Set V3
+	Get V8; Get R9; I32WrapI64; V128Load $304; I8x16Swizzle; Set V9
+	Get V4; Get V9; V128Or; Set V4
+	Get V8; Get R9; I32WrapI64; V128Load $368; I8x16Swizzle; Set V9
+	Get V5; Get V9; V128Or; Set V5
+	Get V8; Get R9; I32WrapI64; V128Load $432; I8x16Swizzle; Set V9
+	Get V6; Get V9; V128Or; Set V6
+	Get V8; Get R9; I32WrapI64; V128Load $496; I8x16Swizzle; Set V9
+	Get V7; Get V9; V128Or; Set V7
+	Get R7; I64Const $20; I64Add; Set R7
+	Get R7; Get R8; I64LtU; BrIf $0; End; End
+	Get V0; Get R6; I32WrapI64; V128Load $48; V128And; Set V0
+	Get V0; Get V10; I8x16MinU; Set V0
+	Get V1; Get R6; I32WrapI64; V128Load $112; V128And; Set V1
+	Get V1; Get V10; I8x16MinU; Set V1
+	Get V1; I32Const $1; I64x2Shl; Set V1
+	Get V0; Get V1; V128Or; Set V0
+	Get V2; Get R6; I32WrapI64; V128Load $176; V128And; Set V2
+	Get V2; Get V10; I8x16MinU; Set V2
+	Get V2; I32Const $2; I64x2Shl; Set V2
+	Get V0; Get V2; V128Or; Set V0
+	Get V3; Get R6; I32WrapI64; V128Load $240; V128And; Set V3
+	Get V3; Get V10; I8x16MinU; Set V3
+	Get V3; I32Const $3; I64x2Shl; Set V3
+	Get V0; Get V3; V128Or; Set V0
+	Get V4; Get R6; I32WrapI64; V128Load $304; V128And; Set V4
+	Get V4; Get V10; I8x16MinU; Set V4
+	Get V4; I32Const $4; I64x2Shl; Set V4
+	Get V0; Get V4; V128Or; Set V0
+	Get V5; Get R6; I32WrapI64; V128Load $368; V128And; Set V5
+	Get V5; Get V10; I8x16MinU; Set V5
+	Get V5; I32Const $5; I64x2Shl; Set V5
+	Get V0; Get V5; V128Or; Set V0
+	Get V6; Get R6; I32WrapI64; V128Load $432; V128And; Set V6
+	Get V6; Get V10; I8x16MinU; Set V6
+	Get V6; I32Const $6; I64x2Shl; Set V6
+	Get V0; Get V6; V128Or; Set V0
+	Get V7; Get R6; I32WrapI64; V128Load $496; V128And; Set V7
+	Get V7; Get V10; I8x16MinU; Set V7
+	Get V7; I32Const $7; I64x2Shl; Set V7
+	Get V0; Get V7; V128Or; Set V0
+	Get R5; I32WrapI64; Get V0; V128Store $0, $48
+	Get R8; I64Const $0; I64Add; Set R2
+	Get R3; I64Const $12; I64Add; Set R3
+	Get R3; Get R4; I64LtU; BrIf $0; End; End
 	RET
 
 TEXT ·splitWasm(SB), NOSPLIT, $0-48

@@ -36,14 +36,14 @@ type sieve struct {
 	features []feature
 	byColumn []*feature // nil for a column that no tree reads
 	trees    []sieveTree
-	planes   int // that a block needs
-	toggles  int // thresholds in all sets
+
+	planes, slots int // that a block needs
+	sets, pages   int // in all trees
 }
 
 type sieveTree struct {
-	// sets makes the planes of the splits by category. For each it lists where the plane goes, a
-	// count, and the places of that many thresholds; a row that passes an odd number goes right.
-	sets    []place
+	sets    []set
+	pages   []page
 	steps   []step // parents first
 	windows []window
 	output  int
@@ -55,10 +55,10 @@ type window struct {
 	values  []float32 // by output, then by count; with room to read windowSize from any start
 }
 
-// maxPlanes keeps the memory that each thread needs within 16 MB.
+// maxPlanes keeps the planes and slots that each thread needs within 16 MB.
 const maxPlanes = 1 << 18
 
-// newSieve returns nil if the model needs more than maxPlanes.
+// newSieve returns nil if the model needs more memory than maxPlanes.
 func newSieve(m *model.Model) *sieve {
 	leaves, values := 0, windowSize
 	for i := range m.NumTrees() {
@@ -66,11 +66,11 @@ func newSieve(m *model.Model) *sieve {
 		leaves = max(leaves, t.NumLeaves())
 		values += (t.NumLeaves() + 2*(t.NumLeaves()/windowStride)) * t.Width()
 	}
-	b := sieveBuilder{thresholds: newThresholds(1 + leaves), values: make([]float32, 0, values)}
+	b := sieveBuilder{thresholds: newThresholds(1 + leaves), codes: newCodes(), values: make([]float32, 0, values)}
 	s := &sieve{trees: make([]sieveTree, m.NumTrees())}
 	for i := range s.trees {
 		s.trees[i] = b.tree(m.Tree(i))
-		if s.planes = b.thresholds.planes() + compareUnroll; s.planes > maxPlanes {
+		if s.planes = b.thresholds.planes() + compareUnroll; s.planes+b.codes.bytes/planeBytes > maxPlanes {
 			return nil
 		}
 	}
@@ -78,10 +78,12 @@ func newSieve(m *model.Model) *sieve {
 	s.features, moved = b.thresholds.arrange()
 	for i := range s.trees {
 		s.trees[i].move(moved)
-		s.toggles += len(s.trees[i].sets)
+		s.sets, s.pages = s.sets+len(s.trees[i].sets), s.pages+len(s.trees[i].pages)
 	}
+	s.slots = b.codes.slots
 	s.byColumn = make([]*feature, m.NumFeatures())
 	for i, f := range s.features {
+		s.features[i].coded = b.codes.features[f.column]
 		s.byColumn[f.column] = &s.features[i]
 	}
 	return s
@@ -93,41 +95,36 @@ func (t *sieveTree) move(moved []place) {
 		s := &t.steps[i]
 		s.right, s.missing = moved[s.right/planeBytes], moved[s.missing/planeBytes]
 	}
-	for sets := t.sets; len(sets) > 0; sets = sets[2+sets[1]:] {
-		for i, at := range sets[2:][:sets[1]] {
-			sets[2+i] = moved[at/planeBytes]
-		}
-	}
 }
 
 type sieveBuilder struct {
 	thresholds *thresholds
+	codes      *codes
 	values     []float32 // all windows' tables
 
 	// Of the current tree:
 	leaves []int32 // from left to right
 	spans  []span  // by node
 	queue  []int
-	sets   []place
 }
 
 // A span is the leaves below a node.
 type span struct{ start, end int }
 
 func (b *sieveBuilder) tree(t *model.Tree) sieveTree {
-	b.leaves, b.sets, b.queue = b.leaves[:0], b.sets[:0], append(b.queue[:0], 0)
+	b.leaves, b.queue = b.leaves[:0], append(b.queue[:0], 0)
 	b.spans = append(b.spans[:0], make([]span, t.NumNodes())...)
 	b.countLeaves(t, 0)
 
 	// Level by level, so that a step seldom waits for the one before it.
-	steps := make([]step, 0, len(b.leaves)-1)
+	s := sieveTree{steps: make([]step, 0, len(b.leaves)-1), windows: b.windows(t), output: t.Output()}
 	for i := 0; i < len(b.queue); i++ {
 		if n := t.Node(b.queue[i]); !n.IsLeaf() {
-			steps = append(steps, b.step(t, n))
+			b.appendStep(&s, t, n)
 			b.queue = append(b.queue, n.Left(), n.Right())
 		}
 	}
-	return sieveTree{sets: append([]place(nil), b.sets...), steps: steps, windows: b.windows(t), output: t.Output()}
+	return s
 }
 
 func (b *sieveBuilder) countLeaves(t *model.Tree, at int) {
@@ -141,7 +138,7 @@ func (b *sieveBuilder) countLeaves(t *model.Tree, at int) {
 	b.spans[at] = span{start, len(b.leaves)}
 }
 
-func (b *sieveBuilder) step(t *model.Tree, n model.Node) step {
+func (b *sieveBuilder) appendStep(to *sieveTree, t *model.Tree, n model.Node) {
 	left, right := b.spans[n.Left()], b.spans[n.Right()]
 	s := step{start: bound(left.start), middle: bound(right.start)}
 	if right.end < len(b.leaves) {
@@ -151,33 +148,13 @@ func (b *sieveBuilder) step(t *model.Tree, n model.Node) step {
 		s.missing = b.thresholds.missing(n.Feature())
 	}
 	if n.IsCategorical() {
-		s.right = s.middle // which is free until this step
-		b.appendSet(s.right, n.Feature(), t.Categories(n))
+		s.right = s.middle                // which is free until this step
+		b.thresholds.missing(n.Feature()) // lists the feature
+		b.codes.appendSet(to, s.right, n.Feature(), t.Categories(n))
 	} else {
 		s.right = b.thresholds.atLeast(n.Feature(), n.Threshold())
 	}
-	return s
-}
-
-// setUnroll divides the count of every set's thresholds.
-const setUnroll = 4
-
-// appendSet turns each run of consecutive codes into a threshold where it starts and one after its end.
-func (b *sieveBuilder) appendSet(at place, feature int, codes []int32) {
-	b.sets = append(b.sets, at, 0)
-	start := len(b.sets)
-	for i, code := range codes {
-		if i == 0 || codes[i-1] != code-1 {
-			b.sets = append(b.sets, b.thresholds.atLeast(feature, float32(code)))
-		}
-		if i == len(codes)-1 || codes[i+1] != code+1 {
-			b.sets = append(b.sets, b.thresholds.atLeast(feature, float32(code+1)))
-		}
-	}
-	for (len(b.sets)-start)%setUnroll != 0 {
-		b.sets = append(b.sets, noRows)
-	}
-	b.sets[start-1] = place(len(b.sets) - start)
+	to.steps = append(to.steps, s)
 }
 
 func (b *sieveBuilder) windows(t *model.Tree) []window {

@@ -48,11 +48,15 @@ func (b *block) rankSparse(s *Sparse) {
 	b.rows = s.rows()
 	features, byColumn, planes := b.sieve.features, b.sieve.byColumn, b.planes
 	clear(planes[everyRow/planeBytes+1:])
+	b.clearSlots()
 	for row := range b.rows {
 		columns, values := s.row(row)
 		for j, column := range columns {
 			if f := byColumn[column]; f != nil {
 				planes[f.first+f.search.rank(values[j])].put(uint(row), 1)
+				if f.coded != nil {
+					f.coded.put(b.slots, uint(row), values[j])
+				}
 			}
 		}
 	}

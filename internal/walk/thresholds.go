@@ -13,6 +13,7 @@ type feature struct {
 	first      int       // of its planes
 	thresholds []float32 // with room for compare
 	search     search
+	coded      *codedFeature // nil unless it is split by category
 }
 
 func (f *feature) planes(all []plane) []plane { return all[f.first:][:1+len(f.thresholds)] }
@@ -110,7 +111,7 @@ func (t *thresholds) arrange() (features []feature, moved []place) {
 		}
 		if i+1 == len(keys) || keys[i+1]>>32 != key>>32 {
 			ascending = slices.Grow(ascending, compareUnroll)
-			features = append(features, feature{int(key >> 32), at - len(ascending), ascending, newSearch(ascending)})
+			features = append(features, feature{int(key >> 32), at - len(ascending), ascending, newSearch(ascending), nil})
 			ascending = nil
 		}
 	}

@@ -12,7 +12,8 @@ const (
 	probeBytes    = 4
 	windowSize    = 256
 	fanOut        = 17
-	setUnroll     = 4
+	setBytes      = 12
+	pageBytes     = 20
 )
 
 // A kernel is the assembly form of the function of the same name in walk/kernels.go, which documents it.
@@ -28,7 +29,7 @@ var kernels = []kernel{
 	{"deepen", "probes []probe, level []searchNode, values *column", deepen},
 	{"mark", "planes []plane, probes []probe", mark},
 	{"accumulate", "planes []plane", accumulate},
-	{"combine", "planes []plane, sets []place", combine},
+	{"match", "planes []plane, slots []rowBytes, sets []set, pages []page", match},
 	{"split", "planes []plane, steps []step", split},
 	{"count", "counts *counts, bounds []plane", count},
 	{"add", "sums []float32, counts *counts, table []float32", add},
@@ -180,31 +181,46 @@ func accumulate(f *function) {
 	})
 }
 
-func combine(f *function) {
-	const pair vector = 8
-	planes := f.word("planes_base")
-	next, end := f.slice("sets", 4)
-	result, setEnd, a, b := f.scalar(), f.scalar(), f.scalar(), f.scalar()
-	f.while(next, end, func() {
-		f.place(result, planes, next.at(0))
-		f.loadUint32(setEnd, next.at(4))
-		f.multiply(setEnd, setEnd, 4)
-		f.addConstant(next, next, 8)
-		f.add(setEnd, setEnd, next)
-		f.acrossPlane(func(v vector, _ int) { f.fill(v, 0) })
-		f.while(next, setEnd, func() {
-			for i := 0; i < setUnroll; i += 2 {
-				f.place(a, planes, next.at(4*i))
-				f.place(b, planes, next.at(4*i+4))
-				f.acrossPlane(func(v vector, offset int) {
-					f.load(pair, a.at(offset))
-					f.apply(xor, pair, pair, b.at(offset))
-					f.apply(xor, v, v, pair)
-				})
+// match gathers in the vectors 0 to 7 the byte of the set that each row's code lies in. Their rows
+// are those of the bits 0 to 7 of a plane's bytes.
+func match(f *function) {
+	const table, found, ones vector = 8, 9, 10
+	planes, slots, first := f.word("planes_base"), f.word("slots_base"), f.word("pages_base")
+	set, end := f.slice("sets", setBytes)
+	plane, bits, page, pagesEnd, indices := f.scalar(), f.scalar(), f.scalar(), f.scalar(), f.scalar()
+	f.fill(ones, 0x01010101)
+	f.while(set, end, func() {
+		f.place(plane, planes, set.at(0))
+		f.place(bits, slots, set.at(4))
+		f.loadUint32(pagesEnd, set.at(8))
+		f.multiply(pagesEnd, pagesEnd, pageBytes)
+		f.add(pagesEnd, pagesEnd, first)
+		f.acrossPlane(func(_ vector, offset int) {
+			for v := range vector(8) {
+				f.fill(v, 0)
 			}
-			f.addConstant(next, next, 4*setUnroll)
+			f.addConstant(page, first, 0)
+			f.while(page, pagesEnd, func() {
+				f.place(indices, slots, page.at(0))
+				f.broadcastBytes(table, page.at(4))
+				for v := range vector(8) {
+					f.apply(shuffle, found, table, indices.at(int(v)*planeBytes+offset))
+					f.apply(or, v, v, found)
+				}
+				f.addConstant(page, page, pageBytes)
+			})
+			for v := range vector(8) {
+				f.apply(and, v, v, bits.at(int(v)*planeBytes+offset))
+				f.apply(leastBytes, v, v, ones)
+				if v > 0 {
+					f.shift(v, v, int(v))
+					f.apply(or, 0, 0, v)
+				}
+			}
+			f.store(plane.at(offset), 0)
 		})
-		f.acrossPlane(func(v vector, offset int) { f.store(result.at(offset), v) })
+		f.addConstant(first, pagesEnd, 0)
+		f.addConstant(set, set, setBytes)
 	})
 }
 

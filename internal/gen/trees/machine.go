@@ -25,8 +25,10 @@ const (
 	or
 	xor
 	addFloats
-	atLeast // all ones where a ≥ b as floats, which is false for NaN
-	average // of unsigned 16-bit numbers, rounded up
+	atLeast    // all ones where a ≥ b as floats, which is false for NaN
+	average    // of unsigned 16-bit numbers, rounded up
+	leastBytes // unsigned
+	shuffle    // each byte of b picks one of the 16 in its part of a, or 0 if it is 0x80
 )
 
 // A machine prints the few instructions that the kernels are made of, as Go assembly.
@@ -56,6 +58,8 @@ type machine interface {
 
 	// broadcast loads one float into every lane.
 	broadcast(dst vector, from address)
+	// broadcastBytes loads 16 bytes into every part of that size.
+	broadcastBytes(dst vector, from address)
 	// loadColumns reads four floats from as many rows as a vector has lanes, and leaves each column in
 	// one of the vectors 0 to 3. It advances row past them, and may change the vectors 4 to 7.
 	loadColumns(row, stride scalar)

@@ -41,6 +41,10 @@ func (m *neon) load(dst vector, from address) {
 func (m *neon) store(to address, v vector) { m.Op("FMOVQ F%d, %d(R%d)", v, to.offset, to.base) }
 
 func (m *neon) fill(dst vector, everyLane uint32) {
+	if everyLane == 0 {
+		m.Op("VMOVI $0, V%d.B16", dst)
+		return
+	}
 	m.constant(12, int(everyLane))
 	m.Op("VDUP R12, V%d.S4", dst)
 }
@@ -49,6 +53,8 @@ func (m *neon) broadcast(dst vector, from address) {
 	m.addConstant(12, from.base, from.offset)
 	m.Op("VLD1R (R12), [V%d.S4]", dst)
 }
+
+func (m *neon) broadcastBytes(dst vector, from address) { m.load(dst, from) }
 
 func (m *neon) multiply(dst, a scalar, factor int) {
 	m.constant(12, factor)
@@ -79,12 +85,14 @@ var neonOperations = [...]struct {
 	name, lanes string
 	opcode      int
 }{
-	and:       {"and", "16b", 0x4e201c00},
-	or:        {"orr", "16b", 0x4ea01c00},
-	xor:       {"eor", "16b", 0x6e201c00},
-	addFloats: {"fadd", "4s", 0x4e20d400},
-	atLeast:   {"fcmge", "4s", 0x6e20e400},
-	average:   {"urhadd", "8h", 0x6e601400},
+	and:        {"and", "16b", 0x4e201c00},
+	or:         {"orr", "16b", 0x4ea01c00},
+	xor:        {"eor", "16b", 0x6e201c00},
+	addFloats:  {"fadd", "4s", 0x4e20d400},
+	atLeast:    {"fcmge", "4s", 0x6e20e400},
+	average:    {"urhadd", "8h", 0x6e601400},
+	leastBytes: {"umin", "16b", 0x6e206c00},
+	shuffle:    {"tbl", "16b", 0x4e000000},
 }
 
 func (m *neon) apply(op operation, dst, a vector, operand operand) {

@@ -78,6 +78,7 @@ func (m wasm) fill(dst vector, everyLane uint32) {
 
 var wasmOperations = [...]string{
 	and: "V128And", or: "V128Or", xor: "V128Xor", addFloats: "F32x4Add", atLeast: "F32x4Ge", average: "I16x8AvgrU",
+	leastBytes: "I8x16MinU", shuffle: "I8x16Swizzle",
 }
 
 func (m wasm) apply(op operation, dst, a vector, b operand) {
@@ -95,6 +96,8 @@ func (m wasm) shift(dst, a vector, bits int) {
 func (m wasm) broadcast(dst vector, from address) {
 	m.code(read("F32Load", from), "F32x4Splat", setVector(dst))
 }
+
+func (m wasm) broadcastBytes(dst vector, from address) { m.load(dst, from) }
 
 func (m wasm) rank(dst scalar, value vector, keys []operand) {
 	for i := 0; i < len(keys); i += 2 {

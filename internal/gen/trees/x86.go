@@ -12,15 +12,15 @@ type avx2 struct {
 	*source.File
 	bytes      int
 	prefix     string // of vector registers
-	insert     string // the instruction that loads 128 bits of a vector
+	part       string // how instructions name 128 bits of a vector
 	operations []string
 	loops      int
 }
 
 func newAVX2(out *source.File) machine {
 	return &avx2{
-		File: out, bytes: 32, prefix: "Y", insert: "VINSERTF128",
-		operations: []string{"VPAND", "VPOR", "VPXOR", "VADDPS", compareAtLeast, "VPAVGW"},
+		File: out, bytes: 32, prefix: "Y", part: "F128",
+		operations: []string{"VPAND", "VPOR", "VPXOR", "VADDPS", compareAtLeast, "VPAVGW", "VPMINUB", "VPSHUFB"},
 	}
 }
 
@@ -83,6 +83,10 @@ func (m *avx2) load(dst vector, from address)        { m.op("VMOVUPS %s, %s", fr
 func (m *avx2) store(to address, v vector)           { m.op("VMOVUPS %s, %s", v, to) }
 func (m *avx2) broadcast(dst vector, from address)   { m.op("VBROADCASTSS %s, %s", from, dst) }
 
+func (m *avx2) broadcastBytes(dst vector, from address) {
+	m.op("VBROADCAST%s %s, %s", m.part, from, dst)
+}
+
 func (m *avx2) fill(dst vector, everyLane uint32) {
 	if everyLane == 0 {
 		m.apply(xor, dst, dst, dst)
@@ -111,7 +115,7 @@ func (m *avx2) loadColumns(row, stride scalar) {
 		if v := vector(i % 4); i < 4 {
 			m.op("VMOVUPS %s, X%s", row.at(0), i)
 		} else {
-			m.op("%s $%s, %s, %s, %[4]s", m.insert, i/4, row.at(0), v)
+			m.op("VINSERT%s $%s, %s, %s, %[4]s", m.part, i/4, row.at(0), v)
 		}
 		m.add(row, row, stride)
 	}
@@ -171,8 +175,8 @@ type avx512 struct{ avx2 }
 
 func newAVX512(out *source.File) machine {
 	return &avx512{avx2{
-		File: out, bytes: 64, prefix: "Z", insert: "VINSERTF32X4",
-		operations: []string{"VPANDQ", "VPORQ", "VPXORQ", "VADDPS", compareAtLeast, "VPAVGW"},
+		File: out, bytes: 64, prefix: "Z", part: "F32X4",
+		operations: []string{"VPANDQ", "VPORQ", "VPXORQ", "VADDPS", compareAtLeast, "VPAVGW", "VPMINUB", "VPSHUFB"},
 	}}
 }
 
