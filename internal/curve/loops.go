@@ -1,11 +1,9 @@
-//go:build !(wasm && go1.27) || purego
-
 package curve
 
 import "github.com/xgeval/xgeval/internal/scoresort"
 
-// These loops are where the time goes; internal/gen/loops translates them for WebAssembly. They do what Grid.Fix
-// and Grid.Units do, but few weights have a fraction of a unit, and so they leave that part to a branch.
+// These loops are where the time goes. They do what Grid.Fix and Grid.Units do, but few weights have a fraction
+// of a unit, and so they leave that part to a branch.
 
 // addWeights adds the weights of the rows to passed.
 func addWeights[F Float](rows []Row[F], g *Grid, passed *weights) {

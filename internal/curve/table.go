@@ -2,7 +2,7 @@ package curve
 
 import (
 	"math"
-	"sort"
+	"slices"
 
 	"github.com/xgeval/xgeval/internal/scoresort"
 	"github.com/xgeval/xgeval/internal/simd"
@@ -14,25 +14,26 @@ type Table[F Float] struct {
 	Heaviest         float64 // the largest weight
 
 	parts    []part[F]
+	firsts   []int // the first row of each part
 	rows     int
 	weighted bool
 }
 
 type part[F Float] struct {
 	scores, labels, weights []F
-	first, rows             int
+	rows                    int
 }
 
 // Reset empties the table, for rows of the given shape.
 func (t *Table[F]) Reset(columns, targets int) {
 	clear(t.parts)
-	*t = Table[F]{Columns: columns, Targets: targets, parts: t.parts[:0]}
+	*t = Table[F]{Columns: columns, Targets: targets, parts: t.parts[:0], firsts: t.firsts[:0]}
 }
 
 // Append adds rows, without copying them. No weights means weights of 1.
 func (t *Table[F]) Append(scores, labels, weights []F) {
 	rows := len(labels) / t.Targets
-	t.parts = append(t.parts, part[F]{scores, labels, weights, t.rows, rows})
+	t.parts, t.firsts = append(t.parts, part[F]{scores, labels, weights, rows}), append(t.firsts, t.rows)
 	t.rows, t.weighted = t.rows+rows, t.weighted || len(weights) > 0
 }
 
@@ -71,8 +72,8 @@ func (c *column[F]) locate(row int) (*part[F], int) {
 	if row >= c.rows {
 		row -= c.rows
 	}
-	p := &c.parts[sort.Search(len(c.parts), func(i int) bool { return c.parts[i].first+c.parts[i].rows > row })]
-	return p, row - p.first
+	next, _ := slices.BinarySearch(c.firsts, row+1)
+	return &c.parts[next-1], row - c.firsts[next-1]
 }
 
 func (c *column[F]) Scores(from int, buffer []F) []F {

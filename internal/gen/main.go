@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 
 	"github.com/xgeval/xgeval/internal/gen/emit"
-	"github.com/xgeval/xgeval/internal/gen/loops"
 	"github.com/xgeval/xgeval/internal/gen/source"
 	"github.com/xgeval/xgeval/internal/gen/trees"
 )
@@ -19,7 +18,6 @@ const root = "../.."
 var generators = []func(root string) (source.Files, error){
 	emit.Formulas,
 	trees.Generate,
-	loops.Generate,
 }
 
 func generate() (source.Files, error) {

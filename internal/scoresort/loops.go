@@ -1,11 +1,8 @@
-//go:build !(wasm && go1.27) || purego
-
 package scoresort
 
 import "math"
 
-// These loops are where the time goes; internal/gen/loops translates them for WebAssembly.
-// Inlined, the short ones would lose their registers to the caller.
+// These loops are where the time goes. Inlined, the short ones would lose their registers to the caller.
 
 func rowRange[F Float](rows []Row[F]) (uint64, uint64) {
 	least, most := uint64(1<<64-1), uint64(0)

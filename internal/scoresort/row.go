@@ -45,12 +45,7 @@ func (r *Row[F]) Key() uint64 {
 func (r *Row[F]) Weight() F { return r[1] }
 
 // Sign returns the sign bit of the weight.
-func (r *Row[F]) Sign() int {
-	if unsafe.Sizeof(r[0]) == 4 {
-		return int(bitsOf(r[1]) >> 31)
-	}
-	return int(bitsOf(r[1]) >> 63)
-}
+func (r *Row[F]) Sign() int { return int(bitsOf(r[1]) >> (8*unsafe.Sizeof(r[1]) - 1)) }
 
 // RunEnd returns the index after the last of the sorted rows that tie with row i.
 func RunEnd[F Float](rows []Row[F], i int) int {
