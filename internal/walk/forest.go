@@ -26,7 +26,7 @@ type Forest struct {
 
 	// Each layout is built on first use: many programs only ever need one of them.
 	descent func() *descent
-	sieve   func() *sieve // nil if the model has too many thresholds
+	sieve   func() *sieve // nil if a block would need too much memory
 
 	blocks sync.Pool
 	blanks sync.Pool // of rows in which every value is missing

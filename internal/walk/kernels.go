@@ -29,8 +29,7 @@ func cut(strip []column, values []float32, columns, rows int) {
 	}
 }
 
-// compareUnroll is the most planes that compare makes at a time. It may read up to that many thresholds
-// too many, less one, and overwrite their planes.
+// compare may go on to the next multiple of compareUnroll, reading thresholds and overwriting planes.
 const compareUnroll = 4
 
 // compare makes for each threshold the plane of the rows that are at or above it.

@@ -2,11 +2,8 @@ package walk
 
 import "math"
 
-// The ordinals of −Inf and +Inf. Those of NaNs lie outside them.
-const (
-	lowest  uint32 = 0x007fffff
-	highest uint32 = 0xff800000
-)
+// lowest is the ordinal of −Inf.
+const lowest uint32 = 0x007fffff
 
 // ordinal maps the bits of floats to integers of the same order.
 func ordinal(bits uint32) uint32 { return bits ^ (uint32(int32(bits)>>31) | 1<<31) }

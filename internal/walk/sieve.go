@@ -34,7 +34,7 @@ const (
 // sieve holds all trees for sifting.
 type sieve struct {
 	features []feature
-	byColumn []*feature // nil for a column that no tree reads
+	byColumn []int32 // 1 + the index in features, or 0 for a column that no tree reads
 	trees    []sieveTree
 
 	planes, slots int // that a block needs
@@ -81,10 +81,10 @@ func newSieve(m *model.Model) *sieve {
 		s.sets, s.pages = s.sets+len(s.trees[i].sets), s.pages+len(s.trees[i].pages)
 	}
 	s.slots = b.codes.slots
-	s.byColumn = make([]*feature, m.NumFeatures())
+	s.byColumn = make([]int32, m.NumFeatures())
 	for i, f := range s.features {
 		s.features[i].coded = b.codes.features[f.column]
-		s.byColumn[f.column] = &s.features[i]
+		s.byColumn[f.column] = int32(1 + i)
 	}
 	return s
 }

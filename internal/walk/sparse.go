@@ -52,7 +52,8 @@ func (b *block) rankSparse(s *Sparse) {
 	for row := range b.rows {
 		columns, values := s.row(row)
 		for j, column := range columns {
-			if f := byColumn[column]; f != nil {
+			if number := byColumn[column]; number > 0 {
+				f := &features[number-1]
 				planes[f.first+f.search.rank(values[j])].put(uint(row), 1)
 				if f.coded != nil {
 					f.coded.put(b.slots, uint(row), values[j])
