@@ -1,4 +1,4 @@
-"""Time the metrics that sort against XGBoost and scikit-learn, on one core, and check that the values agree."""
+"""Time the metrics that sort against XGBoost and scikit-learn on one core, and compare their values."""
 
 from __future__ import annotations
 

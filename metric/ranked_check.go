@@ -41,7 +41,7 @@ func labelFault(m *Metric, label float64, classes int, grouped bool) fault {
 		allowed = linearGain
 	case kind.isListwise():
 		allowed = relevantOrNot
-	case kind == medianSignificance || (kind.isArea() && !(grouped && kind == rocArea)):
+	case kind == medianSignificance || (kind.isArea() && (kind != rocArea || !grouped)):
 		allowed = binaryLabel
 	}
 	return fault{FieldLabel, -1, label, allowed(label)}

@@ -130,7 +130,8 @@ func (s *rowStore[F]) checkpoint() (undo func()) {
 	last := slices.Clone(s.parts[from:])
 	return func() {
 		clear(s.parts[from:])
-		saved.parts = append(s.parts[:from], last...)
+		s.parts = append(s.parts[:from], last...)
+		saved.parts = s.parts
 		*s = saved
 	}
 }

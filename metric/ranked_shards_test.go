@@ -129,9 +129,6 @@ func TestRankedBitsAreTheSameWithEveryInstructionSet(t *testing.T) {
 }
 
 func TestRankedBitsAreTheSameOnSeveralThreads(t *testing.T) {
-	if runtime.GOARCH == "wasm" {
-		t.Skip("one thread")
-	}
 	assert.Equal(t, rankedBits[float32](t, cpu.Options{Threads: 1, ISA: "portable"}, 140_000), rankedBits[float32](t, cpu.Options{Threads: 3}, 140_000))
 }
 

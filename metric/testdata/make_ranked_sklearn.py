@@ -32,7 +32,12 @@ def curve(scores: np.ndarray, labels: np.ndarray, weights: np.ndarray | None) ->
     options = {"sample_weight": weights, "drop_intermediate": False}
     false_rate, true_rate, thresholds = metrics.roc_curve(labels, scores, **options)
     precision = metrics.precision_recall_curve(labels, scores, **options)[0][::-1]
-    return {"thresholds": thresholds[1:], "falseRate": false_rate, "trueRate": true_rate, "precision": precision}
+    return {
+        "thresholds": thresholds[1:],
+        "falseRate": false_rate,
+        "trueRate": true_rate,
+        "precision": precision,
+    }
 
 
 def classifiers(digits: int, weights: np.ndarray | None) -> Iterator[Case]:
@@ -51,7 +56,9 @@ def rankers(digits: int, weights: np.ndarray | None) -> Iterator[Case]:
     scores = (labels / 4 + rng.standard_normal(labels.shape) / 2).round(digits)
     weights = None if weights is None else weights[:5]
     rows = {"predictions": scores, "labels": labels, "weights": weights, "groups": [8] * 5}
-    expected = {f"ndcg@{k}-": metrics.ndcg_score(labels, scores, k=k, sample_weight=weights) for k in (1, 3, 8)}
+    expected = {
+        f"ndcg@{k}-": metrics.ndcg_score(labels, scores, k=k, sample_weight=weights) for k in (1, 3, 8)
+    }
     yield {**rows, "params": {"ndcg_exp_gain": "0", "ndcg_ties": "average"}, "expected": expected}
 
 
