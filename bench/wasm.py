@@ -35,7 +35,9 @@ Timer = Callable[[Job], Job]
 @contextmanager
 def javascript(host: str) -> Iterator[Timer]:
     command = ["node", "bench/wasm/timer.js", host.lower(), str(SCRATCH)]
-    with subprocess.Popen(command, cwd=ROOT, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        command, cwd=ROOT, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    ) as process:
 
         def time(job: Job) -> Job:
             assert process.stdout
@@ -78,7 +80,7 @@ def metrics() -> None:
                         if host == "Node" or family is ELEMENTWISE:
                             answer = timer(task)
                             assert math.isclose(answer["value"], value, rel_tol=1e-4), (metric, answer, value)
-                            target = 5 if large and metric == "auc" else None
+                            target: float | None = 5 if large and metric == "auc" else None
                             tables[host].append(Row(title(metric, case), answer["seconds"], seconds, target))
                 for host, table in tables.items():
                     if family is ELEMENTWISE and table:
@@ -90,7 +92,10 @@ def metrics() -> None:
 
 def stored(case: model_cases.Case, rows: int, batch: int) -> Job:
     values = model_cases.rows(case, rows)
-    paths = {"values": store("wasm-values", values), "margins": store("wasm-margins", model_cases.margins(case, values))}
+    paths = {
+        "values": store("wasm-values", values),
+        "margins": store("wasm-margins", model_cases.margins(case, values)),
+    }
     return {"model": str(model_cases.model_path(case)), "rows": rows, "batch": batch, **paths}
 
 
@@ -107,7 +112,9 @@ def models() -> None:
         if LARGE in ARGUMENTS.rows:
             case, copies = model_cases.CASES["depth3"], LARGE // MIDDLE
             peer = model_cases.xgboost_seconds(case, np.tile(model_cases.rows(case, MIDDLE), (copies, 1)))
-            tables[LARGE] = [Row(case.title, timer(stored(case, MIDDLE, MIDDLE) | {"copies": copies})["seconds"], peer)]
+            tables[LARGE] = [
+                Row(case.title, timer(stored(case, MIDDLE, MIDDLE) | {"copies": copies})["seconds"], peer)
+            ]
     for rows, table in tables.items():
         report(f"Predicting {rows:,} rows in Node", "native XGBoost", table)
 
@@ -134,9 +141,13 @@ def onnx() -> None:
                 path = SCRATCH / f"model-{case.name}.onnx"
                 if not path.exists():
                     inputs: Any = [("rows", FloatTensorType([None, case.features]))]
-                    path.write_bytes(convert_xgboost(model_cases.booster(case), initial_types=inputs).SerializeToString())
+                    path.write_bytes(
+                        convert_xgboost(model_cases.booster(case), initial_types=inputs).SerializeToString()
+                    )
                 task = stored(case, 10_000, 10_000)
-                table.append(Row(case.title, timer(task)["seconds"], timer(task | {"onnx": str(path)})["seconds"], 3))
+                table.append(
+                    Row(case.title, timer(task)["seconds"], timer(task | {"onnx": str(path)})["seconds"], 3)
+                )
         report(f"Predicting 10,000 rows in {host}", "onnxruntime-web", table)
 
 
@@ -160,7 +171,9 @@ def calls() -> None:
 
 
 def start() -> None:
-    seconds = sorted(float(subprocess.check_output(["node", "bench/wasm/start.js"], cwd=ROOT)) for _ in range(9))
+    seconds = sorted(
+        float(subprocess.check_output(["node", "bench/wasm/start.js"], cwd=ROOT)) for _ in range(9)
+    )
     report("Starting in Node", "limit", [Row("import to first score, median", seconds[4], 0.1, 1)])
 
 

@@ -1,4 +1,4 @@
-.PHONY: wasm check-wasm npm test-npm test-npm-hosts lint-wasm bench-wasm
+.PHONY: wasm check-wasm npm test-npm test-npm-hosts lint-wasm
 
 MODULE := backend/wasm/xgeval.wasm
 TARBALL := dist/xgeval-$(VERSION).tgz
@@ -48,6 +48,7 @@ test-hosts: test-npm-hosts
 test-npm-hosts: $(INSTALLED) node_modules
 	cd $(INSTALLED) && DENO=$(call tool,deno,deno) node --test --test-concurrency=1 wasm/test/hosts/*.test.js
 
+# The linter of unused code does not know that go:wasmexport uses a function.
 lint: lint-wasm
 lint-wasm:
-	GOOS=wasip1 GOARCH=wasm $(GOLANGCI) ./wasm
+	GOOS=wasip1 GOARCH=wasm $(GOLANGCI) --build-tags guest --disable unused ./wasm

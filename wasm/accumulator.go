@@ -18,6 +18,8 @@ type accumulator struct {
 	wide   *metric.Accumulator[float64]
 	bits   int  // which of the two is in use
 	fixed  bool // whether the host chose that
+
+	firstRow int64
 }
 
 // A metricSet is the metrics of an accumulator or an evaluation.
@@ -63,8 +65,10 @@ func (a *accumulator) active() eitherWidth {
 func (a *accumulator) use(bits int) {
 	if a.bits = bits; bits == 32 && a.narrow == nil {
 		a.narrow = metric.NewAccumulator[float32](backend, a.metrics...)
+		a.narrow.StartAt(a.firstRow)
 	} else if bits == 64 && a.wide == nil {
 		a.wide = metric.NewAccumulator[float64](backend, a.metrics...)
+		a.wide.StartAt(a.firstRow)
 	}
 }
 
@@ -75,9 +79,9 @@ func accumulatorAt(handle int32) *accumulator { return objects[handle].(*accumul
 // newAccumulator takes the metrics as a request, and a width of 32, 64 or 0 for that of the first rows.
 //
 //go:wasmexport newAccumulator
-func newAccumulator(bits int32) int32 {
+func newAccumulator(bits int32, firstRow float64) int32 {
 	defer report()
-	a := &accumulator{metricSet: newMetricSet(pullRequest().metrics(nil)), fixed: bits != 0}
+	a := &accumulator{metricSet: newMetricSet(pullRequest().metrics(nil)), fixed: bits != 0, firstRow: int64(firstRow)}
 	a.use(max(32, int(bits)))
 	return keep(a)
 }
@@ -225,8 +229,10 @@ func (a *accumulator) reset() {
 		a.use(a.bits)
 	case a.bits == 32:
 		a.narrow.Reset()
+		a.narrow.StartAt(a.firstRow)
 	default:
 		a.wide.Reset()
+		a.wide.StartAt(a.firstRow)
 	}
 }
 

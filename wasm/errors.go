@@ -38,8 +38,7 @@ func attempt(f func()) (err error) {
 	return nil
 }
 
-// report ends every export. It tells the host of an error, and of a fault of ours as well, so that
-// the instance outlives both.
+// report ends every export. It tells the host of the error that the export gave up with, if any.
 func report() {
 	clearWindow()
 	if recovered := recover(); recovered != nil {

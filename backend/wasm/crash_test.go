@@ -21,7 +21,7 @@ func TestAGuestThatTrapsIsReplacedWithItsModels(t *testing.T) {
 	require.NoError(t, err)
 
 	const unknownHandle = 1000
-	assert.ErrorContains(t, b.use(func(g *guest) error {
+	require.ErrorContains(t, b.use(func(g *guest) error {
 		_, err := g.call("free", arrays{}, unknownHandle)
 		return err
 	}), "crashed")

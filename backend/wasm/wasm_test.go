@@ -48,11 +48,11 @@ func assertScores(t *testing.T, b *wasm.Backend, name string, rows int) {
 	t.Helper()
 	m := mustMetric(t, name)
 	data := sample.Data[float32](m, rows, true, 1)
-	want, err := metric.Score(t.Context(), cpu.Default(), m, data)
-	assert.NoError(t, err)
+	want, errCPU := metric.Score(t.Context(), cpu.Default(), m, data)
 	got, err := metric.Score(t.Context(), b, m, data)
-	assert.NoError(t, err)
-	assert.Equal(t, want, got, name)
+	if assert.NoError(t, errors.Join(errCPU, err)) {
+		assert.Equal(t, want, got, name)
+	}
 }
 
 func forestOf(t testing.TB, shape randomforest.Shape) (*randomforest.Forest, *model.Model) {
@@ -69,8 +69,9 @@ func assertPredicts(t *testing.T, p *predict.Predictor, f *randomforest.Forest, 
 	t.Helper()
 	values := f.Rows(rows, 0.1, 1)
 	got, err := p.Margins(predict.Dense(values, f.Features))
-	assert.NoError(t, err)
-	assert.Equal(t, f.Margins(values, 0, f.Trees()), got)
+	if assert.NoError(t, err) {
+		assert.Equal(t, f.Margins(values, 0, f.Trees()), got)
+	}
 }
 
 func TestRowsPassThroughAFixedWindow(t *testing.T) {
@@ -97,7 +98,7 @@ func TestWorkPastTheBudgetIsRefused(t *testing.T) {
 
 	_, err = metric.Score(t.Context(), b, auc, sample.Data[float32](auc, 1_000_000, false, 1))
 	require.ErrorIs(t, err, wasm.ErrMemory)
-	assert.ErrorContains(t, err, "budget of 8 MiB")
+	require.ErrorContains(t, err, "budget of 8 MiB")
 	_, large := forestOf(t, randomforest.Shape{Features: 8, Rounds: 30, Depth: 12, Thresholds: 50})
 	_, err = predict.New(large, b, predict.Options{})
 	require.ErrorIs(t, err, wasm.ErrMemory)
@@ -178,17 +179,17 @@ func TestAClosedBackEndIsUnavailable(t *testing.T) {
 	require.NoError(t, err)
 	require.NoError(t, b.Close())
 	_, err = metric.Score(t.Context(), b, rmse, sample.Data[float32](rmse, 3, false, 1))
-	assert.ErrorIs(t, err, metric.ErrUnavailable)
+	require.ErrorIs(t, err, metric.ErrUnavailable)
 	_, err = p.PredictRow(nil, make([]float32, small.Features))
-	assert.ErrorIs(t, err, metric.ErrUnavailable)
+	require.ErrorIs(t, err, metric.ErrUnavailable)
 	assert.NoError(t, p.Close())
 }
 
 func TestBadOptionsAreRefused(t *testing.T) {
 	_, err := wasm.Open(wasm.Options{MemoryLimit: -1})
-	assert.ErrorIs(t, err, metric.ErrConfig)
+	require.ErrorIs(t, err, metric.ErrConfig)
 	_, err = wasm.Open(wasm.Options{CacheDir: "wasm_test.go"})
-	assert.ErrorIs(t, err, metric.ErrUnavailable)
+	require.ErrorIs(t, err, metric.ErrUnavailable)
 }
 
 func TestMachineCodeIsKeptInTheCache(t *testing.T) {

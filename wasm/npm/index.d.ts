@@ -147,6 +147,8 @@ export interface Resource extends Disposable {
 export interface AccumulatorOptions extends MetricOptions {
   /** The width that batches are converted to. By default it is that of the first batch with rows. */
   precision?: 'float32' | 'float64'
+  /** Where a shard starts in the whole data. Errors count rows from it, and tied rows keep their order through any merges. */
+  firstRow?: number
 }
 
 /** Scores rows that come in batches, with the same bits as scoring them at once. */

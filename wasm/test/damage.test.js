@@ -2,7 +2,7 @@ import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { crc32 } from 'node:zlib'
 import { init } from 'xgeval'
-import { binaryRows, random, storedFiles } from './helpers.js'
+import { binaryRows, example, random, storedFiles } from './helpers.js'
 
 const TRIALS = Number(process.env.TRIALS ?? 300)
 const x = await init({ memoryLimit: 256 << 20 })
@@ -61,6 +61,22 @@ test('damaged states are refused, and harmless even under a matching checksum', 
     bytes.writeUInt32LE(crc32(bytes.subarray(0, -4)), bytes.length - 4)
     x.restore(bytes).add(data).results()
   })
+})
+
+test('a tree of the greatest depth loads and predicts', () => {
+  const document = JSON.parse(example('diabetes').file)
+  const forest = document.learner.gradient_booster.model
+  // Each split has a leaf, worth its own number, on the left.
+  const nodes = Array.from({ length: 2 * 4096 + 1 }, (_, node) => node)
+  const splits = (node) => node % 2 === 0 && node < nodes.length - 1
+  const tree = Object.fromEntries(Object.entries(forest.trees[0]).map(([key, old]) => [key, old.length > 0 ? nodes.map(() => 0) : old]))
+  tree.tree_param = { ...tree.tree_param, num_nodes: String(nodes.length) }
+  tree.left_children = nodes.map((node) => (splits(node) ? node + 1 : -1))
+  tree.right_children = nodes.map((node) => (splits(node) ? node + 2 : -1))
+  tree.split_conditions = nodes
+  forest.trees[0] = tree
+  const model = x.loadModel(JSON.stringify(document))
+  for (const rows of [1, 600]) assert.equal(model.leaves(new Float32Array(10 * rows).fill(8001), { treeLimit: 1 }).at(-1), 8003)
 })
 
 test('deep nesting and huge claims are refused', () => {

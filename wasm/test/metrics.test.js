@@ -124,6 +124,18 @@ test('accumulators keep to one precision and one list of metrics', () => {
   )
 })
 
+test('shards that know their first row keep ties in order, merged either way', () => {
+  const data = { predictions: [0.5, 0.5, 0.5, 0.5], labels: [0, 0, 1, 1], queries: [7, 7, 7, 7] }
+  const shard = (from) => x.accumulator('pre@2', { firstRow: from }).add(cut(data, from, from + 2))
+  assert.deepEqual([shard(0).merge(shard(2)).result(), shard(2).merge(shard(0)).result()], [0, 0])
+  assertRefused(
+    () => x.accumulator('mae', { firstRow: 2 ** 40 }).add({ predictions: [1, NaN], labels: [1, 1] }),
+    'input',
+    /NaN/,
+    2 ** 40 + 1,
+  )
+})
+
 test('curves agree with counting', () => {
   const data = binaryRows(200, Float64Array)
   const weightOf = (label, threshold) => sum(data.weights.filter((_, i) => data.labels[i] === label && data.predictions[i] >= threshold))

@@ -35,7 +35,11 @@ export class Guest {
   constructor(module, limit) {
     this.#module = module
     this.#limit = limit
-    this.#start()
+  }
+
+  async start() {
+    this.#adopt(await WebAssembly.instantiate(this.#module, this.#imports()))
+    return this
   }
 
   /**
@@ -79,13 +83,10 @@ export class Guest {
     return /** @type {T} */ (array)
   }
 
-  #start() {
-    const { exports } = new WebAssembly.Instance(this.#module, {
-      wasi_snapshot_preview1: wasiImports(
-        this.#module,
-        () => this.exports.memory.buffer,
-        (text) => (this.#lastWords += text),
-      ),
+  #imports() {
+    const print = (/** @type {string} */ text) => (this.#lastWords += text)
+    return {
+      wasi_snapshot_preview1: wasiImports(this.#module, () => this.exports.memory.buffer, print),
       xgeval: {
         length: (/** @type {number} */ input) => this.#inputs[input]?.length ?? 0,
         read: this.#read.bind(this),
@@ -93,7 +94,11 @@ export class Guest {
         write: this.#write.bind(this),
         fail: this.#fail.bind(this),
       },
-    })
+    }
+  }
+
+  /** @param {WebAssembly.Instance} instance */
+  #adopt({ exports }) {
     if (!(PROTOCOL in exports)) throw new Error('the module is not the xgeval.wasm of this version of the package')
     this.exports = /** @type {Exports} */ (/** @type {unknown} */ (exports))
     this.generation++
@@ -109,7 +114,7 @@ export class Guest {
   #restart(cause) {
     const reason = this.#lastWords.split('\n\n')[0] || messageOf(cause)
     this.#lastWords = ''
-    this.#start()
+    this.#adopt(new WebAssembly.Instance(this.#module, this.#imports()))
     const message = `the core was restarted, and its models and accumulators are lost: ${reason}`
     return new XgevalError(reason.includes('out of memory') ? 'memory' : 'internal', message, { cause })
   }

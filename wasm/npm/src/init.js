@@ -20,7 +20,7 @@ export function initWith(compile) {
     const limit = wholeNumber(memoryLimit ?? 0, 'memoryLimit', Number.MAX_SAFE_INTEGER)
     try {
       const compiled = module ?? (await (url === undefined ? (packaged ??= compile()) : compile(url)))
-      return new Xgeval(new Guest(compiled, limit))
+      return new Xgeval(await new Guest(compiled, limit).start())
     } catch (cause) {
       packaged = undefined
       if (cause instanceof XgevalError) throw cause

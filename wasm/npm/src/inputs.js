@@ -100,11 +100,11 @@ function putQueries(inputs, queries) {
  * @param {Params | undefined} params
  */
 export function metricSettings(metrics, params) {
-  const settings = [metrics]
-    .flat()
-    .flatMap((metric) =>
-      typeof metric === 'object' && metric?.config ? configSettings(metric.config) : ['metric', text(metric, 'a metric')],
-    )
+  const settings = []
+  for (const metric of Array.isArray(metrics) ? metrics : [metrics]) {
+    if (metric?.config) settings.push(...configSettings(metric.config))
+    else settings.push('metric', text(metric, 'a metric'))
+  }
   if (params === undefined) return settings
   if (typeof params !== 'object' || params === null || Symbol.iterator in params) {
     throw new XgevalError('config', `params must be a plain object, not ${show(params)}`)

@@ -9,7 +9,7 @@ import { Model } from './model.js'
 import { Handle } from './resource.js'
 
 const METRIC_OPTIONS = new Set(['params'])
-const ACCUMULATOR_OPTIONS = new Set(['params', 'precision'])
+const ACCUMULATOR_OPTIONS = new Set(['params', 'precision', 'firstRow'])
 const MODEL_OPTIONS = new Set(['missing', 'classes', 'unknownCategories'])
 const CURVE_OPTIONS = new Set(['maxPoints', 'column'])
 const BIN_OPTIONS = new Set(['bins'])
@@ -19,7 +19,7 @@ const KEPT_SCORERS = 64
 /** @implements {api.Xgeval} */
 export class Xgeval {
   #guest
-  /** @type {Map<string, { handle: Handle, names: string[] }>} the accumulators that `score` reuses */
+  /** @type {Map<string | undefined, { handle: Handle, names: string[] }>} the accumulators that `score` reuses */
   #scorers = new Map()
 
   /** @param {Guest} guest */
@@ -72,7 +72,8 @@ export class Xgeval {
     checkKeys(options, ACCUMULATOR_OPTIONS, 'option')
     const bits = 32 * choice(options.precision, 'precision', [undefined, 'float32', 'float64'])
     const inputs = settingInputs(metricSettings(metrics, options.params))
-    return new Accumulator(this.#create(this.#guest.exports.newAccumulator, inputs, bits))
+    const firstRow = wholeNumber(options.firstRow ?? 0, 'firstRow', Number.MAX_SAFE_INTEGER)
+    return new Accumulator(this.#create(this.#guest.exports.newAccumulator, inputs, bits, firstRow))
   }
 
   /** @param {Uint8Array | ArrayBuffer} state */
@@ -141,9 +142,7 @@ export class Xgeval {
 
   /** @param {api.MetricSpec | readonly api.MetricSpec[]} metrics @param {api.Params | undefined} params */
   #scorer(metrics, params) {
-    // A bare name is its own key, which spares the commonest call all string work.
-    const bare = typeof metrics === 'string' && params === undefined
-    const key = bare ? metrics : metricSettings(metrics, params).join('\0')
+    const key = Array.isArray(metrics) || params !== undefined ? metricSettings(metrics, params).join('\0') : keyOf(metrics)
     const known = this.#scorers.get(key)
     if (known?.handle.alive) return known
 
@@ -171,6 +170,14 @@ export class Xgeval {
   #diagnose(exported, { inputs, flags, targets }, bins = 0) {
     return this.#guest.json(exported, inputs, flags, targets, bins)
   }
+}
+
+/**
+ * Spares the commonest calls all string work.
+ * @param {unknown} metric
+ */
+function keyOf(metric) {
+  return typeof metric === 'string' ? metric : /** @type {api.Metric | undefined} */ (metric)?.config
 }
 
 /** @param {api.BinOptions | undefined} options @param {number} usual */
