@@ -17,8 +17,10 @@ func BenchmarkAdd(b *testing.B) {
 		for _, rows := range []int{1, 16, 32, 64, 128, BlockRows} {
 			run := func(method string, f *Forest, sifts bool) {
 				b.Run(fmt.Sprintf("depth=%d/rows=%d/method=%s", depth, rows, method), func(b *testing.B) {
+					add := func() { f.Add(margins[:rows], values[:rows*f.features], 0, f.trees) }
+					add() // lays the trees out
 					for b.Loop() {
-						f.Add(margins[:rows], values[:rows*f.features], 0, f.trees)
+						add()
 					}
 					b.ReportMetric(float64(bit(sifts)), "sifts")
 				})

@@ -26,12 +26,11 @@ var pricesByISA = [...]prices{
 }
 
 const (
-	treePrice     = 8       // to sift a block through a tree, in splits
-	featurePrice  = 8       // to rank a feature for a block, in splits
-	setPrice      = 2       // to match a block with a set, in pages
-	entryPrice    = 5       // to rank an entry of a sparse row
-	categoryPrice = 3.5     // of a level in a model with categories
-	cachedSplits  = 1 << 17 // in a model this large, cache misses double the price of a level
+	treePrice     = 8   // to sift a block through a tree, in splits
+	featurePrice  = 8   // to rank a feature for a block, in splits
+	setPrice      = 2   // to match a block with a set, in pages
+	entryPrice    = 5   // to rank an entry of a sparse row
+	categoryPrice = 3.5 // of a level in a model with categories
 )
 
 func (p *prices) favourComparing(rows, thresholds int) bool {
@@ -52,7 +51,7 @@ func estimate(m *model.Model, isa simd.ISA) cost {
 		levels += float32(1 + min(t.Depth(), 3*bits.Len(uint(t.NumLeaves())))) // few rows go deeper than this
 	}
 	trees := float32(m.NumTrees())
-	return cost{&pricesByISA[isa], splits / trees, levels / trees * (1 + min(1, splits/cachedSplits))}
+	return cost{&pricesByISA[isa], splits / trees, levels / trees}
 }
 
 // A task is some rows that are to visit some trees.

@@ -1,53 +1,50 @@
 package walk
 
-import "unsafe"
+import "github.com/xgeval/xgeval/model"
 
-// A row descends many trees abreast, a level at a time, so that the waits for their nodes overlap.
+// Many walks go abreast, a level at a time, so that the waits for their nodes overlap: either one row
+// takes consecutive trees, or consecutive rows take one tree.
 const (
 	abreast = 32
 	unroll  = 8
 )
 
+// lanes holds the node that each walk has reached.
+type lanes = [abreast]uint32
+
+const (
+	cachedNodes  = 1 << 16 // that a core's own cache holds
+	nodesPerLine = 4       // of a cache
+)
+
 func (d *descent) add(margins, values []float32, from, to int) {
 	features, outputs := d.model.NumFeatures(), d.model.NumOutputs()
-	var at [abreast]uint32
+	rows := len(values) / features
+	if rows >= abreast && len(d.nodes) > cachedNodes {
+		for i := from; i < to; i++ {
+			d.addTree(margins, values, i)
+		}
+		return
+	}
+	var at lanes
 	for first := from; first < to; first += abreast {
 		end := min(first+abreast, to)
 		depth := d.depth(first, end)
-		for row := range len(values) / features {
-			d.descend(&at, d.roots[first:end], depth, values[row*features:])
-			d.addLeaves(margins[row*outputs:][:outputs], at[:end-first], first)
-		}
-	}
-}
-
-func (d *descent) addLeaves(margins []float32, leaves []uint32, first int) {
-	if len(margins) == 1 {
-		sum := margins[0]
-		for _, leaf := range leaves {
-			sum += d.nodes[leaf].value()
-		}
-		margins[0] = sum
-		return
-	}
-	for i, leaf := range leaves {
-		t := d.model.Tree(first + i)
-		margins[t.Output()] += d.nodes[leaf].value()
-		for k := 1; k < t.Width(); k++ {
-			margins[k] += t.Value(t.Node(int(d.numbers[leaf])), k)
+		for row := range rows {
+			leaves := d.descendRow(&at, d.roots[first:end], depth, values[row*features:])
+			d.addLeaves(margins[row*outputs:][:outputs], leaves, first)
 		}
 	}
 }
 
 func (d *descent) leaves(leaves []int32, values []float32, from, to int) {
 	features := d.model.NumFeatures()
-	var at [abreast]uint32
+	var at lanes
 	for first := from; first < to; first += abreast {
 		end := min(first+abreast, to)
 		depth := d.depth(first, end)
 		for row := range len(values) / features {
-			d.descend(&at, d.roots[first:end], depth, values[row*features:])
-			for i, leaf := range at[:end-first] {
+			for i, leaf := range d.descendRow(&at, d.roots[first:end], depth, values[row*features:]) {
 				leaves[row*(to-from)+first-from+i] = d.numbers[leaf]
 			}
 		}
@@ -61,67 +58,63 @@ func (d *descent) depth(first, end int) (depth int) {
 	return depth
 }
 
-// descend finds the leaves of a row in the trees with these roots, none of them deeper than depth.
-func (d *descent) descend(at *[abreast]uint32, roots []uint32, depth int, row []float32) {
+// descendRow returns the leaves of a row in the trees with these roots.
+func (d *descent) descendRow(at *lanes, roots []uint32, depth int, row []float32) []uint32 {
 	copy(at[:], roots)
 	whole := at[:roundUp(len(roots), unroll)]
 	clear(whole[len(roots):])
-	for before := uint64(0); depth > 0; depth-- {
-		var sum uint64
-		if d.sets == nil {
-			sum = d.move(whole, row)
-		} else {
-			sum = d.moveWithSets(whole, row)
+	d.descend(whole, depth, row, 0)
+	return at[:len(roots)]
+}
+
+// addTree takes at least abreast rows through one tree.
+func (d *descent) addTree(margins, values []float32, tree int) {
+	t, features, outputs := d.model.Tree(tree), d.model.NumFeatures(), d.model.NumOutputs()
+	root, rows := d.roots[tree], len(values)/features
+	if nodes := 2*t.NumLeaves() - 1; nodes < nodesPerLine*rows*t.Depth() {
+		fetch(d.nodes[root:][:nodes])
+	}
+	for done := 0; done < rows; done += abreast {
+		var at lanes
+		for i := range at {
+			at[i] = root
 		}
-		if sum == before {
-			return
+		first := min(done, rows-abreast)
+		d.descend(at[:], t.Depth(), values[first*features:], features)
+		for i, leaf := range at[done-first:] {
+			d.addLeaf(margins[(done+i)*outputs:], t, leaf)
 		}
-		before = sum
 	}
 }
 
-// move takes each tree down one level. It returns the sum of the nodes reached, which grows until
-// all are leaves.
-func (d *descent) move(at []uint32, row []float32) (sum uint64) {
-	// The model's validation has made bounds checks needless, and in WebAssembly they double the time.
-	nodes, values := unsafe.Pointer(unsafe.SliceData(d.nodes)), unsafe.Pointer(unsafe.SliceData(row))
-	move := func(at *uint32) {
-		n := (*node)(unsafe.Add(nodes, uintptr(*at)*unsafe.Sizeof(node{})))
-		next := n.first + n.side(*(*float32)(unsafe.Add(values, uintptr(n.feature)*4)))
-		*at, sum = next, sum+uint64(next)
+// fetch brings nodes into the cache. In order they arrive many times faster than when walks miss them.
+//
+//go:noinline
+func fetch(nodes []node) (unused uint32) {
+	for i := 0; i < len(nodes); i += nodesPerLine {
+		unused += nodes[i].first
 	}
-	for i := 0; i+unroll <= len(at); i += unroll {
-		at := (*[unroll]uint32)(unsafe.Pointer(&at[i]))
-		move(&at[0])
-		move(&at[1])
-		move(&at[2])
-		move(&at[3])
-		move(&at[4])
-		move(&at[5])
-		move(&at[6])
-		move(&at[7])
-	}
-	return sum
+	return unused
 }
 
-func (d *descent) moveWithSets(at []uint32, row []float32) (sum uint64) {
-	for i, from := range at {
-		n, set := &d.nodes[from], &d.sets.byNode[from]
-		value := row[n.feature]
-		listed := d.sets.inBits(set, value)
-		if set.tail != 0 && d.sets.inTail(set, value) {
-			listed = 1
+// addLeaves adds to one row its leaves in the trees from first on.
+func (d *descent) addLeaves(margins []float32, leaves []uint32, first int) {
+	if len(margins) > 1 {
+		for i, leaf := range leaves {
+			d.addLeaf(margins, d.model.Tree(first+i), leaf)
 		}
-		at[i] = n.first + (n.side(value) ^ listed)
-		sum += uint64(at[i])
+		return
 	}
-	return sum
+	sum := margins[0]
+	for _, leaf := range leaves {
+		sum += d.nodes[leaf].value()
+	}
+	margins[0] = sum
 }
 
-// bit compiles to a flag instruction rather than a branch.
-func bit(set bool) uint32 {
-	if set {
-		return 1
+func (d *descent) addLeaf(margins []float32, t *model.Tree, leaf uint32) {
+	margins[t.Output()] += d.nodes[leaf].value()
+	for k := 1; k < t.Width(); k++ {
+		margins[k] += t.Value(t.Node(int(d.numbers[leaf])), k)
 	}
-	return 0
 }

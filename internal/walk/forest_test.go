@@ -118,6 +118,22 @@ func TestEveryNumberOfRows(t *testing.T) {
 	})
 }
 
+func TestLargeModelsDescendTreeByTree(t *testing.T) {
+	for _, shape := range []randomforest.Shape{
+		{Features: 7, Rounds: 35, Outputs: 2, Depth: 9, Thresholds: 200},
+		{Features: 7, Rounds: 70, Outputs: 2, Depth: 9, Thresholds: 200, Categorical: 2, Categories: 9, VectorLeaves: true},
+	} {
+		random, m := grow(t, shape)
+		f := descending(m)
+		require.Greater(t, len(f.descent().nodes), cachedNodes)
+		for _, rows := range []int{abreast, abreast + 1, 100, BlockRows} {
+			values, margins := random.Rows(rows, 0.1, 1), start(2*rows)
+			f.Add(margins, values, 2, random.Trees())
+			requireBits(t, random.Margins(values, 2, random.Trees()), margins, "%d rows", rows)
+		}
+	}
+}
+
 // staircase returns a tree on one feature in which the value i, and no other integer, reaches a leaf of i+1.
 func staircase(t *testing.T, leaves int) *model.Model {
 	nodes := make([]model.Node, 1, 2*leaves)
