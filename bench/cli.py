@@ -97,14 +97,17 @@ def against_reading(rows: int) -> Row:
     return Row(f"score logloss, {rows:,} rows, csv", ours("score", rows, "csv")["seconds"], reading, 1)
 
 
+def cost(answer: Job) -> str:
+    return f"{duration(answer['seconds'])} | {answer['kilobytes'] / 1024:.0f} MB"
+
+
 def report_growth() -> None:
     print("\n### Time and peak memory by size\n\n| Command | Rows | Time | Memory |\n|---|--:|--:|--:|")
     for job, largest in (("score", SCORE_ROWS[-1]), ("eval", MODEL_ROWS[-1]), ("predict", MODEL_ROWS[-1])):
         for extension in FORMATS:
             for rows in (10, largest // 10, largest):
                 answer = ours(job, rows, extension)
-                megabytes = answer["kilobytes"] / 1024
-                print(f"| {job}, {extension} | {rows:,} | {duration(answer['seconds'])} | {megabytes:.0f} MB |")
+                print(f"| {job}, {extension} | {rows:,} | {cost(answer)} |")
 
 
 def report_refusals() -> None:
@@ -125,7 +128,7 @@ def report_refusals() -> None:
         answer = run("bash", "-c", script, PROGRAM, str(path), name)
         path.unlink()
         assert "limit" in answer["output"], answer["output"]
-        print(f"| {name} | {duration(answer['seconds'])} | {answer['kilobytes'] / 1024:.0f} MB |")
+        print(f"| {name} | {cost(answer)} |")
 
 
 def main() -> None:

@@ -17,7 +17,11 @@ def read(path: str) -> Any:
 def score(path: str, metric: str) -> None:
     from sklearn import metrics
 
-    function = {"rmse": metrics.root_mean_squared_error, "logloss": metrics.log_loss, "auc": metrics.roc_auc_score}
+    function = {
+        "rmse": metrics.root_mean_squared_error,
+        "logloss": metrics.log_loss,
+        "auc": metrics.roc_auc_score,
+    }
     frame = read(path)
     print(json.dumps({"metrics": {metric: function[metric](frame["label"], frame["prediction"])}}))
 

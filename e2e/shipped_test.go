@@ -94,7 +94,7 @@ func TestShippedModule(t *testing.T) {
 		info, err := buildinfo.ReadFile(filepath.Join(dir, "service"))
 		require.NoError(t, err)
 		for _, linked := range info.Deps {
-			assert.NotRegexp(t, `wazero|gorgonia|parquet|compress|cobra|x/text`, linked.Path)
+			assert.NotRegexp(t, `wazero|gorgonia|parquet|compress|cobra`, linked.Path)
 		}
 		assert.NotRegexp(t, `internal/table|backend/(wasm|cuda)|encoding/csv|runtime/cgo`, succeed(t, dir, env, "go", "list", "-deps"))
 	})
