@@ -1,7 +1,7 @@
 // Package xgbeam runs xgeval's predictor and metrics in Apache Beam pipelines, with the results of one machine.
 //
 // Every transform takes a bounded PCollection of [Rows]. [Predict] adds a model's predictions, [Score] and
-// [ScorePerKey] reduce rows to a [Result], and [Evaluate] and [EvaluatePerKey] do both. Fixed and sliding windows
+// [ScorePerKey] reduce rows to a [Result], and [Evaluate] and [EvaluatePerKey] do both. Fixed windows
 // get a result each.
 //
 // What is shuffled depends on the metric:

@@ -2,12 +2,10 @@
 package main
 
 import (
-	"context"
+	"cmp"
 	"flag"
 	"fmt"
 	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/apache/beam/sdks/v2/go/pkg/beam"
 	_ "github.com/apache/beam/sdks/v2/go/pkg/beam/io/filesystem/s3" // beamx brings the others
@@ -16,12 +14,9 @@ import (
 )
 
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	if err := newRoot().ExecuteContext(ctx); err != nil {
+	if err := newRoot().Execute(); err != nil {
 		fmt.Fprintln(os.Stderr, "xgeval-beam:", err)
-		stop()
-		os.Exit(1) //nolint:gocritic // stop has run
+		os.Exit(1)
 	}
 }
 
@@ -42,7 +37,11 @@ func newRoot() *cobra.Command {
 		RunE: func(c *cobra.Command, _ []string) error { return c.Help() },
 	}
 	root.PersistentFlags().AddGoFlagSet(flag.CommandLine)
-	root.PersistentFlags().VisitAll(func(f *pflag.Flag) { f.Hidden = f.Name != "runner" && f.Name != "endpoint" })
+	shown := map[string]string{
+		"runner":   "Beam's `RUNNER`: prism, flink, spark, dataflow or universal (default prism)",
+		"endpoint": "the `HOST:PORT` of the job server of Flink or Spark",
+	}
+	root.PersistentFlags().VisitAll(func(f *pflag.Flag) { f.Hidden, f.Usage = shown[f.Name] == "", cmp.Or(shown[f.Name], f.Usage) })
 	root.AddCommand(newScore(), newEval())
 	return root
 }

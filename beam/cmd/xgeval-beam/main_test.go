@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -11,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/io/filesystem/memfs"
 	"github.com/stretchr/testify/assert"
@@ -24,7 +26,14 @@ const root = "../../../"
 // single is the path of xgeval, whose answer on one machine the jobs must give.
 var single string
 
+// asCommand is the environment variable that turns the tests' program into the command.
+const asCommand = "XGEVAL_BEAM_AS_COMMAND"
+
 func TestMain(m *testing.M) {
+	if os.Getenv(asCommand) != "" {
+		main()
+		return
+	}
 	folder, err := os.MkdirTemp("", "xgeval")
 	if err != nil {
 		panic(err)
@@ -206,4 +215,30 @@ func TestFailuresNameTheirCauseAndLeaveTheOutputAlone(t *testing.T) {
 	content, err := os.ReadFile("result.json")
 	require.NoError(t, err)
 	assert.Equal(t, "earlier", string(content))
+}
+
+// On a cluster, a worker is this program started anew with flags alone, and shares no memory with the launcher.
+func TestWorkerInAnotherProcess(t *testing.T) {
+	self, err := os.Executable()
+	require.NoError(t, err)
+	folder := t.TempDir()
+	boot, output := filepath.Join(folder, "boot"), filepath.Join(folder, "result.json")
+	script := fmt.Sprintf(`#!/bin/sh
+exec %q --worker=true $(echo "$1" | tr -d "'") --logging_endpoint="${2#*=}" --control_endpoint="${2#*=}" --semi_persist_dir=%q
+`, self, folder)
+	require.NoError(t, os.WriteFile(boot, []byte(script), 0o700))
+
+	args := []string{"eval", root + "examples/data/wine.json", root + "examples/data/wine.csv", "--metric", "auc,mlogloss"}
+	job := exec.CommandContext(t.Context(), self, append(args, "--output", output, "--worker_binary", boot,
+		"--environment_type", "PROCESS", "--environment_config", fmt.Sprintf(`{"command": %q}`, boot))...)
+	job.Env, job.WaitDelay = append(os.Environ(), asCommand+"=1"), time.Second
+	log, err := job.CombinedOutput()
+	if !errors.Is(err, exec.ErrWaitDelay) {
+		require.NoError(t, err, string(log))
+	}
+	text, err := os.ReadFile(output)
+	require.NoError(t, err)
+	var got xgbeam.Result
+	require.NoError(t, json.Unmarshal(text, &got))
+	assertAsOnOneMachine(t, got, args...)
 }

@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
 	"path/filepath"
+	"syscall"
 
 	"github.com/apache/beam/sdks/v2/go/pkg/beam"
 	"github.com/spf13/pflag"
@@ -34,6 +36,9 @@ func (r *request) addFlags(flags *pflag.FlagSet) {
 
 // run builds the pipeline and runs it. Without a model, the predictions are in the files.
 func (r *request) run(ctx context.Context, model string, paths []string, stdout io.Writer) error {
+	// Not in main, as a worker must still die of these signals.
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer stop()
 	files, err := findFiles(ctx, paths)
 	if err != nil {
 		return err
