@@ -41,7 +41,7 @@ func TestBadRowsAreNamedWithValueAndCause(t *testing.T) {
 		_, err := tryScore(t, c.spec, c.data)
 		require.ErrorContains(t, err, c.want)
 		require.ErrorIs(t, err, metric.ErrInput)
-		assert.IsType(t, new(metric.RowError), err)
+		assert.ErrorAs(t, err, new(*metric.RowError))
 	}
 }
 

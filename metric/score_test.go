@@ -83,8 +83,7 @@ func TestGoroutinesMayShareAMetric(t *testing.T) {
 		for range 64 {
 			all.Go(func() {
 				got, err := metric.Score(t.Context(), cpu.Default(), m, data)
-				assert.NoError(t, err)
-				assert.Equal(t, want, got, m)
+				assert.Equal(t, []any{want, nil}, []any{got, err}, m)
 			})
 		}
 		all.Wait()

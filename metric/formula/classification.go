@@ -73,7 +73,7 @@ func FirstLargest[F Float](row []F) (first, classes F) {
 			first = classes
 		}
 		best = larger(score, best)
-		if score != score {
+		if score != score { //nolint:gocritic // the test for NaN
 			classes = score
 		}
 		classes++
