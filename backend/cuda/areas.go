@@ -17,7 +17,7 @@ const (
 	curveThreads  = 128
 	curveTileRows = 15 * curveThreads
 	scanThreads   = 512
-	surveyBlocks  = 4096
+	mostBlocks    = 4096 // of a kernel whose blocks each leave a result
 )
 
 // mostSortedRows keeps positions within 32 bits.
@@ -131,7 +131,7 @@ func withWeights[F metric.Float](parts []metric.Data[F], weighted bool) (alike [
 
 func (r rows[F]) survey(j *job) survey {
 	result, shape := upload(j, []survey{{}}), threadEach(r.shape.Rows)
-	shape.blocks = min(shape.blocks, surveyBlocks)
+	shape.blocks = min(shape.blocks, mostBlocks)
 	j.launch(sized[F](&curvePTX, "survey"), shape,
 		r.predictions, r.labels, r.weights, number(r.shape.Rows), number(r.shape.PerRow), number(r.shape.Targets), result)
 	return downloadOne(j, result)
@@ -182,10 +182,11 @@ func (p *problem[F]) sort(j *job, column int) array[F] {
 // sum walks a sorted table. It gives up if the weights are too far apart for the grid.
 func (p *problem[F]) sum(j *job, table array[F], want curve.Want) (sums curve.Sums, resolved bool) {
 	s := areaState{grid: curve.WeightGrid(p.heaviest, p.rows), wantPR: flag(want.PR), wantAP: flag(want.AP)}
-	tiles := grid{blocks: ceilDiv(p.tableRows(), curveTileRows), threads: curveThreads}
+	count := ceilDiv(p.tableRows(), curveTileRows)
+	tiles := grid{blocks: ceilDiv(count, ceilDiv(count, mostBlocks)), threads: curveThreads}
 	stretches, state := allocate[stretch](j, tiles.blocks), upload(j, []areaState{s})
 	j.launch(sized[F](&curvePTX, "sumTiles"), tiles, table, number(p.tableRows()), stretches, state)
-	j.launch(kernel{&curvePTX, "joinTiles"}, scans(1, tiles.blocks), stretches, number(tiles.blocks), state)
+	j.launch(kernel{&curvePTX, "joinShares"}, scans(1, tiles.blocks), stretches, number(tiles.blocks), state)
 	s = downloadOne(j, state)
 	sums = curve.Sums{Positive: s.grid.Units(s.positive), Negative: s.grid.Units(s.negative)}
 	if j.err != nil || !s.grid.Resolves(sums.Positive, sums.Negative, p.rows) {

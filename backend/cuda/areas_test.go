@@ -54,7 +54,7 @@ func testAreas[F metric.Float](t *testing.T) {
 			requireSortedOnDevice(t, b, drawData(newSource[F](0), 100))
 		})
 	}
-	requireAsOnCPU(t, b, list, newSource[F](0).binary(many(5_000_000))) // more tiles than one turn of a scan takes
+	requireAsOnCPU(t, b, list, newSource[F](0).binary(many(9_000_000))) // several tiles for each block
 	require.Zero(t, bytesInUse(t, b))
 }
 

@@ -9,7 +9,6 @@ import (
 	"math"
 	"runtime"
 	"sync"
-	"unsafe"
 
 	"gorgonia.org/cu"
 
@@ -62,7 +61,7 @@ type Backend struct {
 	mutex  sync.Mutex
 	closed bool
 	heap
-	pinned  [copyThreads][]byte
+	ferries [copyThreads][2]ferry
 	modules map[*string]cu.Module
 	loaded  map[kernel]cu.Function
 
@@ -152,10 +151,8 @@ func (b *Backend) freeAll() error {
 	for _, module := range b.modules {
 		errs = append(errs, module.Unload())
 	}
-	for _, buffer := range b.pinned {
-		if buffer != nil {
-			errs = append(errs, cu.MemFreeHost(unsafe.Pointer(&buffer[0])))
-		}
+	for i := range b.ferries {
+		errs = append(errs, b.ferries[i][0].close(), b.ferries[i][1].close())
 	}
 	return errors.Join(errs...)
 }

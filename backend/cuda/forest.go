@@ -12,7 +12,7 @@ import (
 
 const (
 	warpSize    = 32
-	treesAtOnce = 4 // as in kernels/walk.cu
+	treesAtOnce = 8 // as in kernels/walk.cu
 )
 
 // A forest is a model on the device.
@@ -46,24 +46,35 @@ func (b *Backend) Compile(m *model.Model) (predict.Forest, error) {
 
 // chooseKernel takes a kernel that holds its rows in shared memory if they fit, and returns its nodes.
 func (f *forest) chooseKernel(l *layout, sharedLimit int) []uint32 {
-	f.kernel, f.block = kernel{&walkPTX, "walkNumbers"}, walkBlock(len(l.columns)+1, sharedLimit)
+	f.kernel, f.block = kernel{&walkPTX, "walkNumbers"}, l.walkBlock(len(l.columns)+1, sharedLimit)
 	if len(l.sets) > 0 {
 		f.kernel.name = "walkCategories"
 	}
 	if nodes := l.narrowNodes(); nodes != nil && f.block.shared <= sharedLimit {
 		return nodes
 	}
-	f.kernel.name, f.block = "walkWide", walkBlock(0, sharedLimit)
+	f.kernel.name, f.block = "walkWide", l.walkBlock(0, sharedLimit)
 	return l.wideNodes()
 }
 
-// walkBlock returns the thread block for rows of so many slots. It has as many rows as leave the first-level
-// cache room for the trees, and makes up the number of threads with teams.
-func walkBlock(slots, sharedLimit int) (block grid) {
-	const threads, mailboxes = 512, 2 * treesAtOnce
-	for rows := threads / 2; rows >= warpSize; rows /= 2 {
-		block = grid{threads: rows, teams: threads / rows, shared: 4 * (slots*rows + mailboxes*threads)}
-		if block.shared <= sharedLimit*2/5 {
+// walkBlock returns the thread block for rows of so many slots. It takes as many rows as its share of shared
+// memory holds, and makes up the number of threads with teams. Shared memory is cut out of the first-level cache,
+// so large trees do better with two blocks on a multiprocessor, and small ones with four.
+func (l *layout) walkBlock(slots, sharedLimit int) (block grid) {
+	const smallTree, mailboxes = 256, 2 * treesAtOnce
+	threads, share := 384, sharedLimit*7/20
+	if len(l.nodes) <= smallTree*len(l.trees) && 4*slots*warpSize < sharedLimit/8 {
+		threads, share = 256, sharedLimit/4
+	}
+	for teams := 1; teams*warpSize <= threads; teams++ {
+		if threads%(teams*warpSize) != 0 {
+			continue
+		}
+		block = grid{threads: threads / teams, teams: teams, shared: 4 * slots * threads / teams}
+		if teams > 1 || len(l.vectors) > 0 {
+			block.shared += 4 * mailboxes * threads
+		}
+		if block.shared <= share {
 			break
 		}
 	}

@@ -46,7 +46,7 @@ func (j *job) check(action string, err error) {
 
 // windowBytes is how much of a host slice is on the device at a time. Copying takes far longer than the
 // kernels do, so little would be gained by running the two side by side.
-const windowBytes = 128 << 20
+const windowBytes = 256 << 20
 
 // windows covers rows with calls of work, each in a scope of its own. A call that runs out of memory must
 // have changed nothing on the host, since it is tried again with fewer rows.

@@ -97,6 +97,20 @@ func testBatches[F metric.Float](t *testing.T) {
 	}
 }
 
+// The kernels divide in a quicker way unless an operand is extreme, and must notice when one is.
+func TestSumsAtEveryScale(t *testing.T) {
+	b, s := open(t, Options{}), newSource[float32](1)
+	for exponent := -150; exponent < 100; exponent += 250 / many(250) {
+		scaled := func() float64 { return math.Ldexp(1+s.Float64(), exponent) }
+		for _, labels := range []func() float64{scaled, s.whole(2), s.Float64} {
+			data := metric.Data[float32]{Predictions: draw[float32](2048, scaled), Labels: draw[float32](2048, labels)}
+			for _, name := range []string{"rmsle", "mape", "mphe", "logloss", "poisson-nloglik", "gamma-deviance", "gamma-nloglik", "tweedie-nloglik@1.3"} {
+				requireAsOnCPU(t, b, metrics(t, nil, name), data)
+			}
+		}
+	}
+}
+
 func TestHostSlicesMayExceedDeviceMemory(t *testing.T) {
 	const rows = 3_000_001
 	b, s := open(t, Options{MemoryLimit: 1 << 20}), newSource[float32](1)

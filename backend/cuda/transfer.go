@@ -4,18 +4,45 @@ package cuda
 
 import (
 	"cmp"
+	"errors"
 	"sync/atomic"
 	"unsafe"
 
 	"gorgonia.org/cu"
 )
 
-// The driver copies Go memory through a pinned buffer on one thread, at a fraction of what the bus
-// carries. Several threads, each with a pinned buffer of its own, fill the bus.
+// The driver copies Go memory through a pinned buffer on one thread, at a fraction of what the bus carries.
+// Several threads fill the bus, each with two ferries: it loads one while the other is under way.
 const (
-	copyThreads = 12
+	copyThreads = 8
 	pieceBytes  = 2 << 20
 )
+
+// A ferry is a pinned buffer with a stream of its own, which waits for the default stream and is waited for by it.
+type ferry struct {
+	buffer []byte
+	stream cu.Stream
+}
+
+func (f *ferry) open() (err error) {
+	if f.buffer != nil {
+		return nil
+	}
+	if f.stream, err = cu.MakeStream(cu.DefaultStream); err != nil {
+		return err
+	}
+	if f.buffer, err = allocatePinned(pieceBytes); err != nil {
+		return errors.Join(err, f.stream.Destroy())
+	}
+	return nil
+}
+
+func (f *ferry) close() error {
+	if f.buffer == nil {
+		return nil
+	}
+	return errors.Join(f.stream.Destroy(), cu.MemFreeHost(unsafe.Pointer(&f.buffer[0])))
+}
 
 // A span pairs host memory with as much device memory.
 type span struct {
@@ -45,24 +72,27 @@ func (j *job) receive(spans ...span) {
 	j.transfer(toHost, spans...)
 }
 
-// toDevice and toHost copy a span, by way of a pinned buffer if they are given one.
-func toDevice(s span, pinned []byte) error {
-	if pinned != nil {
-		s.host = pinned[:copy(pinned, s.host)]
+// toDevice and toHost copy a span, by way of a ferry if they are given one.
+func toDevice(s span, f *ferry) error {
+	if f == nil {
+		return cu.MemcpyHtoD(s.device, unsafe.Pointer(&s.host[0]), int64(len(s.host)))
 	}
-	return cu.MemcpyHtoD(s.device, unsafe.Pointer(&s.host[0]), int64(len(s.host)))
+	if err := f.stream.Synchronize(); err != nil {
+		return err
+	}
+	return cu.MemcpyHtoDAsync(s.device, unsafe.Pointer(&f.buffer[0]), int64(copy(f.buffer, s.host)), f.stream)
 }
 
-func toHost(s span, pinned []byte) error {
-	if pinned == nil {
+func toHost(s span, f *ferry) error {
+	if f == nil {
 		return cu.MemcpyDtoH(unsafe.Pointer(&s.host[0]), s.device, int64(len(s.host)))
 	}
-	err := toHost(span{pinned[:len(s.host)], s.device}, nil)
-	copy(s.host, pinned)
+	err := cmp.Or(cu.MemcpyDtoHAsync(unsafe.Pointer(&f.buffer[0]), s.device, int64(len(s.host)), f.stream), f.stream.Synchronize())
+	copy(s.host, f.buffer)
 	return err
 }
 
-func (j *job) transfer(move func(span, []byte) error, spans ...span) {
+func (j *job) transfer(move func(span, *ferry) error, spans ...span) {
 	var pieces []span
 	for _, s := range spans {
 		if j.err != nil || len(s.host) == 0 {
@@ -81,19 +111,17 @@ func (j *job) transfer(move func(span, []byte) error, spans ...span) {
 	}
 }
 
-func (b *Backend) movePieces(move func(span, []byte) error, pieces []span) error {
+func (b *Backend) movePieces(move func(span, *ferry) error, pieces []span) error {
 	var next atomic.Int64
-	drain := func(pinned *[]byte) (err error) {
-		if *pinned == nil {
-			*pinned, err = allocatePinned(pieceBytes)
-		}
-		for i := next.Add(1) - 1; err == nil && i < int64(len(pieces)); i = next.Add(1) - 1 {
-			err = move(pieces[i], *pinned)
+	drain := func(ferries *[2]ferry) error {
+		err := cmp.Or(ferries[0].open(), ferries[1].open())
+		for i, turn := next.Add(1)-1, 0; err == nil && i < int64(len(pieces)); i, turn = next.Add(1)-1, 1-turn {
+			err = move(pieces[i], &ferries[turn])
 		}
 		return err
 	}
 	errs := make([]error, min(copyThreads, len(pieces), b.Threads()))
-	b.Parallel(len(errs), func(_, i int) { errs[i] = b.enter(func() error { return drain(&b.pinned[i]) }) })
+	b.Parallel(len(errs), func(_, i int) { errs[i] = b.enter(func() error { return drain(&b.ferries[i]) }) })
 	return cmp.Or(errs...)
 }
 

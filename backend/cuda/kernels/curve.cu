@@ -148,10 +148,10 @@ struct Tile {
   F weights[TileRows];
 
   // Rows past the end weigh nothing, and end the last step.
-  __device__ void load(const F* __restrict__ table, i64 tableRows) {
+  __device__ void load(const F* __restrict__ table, i64 tableRows, i64 start) {
     const auto* __restrict__ tableKeys = reinterpret_cast<const Word<F>*>(table);
-    const i64 start = i64(blockIdx.x) * TileRows;
     const int present = min(tableRows - start, i64(TileRows + 1));
+    __syncthreads();  // the last tile may still be in use
 #pragma unroll
     for (int turn = 0; turn < RowsPerThread; turn++) {
       const int i = turn * TileThreads + threadIdx.x;
@@ -183,17 +183,32 @@ struct Tile {
   }
 };
 
-template <typename F>
-__device__ void sumTiles(const F* table, i64 tableRows, Stretch* tiles, const State* state) {
+// Thread blocks share the tiles evenly and in order.
+template <typename F, typename Visit>
+__device__ void eachTile(const F* table, i64 tableRows, Visit visit) {
   __shared__ Tile<F> tile;
-  tile.load(table, tableRows);
-  Stretch whole;
-  tile.stretchBefore(Grid(state->weights), whole);
-  if (threadIdx.x == 0) tiles[blockIdx.x] = whole;
+  const i64 share = ((tableRows - 1) / TileRows / gridDim.x + 1) * TileRows;
+#pragma unroll 1
+  for (i64 start = blockIdx.x * share; start < min((blockIdx.x + 1) * share, tableRows); start += TileRows) {
+    tile.load(table, tableRows, start);
+    visit(tile);
+  }
 }
 
-extern "C" __global__ void __launch_bounds__(512) joinTiles(Stretch* tiles, u32 count, State* state) {
-  const Stretch whole = replaceBySumsBefore(tiles, count);
+template <typename F>
+__device__ void sumTiles(const F* table, i64 tableRows, Stretch* shares, const State* state) {
+  const Grid grid = state->weights;
+  Stretch share{};
+  eachTile(table, tableRows, [&](const Tile<F>& tile) {
+    Stretch whole;
+    tile.stretchBefore(grid, whole);
+    share = share + whole;
+  });
+  if (threadIdx.x == 0) shares[blockIdx.x] = share;
+}
+
+extern "C" __global__ void __launch_bounds__(512) joinShares(Stretch* shares, u32 count, State* state) {
+  const Stretch whole = replaceBySumsBefore(shares, count);
   if (threadIdx.x == 0) state->totals = whole.all;
 }
 
@@ -203,25 +218,28 @@ __device__ void addTo(Split& sum, Split term) {
 }
 
 template <typename F>
-__device__ void sumTerms(const F* table, i64 tableRows, const Stretch* tiles, State* state) {
-  __shared__ Tile<F> tile;
+__device__ void sumTerms(const F* table, i64 tableRows, const Stretch* shares, State* state) {
   const Grid grid = state->weights;
   const Shifts pairs = state->pairs, precision = state->precision;
   const bool wantPR = state->wantPR, wantAP = state->wantAP;
-  tile.load(table, tableRows);
-  Stretch whole;
-  const Stretch before = tiles[blockIdx.x] + tile.stretchBefore(grid, whole);
-
+  __shared__ Stretch passed;
+  if (threadIdx.x == 0) passed = shares[blockIdx.x];
   Terms terms{};
-  double t0 = grid.units(before.finished.positive), f0 = grid.units(before.finished.negative);
-  tile.extend(before, grid, [&](Weights after) {
-    const double t1 = grid.units(after.positive), f1 = grid.units(after.negative);
-    if (t1 > t0) {
-      terms.misordered = terms.misordered + pairs.split(formula::MisorderedPairs(t0, f0, t1, f1));
-      if (wantPR) terms.pr = terms.pr + precision.split(formula::InterpolatedPrecision(t0, f0, t1, f1));
-      if (wantAP) terms.ap = terms.ap + precision.split(formula::StepPrecision(t0, t1, f1));
-    }
-    t0 = t1, f0 = f1;
+  eachTile(table, tableRows, [&](const Tile<F>& tile) {
+    Stretch whole, before = tile.stretchBefore(grid, whole);
+    before = passed + before;
+    __syncthreads();
+    if (threadIdx.x == 0) passed = passed + whole;
+    double t0 = grid.units(before.finished.positive), f0 = grid.units(before.finished.negative);
+    tile.extend(before, grid, [&](Weights after) {
+      const double t1 = grid.units(after.positive), f1 = grid.units(after.negative);
+      if (t1 > t0) {
+        terms.misordered = terms.misordered + pairs.split(formula::MisorderedPairs(t0, f0, t1, f1));
+        if (wantPR) terms.pr = terms.pr + precision.split(formula::InterpolatedPrecision(t0, f0, t1, f1));
+        if (wantAP) terms.ap = terms.ap + precision.split(formula::StepPrecision(t0, t1, f1));
+      }
+      t0 = t1, f0 = f1;
+    });
   });
   sumBefore(terms, terms);
   if (threadIdx.x != 0) return;
@@ -230,6 +248,9 @@ __device__ void sumTerms(const F* table, i64 tableRows, const Stretch* tiles, St
   addTo(state->terms.ap, terms.ap);
 }
 
+#ifndef CURVEB
+#define CURVEB 5
+#endif
 #define CURVE(bits, F)                                                                                          \
   extern "C" __global__ void survey##bits(const F* p, const F* y, const F* w, i64 count, int width, int targets, \
                                           Survey* result) {                                                     \
@@ -239,11 +260,12 @@ __device__ void sumTerms(const F* table, i64 tableRows, const Stretch* tiles, St
                                             int targets, int column, F* table, i64 tableRows, int soft) {       \
     tabulate<F>({p, y, w, count, width, targets}, column, table, tableRows, soft);                              \
   }                                                                                                             \
-  extern "C" __global__ void sumTiles##bits(const F* table, i64 rows, Stretch* tiles, State* state) {           \
-    sumTiles(table, rows, tiles, state);                                                                        \
+  extern "C" __global__ void sumTiles##bits(const F* table, i64 rows, Stretch* shares, State* state) {          \
+    sumTiles(table, rows, shares, state);                                                                       \
   }                                                                                                             \
-  extern "C" __global__ void sumTerms##bits(const F* table, i64 rows, Stretch* tiles, State* state) {           \
-    sumTerms(table, rows, tiles, state);                                                                        \
+  extern "C" __global__ void __launch_bounds__(TileThreads, CURVEB)                                             \
+      sumTerms##bits(const F* table, i64 rows, Stretch* shares, State* state) {                                 \
+    sumTerms(table, rows, shares, state);                                                                       \
   }
 
 CURVE(32, float)

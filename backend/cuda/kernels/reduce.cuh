@@ -10,8 +10,8 @@ constexpr int Lanes = 16, Block = 1024, Limbs = 68, Settings = 3;
 #ifndef PAIR_BYTES
 #define PAIR_BYTES 16
 #endif
-#ifndef AHEAD
-#define AHEAD 0
+#ifndef DOUBLE
+#define DOUBLE 1
 #endif
 #ifndef MINB
 #define MINB 4
@@ -55,48 +55,55 @@ struct Lane {
   }
 };
 
-__device__ inline void prefetch(const void* address) { asm volatile("prefetch.global.L2 [%0];" ::"l"(address)); }
-
-// The usual case: a whole block whose predictions lie a fixed stride apart. Each thread has several loads under
-// way at a time, which is what it takes to keep the memory busy.
+// The usual case: a whole block whose predictions lie a fixed stride apart. A thread loads its next few elements
+// while it works on the last, which is what it takes to keep the memory busy.
 template <bool Weighted, typename F, typename Loss>
 __device__ void addBlock(Lane& lane, const F* predictions, int stride, const F* labels, const F* weights, Loss loss) {
   constexpr int Count = PAIR_BYTES / sizeof(F), Step = Count * Lanes;
-  const int spread = AHEAD * Step + threadIdx.x % Lanes * (Count - 1);
-#pragma unroll 1
-  for (int done = 0; done < Block; done += Step) {
-    F p[Count], y[Count], w[Count];
+  struct {
+    F p, y, w;
+  } next[Count], now[Count];
+  auto load = [&] {
 #pragma unroll
     for (int i = 0; i < Count; i++) {
-      p[i] = __ldg(predictions + i * Lanes * stride);
-      y[i] = __ldg(labels + i * Lanes);
-      if (Weighted) w[i] = __ldg(weights + i * Lanes);
-    }
-    if (AHEAD && done < Block - AHEAD * Step) {
-      prefetch(predictions + spread * stride);
-      prefetch(labels + spread);
-      if (Weighted) prefetch(weights + spread);
+      next[i] = {__ldg(predictions + i * Lanes * stride), __ldg(labels + i * Lanes), Weighted ? __ldg(weights + i * Lanes) : 1};
     }
     predictions += Step * stride, labels += Step, weights += Weighted * Step;
+  };
+  if (DOUBLE) load();
+  constexpr int Unroll = DOUBLE > 1 ? 2 : 1;
+#pragma unroll Unroll
+  for (int left = Block / Step; left > 0; left--) {
+    if (!DOUBLE) load();
 #pragma unroll
-    for (int i = 0; i < Count; i++) {
-      if (Weighted) lane.add(loss(p[i], y[i]), w[i]);
-      else lane.losses += loss(p[i], y[i]);
+    for (int i = 0; i < Count; i++) now[i] = next[i];
+    if (DOUBLE && left > 1) load();
+#pragma unroll
+    for (auto [p, y, w] : now) {
+      if (Weighted) lane.add(loss(p, y), w);
+      else lane.losses += loss(p, y);
     }
   }
 }
 
+// Reports whether it could add the block. Only losses with a list of alphas pay for a stride that is not 1.
 template <bool Weighted, typename F>
-__device__ void addBlock(Lane& lane, const Columns<F>& c, const Term& term, i64 first) {
+__device__ bool addBlock(Lane& lane, const Columns<F>& c, const Term& term, i64 first) {
+#define ENUMERATOR(id, name) name = id,
+  enum { PAIR_LOSSES(ENUMERATOR) };
   const F settings[Settings] = {F(term.settings[0]), F(term.settings[1]), F(term.settings[2])};
   const int stride = c.perRow / c.targets;
-  const F* predictions = c.predictions + first * stride + term.slot;
-#define CASE(id, name)                                                                                  \
-  case id:                                                                                              \
-    return addBlock<Weighted>(lane, predictions, stride, c.labels + first, c.weights + Weighted * first, \
-                              [&](F p, F y) { return formula::name(p, y, settings); });
+  const F *predictions = c.predictions + first * stride + term.slot, *weights = c.weights + Weighted * first;
+  formula::Hopeful arithmetic;
+#define CASE(id, name)                                                                                          \
+  case id:                                                                                                      \
+    if (id != Pinball && id != Expectile && stride != 1) return false;                                          \
+    addBlock<Weighted>(lane, predictions, id == Pinball || id == Expectile ? stride : 1, c.labels + first,      \
+                       weights, [&](F p, F y) { return formula::name(p, y, settings, arithmetic); });           \
+    break;
   switch (term.loss) { PAIR_LOSSES(CASE) }
 #undef CASE
+  return arithmetic.exact();
 }
 
 template <Input input, typename F>
@@ -123,12 +130,19 @@ __device__ double lossOf(const Columns<F>& c, const Term& term, i64 element, i64
   __builtin_unreachable();
 }
 
-// Adds a lane's elements of a block, from the first on, as far as they are in the batch.
+// Adds up a lane's elements of a block, from the first on, as far as they are in the batch. The lanes of the first
+// block go on from where the last batch left them.
 template <Input input, typename F>
-__device__ void addLane(Lane& lane, const Columns<F>& c, const Term& term, i64 first) {
+__device__ Lane sumLane(const Columns<F>& c, const Term& term, i64 first) {
+  auto before = [&] {
+    const int number = threadIdx.x % Lanes;
+    return first <= number ? Lane{term.losses.openBefore[number], term.weights.openBefore[number]} : Lane{};
+  };
+  Lane lane = before();
   const bool whole = first >= 0 && first + Block - Lanes < c.elements;
   if (input == Pair && whole && (c.targets == 1 || (c.perRow == c.targets && !c.weights))) {
-    return c.weights ? addBlock<true>(lane, c, term, first) : addBlock<false>(lane, c, term, first);
+    if (c.weights ? addBlock<true>(lane, c, term, first) : addBlock<false>(lane, c, term, first)) return lane;
+    lane = before();
   }
 #pragma unroll 1
   for (i64 element = first; element < min(first + Block, c.elements); element += Lanes) {
@@ -137,6 +151,7 @@ __device__ void addLane(Lane& lane, const Columns<F>& c, const Term& term, i64 f
     const F weight = c.weights ? c.weights[row] : 1;
     lane.add(lossOf<input>(c, term, element, row), weight);
   }
+  return lane;
 }
 
 // Adds a finite number as exact.Sum.Add does.
@@ -176,9 +191,7 @@ __device__ void reduce(const Columns<F>& c, int position, Term* terms, int count
   const i64 block = (i64(blockIdx.x / count) * Threads + threadIdx.x) / Lanes, start = block * Block - position;
   const bool complete = start + Block <= c.elements, open = !complete && start < c.elements;
 
-  Lane lane{};
-  if (block == 0) lane = {term.losses.openBefore[laneNumber], term.weights.openBefore[laneNumber]};
-  addLane<input>(lane, c, term, start + laneNumber);
+  const Lane lane = sumLane<input>(c, term, start + laneNumber);
   finish(term.losses, lane.losses, complete, open);
   if (!c.weights || &term != terms) return;
   if (lane.negativeWeight && term.nonNegative) term.weights.spoiled = 1;

@@ -4,13 +4,7 @@
 // at a time, and the leaves are then added in tree order, which fixes the rounding.
 #include "common.cuh"
 
-#ifndef WALKB
-#define WALKB 2
-#endif
-#ifndef TREES
-#define TREES 4
-#endif
-constexpr int TreesAtOnce = TREES;  // by one thread, so that their loads overlap
+constexpr int TreesAtOnce = 8;  // by one thread, so that their loads overlap
 constexpr u32 Mirrored = 1, Categorical = 2, Listed = 1u << 31;
 constexpr u32 Missing = 0x7fc00000;
 
@@ -172,7 +166,7 @@ __device__ void walk(const Forest& forest, const Tree* __restrict__ trees, int c
 }
 
 #define WALK(name, Categories, Link)                                                                        \
-  extern "C" __global__ void __launch_bounds__(512, WALKB)                                                  \
+  extern "C" __global__ void __launch_bounds__(512, 2)                                                      \
       name(const void* nodes, const int* numbers, const u32* sets, const float* vectors, const int* columns, \
            int slots, int features, int outputs, const Tree* trees, int count, const u32* values, i64 rows,  \
            float* margins, int* leaves) {                                                                    \

@@ -9,27 +9,20 @@ import (
 )
 
 var cudaForms = map[ir.Op]string{
-	ir.Add: "%s + %s", ir.Sub: "%s - %s", ir.Mul: "unfused(%s, %s)", ir.Div: "%s / %s", ir.Sqrt: "sqrt(%s)",
+	ir.Add: "%s + %s", ir.Sub: "%s - %s", ir.Mul: "unfused(%s, %s)", ir.Div: "arithmetic.divide(%s, %s)", ir.Sqrt: "arithmetic.root(%s)",
 	ir.Larger: "%[1]s > %[2]s ? %[1]s : %[2]s", ir.Smaller: "%[1]s < %[2]s ? %[1]s : %[2]s",
 	ir.Less: "%s < %s", ir.LessEqual: "%s <= %s", ir.Equal: "%s == %s", ir.NotEqual: "%s != %s",
 	ir.And: "%s & %s", ir.Or: "%s | %s", ir.Not: "!%s", ir.Select: "%s ? %s : %s",
 	ir.AddBits: "number(bits(%s) + bits(%s))", ir.SubBits: "number(bits(%s) - bits(%s))",
-	ir.AndBits: "number(bits(%s) & bits(%s))", ir.XorBits: "number(bits(%s) ^ bits(%s))",
+	ir.AndBits: "masked(%s, %s)", ir.XorBits: "number(bits(%s) ^ bits(%s))",
 	ir.ShiftDown: "number(bits(%s) >> fraction)", ir.ShiftUp: "number(bits(%s) << fraction)",
-	ir.Widen: "%s", ir.Narrow: "float(%s)", ir.Copy: "%s",
+	ir.Widen: "widened(%s)", ir.Narrow: "float(%s)", ir.Copy: "%s",
 }
 
 const cudaPrelude = `#pragma once
+#include "arithmetic.cuh"
 
-namespace formula {
-
-#define FORMULA __device__ __forceinline__
-FORMULA unsigned bits(float x) { return __float_as_uint(x); }
-FORMULA unsigned long long bits(double x) { return __double_as_longlong(x); }
-FORMULA float number(unsigned n) { return __uint_as_float(n); }
-FORMULA double number(unsigned long long n) { return __longlong_as_double(n); }
-FORMULA float unfused(float a, float b) { return __fmul_rn(a, b); }
-FORMULA double unfused(double a, double b) { return __dmul_rn(a, b); }`
+namespace formula {`
 
 // printCUDA prints a device function per kernel, overloaded by width, and the losses of each kind of input as
 // a list of X(number, name) for the hand-written kernels to expand.
@@ -74,7 +67,8 @@ func printDeviceFunction(f *source.File, k *ir.Kernel) {
 			parameters = append(parameters, cudaType(k.Width)+" "+fmt.Sprintf(setting, i))
 		}
 	}
-	f.Line("\nFORMULA %s %s(%s) {", cudaType(k.Output()), k.Name, strings.Join(parameters, ", "))
+	f.Line("\ntemplate <typename Arithmetic = Exact>")
+	f.Line("FORMULA %s %s(%s, Arithmetic&& arithmetic = {}) {", cudaType(k.Output()), k.Name, strings.Join(parameters, ", "))
 
 	// Values outlive the if or loop that sets them, so all are declared first.
 	names, declared := map[ir.Value]any{}, map[string][]string{}

@@ -10,7 +10,6 @@
 #define __forceinline__ inline
 #define __launch_bounds__(...)
 #define __shared__ thread_local
-#define volatile(...) ("")  // the only assembly is a hint
 
 using std::fabs, std::isfinite, std::max, std::min, std::sqrt;
 

@@ -40,6 +40,8 @@ CUresult cuDevicePrimaryCtxRetain(CUcontext*, CUdevice) { return OK; }
 CUresult cuDevicePrimaryCtxRelease(CUdevice) { return OK; }
 CUresult cuCtxPushCurrent(CUcontext) { return OK; }
 CUresult cuCtxPopCurrent(CUcontext*) { return OK; }
+CUresult cuStreamCreate(CUstream*, unsigned) { return OK; }
+CUresult cuStreamDestroy(CUstream) { return OK; }
 CUresult cuStreamSynchronize(CUstream) { return OK; }
 
 CUresult cuMemAlloc(CUdeviceptr* address, size_t size) {
@@ -77,6 +79,8 @@ CUresult cuMemFreeHost(void* start) { return free(start), OK; }
 CUresult cuMemcpyHtoD(CUdeviceptr to, const void* from, size_t size) { return done(memcpy((void*)to, from, size)); }
 CUresult cuMemcpyDtoH(void* to, CUdeviceptr from, size_t size) { return done(memcpy(to, (void*)from, size)); }
 CUresult cuMemcpyDtoD(CUdeviceptr to, CUdeviceptr from, size_t size) { return cuMemcpyDtoH((void*)to, from, size); }
+CUresult cuMemcpyHtoDAsync(CUdeviceptr to, const void* from, size_t n, CUstream) { return cuMemcpyHtoD(to, from, n); }
+CUresult cuMemcpyDtoHAsync(void* to, CUdeviceptr from, size_t n, CUstream) { return cuMemcpyDtoH(to, from, n); }
 CUresult cuMemsetD8(CUdeviceptr to, unsigned char value, size_t size) { return done(memset((void*)to, value, size)); }
 
 CUresult cuModuleLoadData(CUmodule* module, const void* ptx) { return answer(module, new CUmod_st{(const char*)ptx}); }
