@@ -4,6 +4,7 @@ package xgeval_test
 
 import (
 	"os"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -58,6 +59,12 @@ func TestAutoMovesALongJobToTheGPUIfThereIsOne(t *testing.T) {
 		}
 	}
 	require.Equal(t, want, auto.Name())
+	head := xgeval.Dense(values[:300_000*columns], columns)
+	wantLeaves, err := onCPU.Leaves(head)
+	require.NoError(t, err)
+	leaves, err := onAuto.Leaves(head)
+	require.NoError(t, err)
+	require.True(t, slices.Equal(wantLeaves, leaves))
 	require.NoError(t, onAuto.Close())
 	require.NoError(t, auto.Close())
 }

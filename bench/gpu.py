@@ -19,7 +19,7 @@ from scoring import Case
 DISTINCT_ROWS = 1_000_000
 METRIC_ROWS, SORTED_ROWS, TREE_VALUES = 128_000_000, 32_000_000, 4_000_000 * 50
 TREE_TARGETS = {"depth6": 4, "depth6-missing": 4, "depth10": 2, "depth10-missing": 2}
-OTHER_TREES = ["categories", "classes10", "trees1000", "features500"]
+OTHER_TREES = ["categories", "classes10", "trees1000", "features500", "lopsided"]
 
 
 def device_seconds(call: Callable[[], object]) -> float:

@@ -18,9 +18,10 @@ cuda: ## The command with the CUDA back end, as bin/xgeval-cuda
 test-cuda: ## Tests that need a GPU
 	XGEVAL_REQUIRE_GPU=1 $(call with_cuda,$(TOOLKIT)) go test -tags cuda -race -p 1 . ./backend/cuda
 
-bench-cuda: ## The GPU beside XGBoost's CUDA build
+GPU_PYTHON ?= python3
+bench-cuda: ## The GPU beside XGBoost; GPU_PYTHON needs XGBoost's CUDA build, CuPy and SciPy
 	$(call with_cuda,$(TOOLKIT)) go build -tags cuda -o bin/gpu-timer ./bench/gpu
-	$(call tool,gpu-peers,python) bench/gpu.py bin/gpu-timer
+	$(GPU_PYTHON) bench/gpu.py bin/gpu-timer
 
 # The toolkit's stub stands in for a driver that finds no GPU.
 bin/stub%/libcuda.so.1:

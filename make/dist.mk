@@ -20,7 +20,7 @@ dist-static:
 	done
 
 dist-cuda:
-	$(call archive,xgeval-$(VERSION)-linux-$$(go env GOARCH)-cuda,$(call with_cuda,$(CUDA)) go build -tags cuda)
+	$(call archive,xgeval-$(VERSION)-linux-$$(go env GOARCH)-cuda,$(call with_cuda,$(TOOLKIT)) go build -tags cuda)
 
 wasi: ## The command for WASI runtimes, as bin/xgeval.wasm
 	$(WASM_GO) build $(RELEASE) -o bin/xgeval.wasm ./cmd/xgeval

@@ -39,7 +39,9 @@ func TestGoroutinesShareABackend(t *testing.T) {
 				streamed, streamErr := metric.ScoreAll(t.Context(), b, list, data)
 				resident, residentErr := batch.Score(t.Context(), list...)
 				margins, marginsErr := p.Margins(predict.Dense(values, smallForest.Features))
-				assert.NoError(t, errors.Join(streamErr, residentErr, marginsErr))
+				if !assert.NoError(t, errors.Join(streamErr, residentErr, marginsErr)) {
+					return
+				}
 				assert.Equal(t, want, streamed)
 				assert.Equal(t, want, resident)
 				assert.Equal(t, wantMargins, margins)

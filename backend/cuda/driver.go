@@ -54,7 +54,7 @@ type pool struct{ handle C.CUmemoryPool }
 // newPool returns a pool that holds on to freed memory while it has no more than retained bytes in all.
 func newPool(device cu.Device, retained int) (pool, error) {
 	var handle C.CUmemoryPool
-	err := status(C.makePool(&handle, C.int(device), C.cuuint64_t(retained)))
+	err := status(C.makePool(&handle, C.int(device), C.cuuint64_t(retained))) //nolint:gocritic // in what cgo generates
 	return pool{handle}, err
 }
 
@@ -72,7 +72,7 @@ func (p pool) destroy() error { return status(C.cuMemPoolDestroy(p.handle)) }
 
 func allocatePinned(size int) ([]byte, error) {
 	var start unsafe.Pointer
-	if err := status(C.cuMemHostAlloc(&start, C.size_t(size), 0)); err != nil {
+	if err := status(C.cuMemHostAlloc(&start, C.size_t(size), 0)); err != nil { //nolint:gocritic // as above
 		return nil, err
 	}
 	return unsafe.Slice((*byte)(start), size), nil
