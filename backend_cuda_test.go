@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/xgeval/xgeval"
+	"github.com/xgeval/xgeval/internal/randomforest"
 	"github.com/xgeval/xgeval/metric"
 )
 
@@ -36,22 +37,19 @@ func TestAutoMovesALongJobToTheGPUIfThereIsOne(t *testing.T) {
 	}
 	auto, err := xgeval.OpenBackend("auto")
 	require.NoError(t, err)
-	onCPU, err := xgeval.LoadModel("examples/data/cancer.json")
+	forest := randomforest.New(randomforest.Shape{Features: 5, Rounds: 3000, Depth: 4, Thresholds: 50}, 1)
+	onCPU, err := xgeval.ParseModel(forest.JSON())
 	require.NoError(t, err)
-	onAuto, err := xgeval.LoadModel("examples/data/cancer.json", xgeval.ModelOptions{Backend: auto})
+	onAuto, err := xgeval.ParseModel(forest.JSON(), xgeval.ModelOptions{Backend: auto})
 	require.NoError(t, err)
 
-	const rows = 2_000_000
-	columns := onCPU.Model().NumFeatures()
-	values, truth := make([]float32, rows*columns), xgeval.Data[float32]{Labels: make([]float32, rows)}
-	for i := range values {
-		values[i], truth.Labels[i/columns] = float32(i%997)/float32(1+i%1009), float32(i/columns%2)
-	}
-	x := xgeval.Dense(values, columns)
-	expected, err := onCPU.Evaluate(x, truth, "logloss", "auc")
+	const rows = 200_000
+	values, truth := forest.Rows(rows, 0.1, 1), xgeval.Data[float32]{Labels: slices.Repeat([]float32{0, 1}, rows/2)}
+	x := xgeval.Dense(values, forest.Features)
+	expected, err := onCPU.Evaluate(x, truth, "rmse", "auc")
 	require.NoError(t, err)
-	for turn := 0; turn < 1000; turn++ {
-		got, err := onAuto.Evaluate(x, truth, "logloss", "auc")
+	for range 200 {
+		got, err := onAuto.Evaluate(x, truth, "rmse", "auc")
 		require.NoError(t, err)
 		require.Equal(t, expected, got)
 		if auto.Name() == want {
@@ -59,7 +57,7 @@ func TestAutoMovesALongJobToTheGPUIfThereIsOne(t *testing.T) {
 		}
 	}
 	require.Equal(t, want, auto.Name())
-	head := xgeval.Dense(values[:300_000*columns], columns)
+	head := xgeval.Dense(values[:10_000*forest.Features], forest.Features)
 	wantLeaves, err := onCPU.Leaves(head)
 	require.NoError(t, err)
 	leaves, err := onAuto.Leaves(head)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import math
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 
 import cupy as cp
 import model_cases
@@ -30,11 +30,15 @@ def copy_bandwidth() -> float:
     """Return the bytes that a large copy on the device reads and writes in a second."""
     source = cp.random.random(1 << 30, cp.float32)
     target = cp.empty_like(source)
-    return float(2 * source.nbytes / device_seconds(lambda: target.data.copy_from_device(source.data, source.nbytes)))
+    return float(
+        2 * source.nbytes / device_seconds(lambda: target.data.copy_from_device(source.data, source.nbytes))
+    )
 
 
 def arrays_of(case: Case) -> dict[str, np.ndarray]:
-    return {name: array.astype(np.float32) for name, array in vars(case).items() if isinstance(array, np.ndarray)}
+    return {
+        name: array.astype(np.float32) for name, array in vars(case).items() if isinstance(array, np.ndarray)
+    }
 
 
 def on_device(array: np.ndarray, repeats: int) -> cp.ndarray:
@@ -44,9 +48,16 @@ def on_device(array: np.ndarray, repeats: int) -> cp.ndarray:
 def xgboost_metric(metric: str, case: Case, repeats: int) -> tuple[float, float]:
     """Return the time and value of a metric: an evaluation's time, less that of one with no metric."""
     fields = {"predictions": "base_margin", "labels": "label", "weights": "weight"}
-    info = {fields.get(name, f"label_{name}_bound"): on_device(a, repeats) for name, a in arrays_of(case).items()}
+    info = {
+        fields.get(name, f"label_{name}_bound"): on_device(a, repeats) for name, a in arrays_of(case).items()
+    }
     matrix = xgb.DMatrix(cp.zeros((case.rows * repeats, 1), cp.float32), **info)
-    fixed = {"device": "cuda", "base_score": 0.5, "num_feature": 1, "num_target": case.predictions.size // case.rows}
+    fixed = {
+        "device": "cuda",
+        "base_score": 0.5,
+        "num_feature": 1,
+        "num_target": case.predictions.size // case.rows,
+    }
     scoring = xgb.Booster({**fixed, "eval_metric": metric, **case.params}, [matrix])
     idle = xgb.Booster({**fixed, "disable_default_eval_metric": True}, [matrix])
     value = float(scoring.eval(matrix).rpartition(":")[2])
@@ -62,15 +73,20 @@ class Metrics:
 
     def add(self, metric: str, case: Case, rows: int, host: bool = False) -> None:
         for each in (case, case.weighted()):
-            paths = {name: store(f"gpu-{len(self.jobs)}-{name}", array) for name, array in arrays_of(each).items()}
+            paths = {
+                name: store(f"gpu-{len(self.jobs)}-{name}", array) for name, array in arrays_of(each).items()
+            }
             options = {"repeats": rows // case.rows, "host": host and each is case}
             self.cases.append(each)
             self.jobs.append({"metric": metric, "params": case.params, **paths, **options})
 
-    def compare(self, timer: str, title: str, target: float | None, bandwidth: float | None = None) -> list[Job]:
+    def compare(
+        self, timer: str, title: str, target: float | None, bandwidth: float | None = None
+    ) -> list[Job]:
         """Print a table. With a bandwidth, reading at 80% of it also meets the target."""
         answers = run_jobs([timer], self.jobs)
-        print(f"\n### {title}\n\n| Case | xgeval | XGBoost | Ratio | Read at | Target |\n|---|--:|--:|--:|--:|---|")
+        print(f"\n### {title}\n\n| Case | xgeval | XGBoost | Ratio | Read at | Target |")
+        print("|---|--:|--:|--:|--:|---|")
         for case, job, answer in zip(self.cases, self.jobs, answers, strict=True):
             metric, ours = job["metric"], answer["resident"]
             rate = sum(array.nbytes for array in arrays_of(case).values()) * job["repeats"] / ours
@@ -81,9 +97,16 @@ class Metrics:
                 peer, ratio = f"{duration(seconds)} | {seconds / ours:.1f}x", seconds / ours
             read = f"{rate / 1e12:.2f} TB/s" + (f", {rate / bandwidth:.0%}" if bandwidth else "")
             met = target and (ratio >= target or rate >= 0.8 * (bandwidth or math.inf))
-            words = [metric, case.params.get("aft_loss_distribution"), None if case.weights is None else "weighted"]
+            words = [
+                metric,
+                case.params.get("aft_loss_distribution"),
+                None if case.weights is None else "weighted",
+            ]
             verdict = "" if target is None else "met" if met else "missed"
-            print(f"| {', '.join(filter(None, words))} | {duration(ours)} | {peer} | {read} | {verdict} |", flush=True)
+            print(
+                f"| {', '.join(filter(None, words))} | {duration(ours)} | {peer} | {read} | {verdict} |",
+                flush=True,
+            )
         return answers
 
 
@@ -93,7 +116,9 @@ def sums(timer: str) -> None:
     for metric, make in ELEMENTWISE:
         elementwise.add(metric, make(DISTINCT_ROWS), METRIC_ROWS, host=metric in ("rmse", "logloss"))
     answers = elementwise.compare(timer, f"{METRIC_ROWS:,} resident rows", 3, bandwidth)
-    streamed = [(job["metric"], answer) for job, answer in zip(elementwise.jobs, answers, strict=True) if job["host"]]
+    streamed = [
+        (job["metric"], answer) for job, answer in zip(elementwise.jobs, answers, strict=True) if job["host"]
+    ]
     rows = [Row(metric, answer["host"], answer["plain_copy"], 3) for metric, answer in streamed]
     report(f"{METRIC_ROWS:,} rows from host slices", "Plain copy", rows)
 
@@ -116,23 +141,33 @@ def areas(timer: str) -> None:
 
 def tree_job(case: model_cases.Case) -> Job:
     values = model_cases.rows(case, model_cases.ROWS * 50 // case.features)
-    paths = {"values": store(f"gpu-{case.name}", values), "margins": str(SCRATCH / f"gpu-{case.name}-margins")}
+    paths = {
+        "values": store(f"gpu-{case.name}", values),
+        "margins": str(SCRATCH / f"gpu-{case.name}-margins"),
+    }
     return {"model": str(model_cases.model_path(case)), "repeats": TREE_VALUES // values.size, **paths}
+
+
+@cache
+def host_buffer() -> np.ndarray:
+    return np.empty(TREE_VALUES, np.float32)
 
 
 def compare_trees(case: model_cases.Case, job: Job, answer: Job) -> tuple[Row, Row]:
     """Return the rows for resident data, and for data and predictions on the host."""
     distinct = np.fromfile(job["values"], np.float32).reshape(-1, case.features)
     margins = np.fromfile(job["margins"], np.float32)
-    want = model_cases.margins(case, distinct)
-    if not np.array_equal(margins, want): print("DIFFER", case.name, (margins != want).sum(), abs(margins-want).max(), np.flatnonzero(margins != want)[:8], margins[:4], want[:4])
+    assert np.array_equal(margins, model_cases.margins(case, distinct)), f"{case.name}: the margins differ"
     booster = xgb.Booster(model_file=job["model"])
     booster.set_param({"device": "cuda"})
-    resident, host = on_device(distinct, job["repeats"]), np.tile(distinct, (job["repeats"], 1))
+    resident = on_device(distinct, job["repeats"])
+    host = resident.get(out=host_buffer().reshape(resident.shape))
     title = case.title + ("" if case.features == 50 else f", {len(host):,} rows")
     seconds = device_seconds(partial(booster.inplace_predict, resident))
     from_host = best_seconds(lambda: booster.inplace_predict(cp.asarray(host)).get())
-    return Row(title, answer["resident"], seconds, TREE_TARGETS.get(case.name)), Row(title, answer["host"], from_host)
+    return Row(title, answer["resident"], seconds, TREE_TARGETS.get(case.name)), Row(
+        title, answer["host"], from_host
+    )
 
 
 def trees(timer: str) -> None:

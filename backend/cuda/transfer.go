@@ -14,8 +14,8 @@ import (
 // The driver copies Go memory through a pinned buffer on one thread, at a fraction of what the bus carries.
 // Several threads fill the bus, each with two ferries: it loads one while the other is under way.
 const (
-	copyThreads = 8
-	pieceBytes  = 2 << 20
+	copyThreads = 12
+	pieceBytes  = 1 << 20
 )
 
 // A ferry is a pinned buffer with a stream of its own, which waits for the default stream and is waited for by it.
@@ -72,9 +72,12 @@ func (j *job) receive(spans ...span) {
 	j.transfer(toHost, spans...)
 }
 
-// toDevice and toHost copy a span, by way of a ferry if they are given one.
-func toDevice(s span, f *ferry) error {
-	if f == nil {
+// A direction copies a span, by way of a ferry. One that is alone goes on the default stream, where it need not
+// wait for another stream.
+type direction func(s span, f *ferry, alone bool) error
+
+func toDevice(s span, f *ferry, alone bool) error {
+	if alone {
 		return cu.MemcpyHtoD(s.device, unsafe.Pointer(&s.host[0]), int64(len(s.host)))
 	}
 	if err := f.stream.Synchronize(); err != nil {
@@ -83,23 +86,27 @@ func toDevice(s span, f *ferry) error {
 	return cu.MemcpyHtoDAsync(s.device, unsafe.Pointer(&f.buffer[0]), int64(copy(f.buffer, s.host)), f.stream)
 }
 
-func toHost(s span, f *ferry) error {
-	if f == nil {
-		return cu.MemcpyDtoH(unsafe.Pointer(&s.host[0]), s.device, int64(len(s.host)))
+func toHost(s span, f *ferry, alone bool) error {
+	stream := f.stream
+	if alone {
+		stream = cu.NoStream
 	}
-	err := cmp.Or(cu.MemcpyDtoHAsync(unsafe.Pointer(&f.buffer[0]), s.device, int64(len(s.host)), f.stream), f.stream.Synchronize())
+	err := cmp.Or(cu.MemcpyDtoHAsync(unsafe.Pointer(&f.buffer[0]), s.device, int64(len(s.host)), stream), stream.Synchronize())
 	copy(s.host, f.buffer)
 	return err
 }
 
-func (j *job) transfer(move func(span, *ferry) error, spans ...span) {
+func (j *job) transfer(move direction, spans ...span) {
 	var pieces []span
 	for _, s := range spans {
 		if j.err != nil || len(s.host) == 0 {
 			continue
 		}
 		if len(s.host) < pieceBytes {
-			j.check("copying", move(s, nil))
+			f := &j.ferries[0][0]
+			if j.check("pinning", f.open()); j.err == nil {
+				j.check("copying", move(s, f, true))
+			}
 			continue
 		}
 		for at := 0; at < len(s.host); at += pieceBytes {
@@ -111,12 +118,12 @@ func (j *job) transfer(move func(span, *ferry) error, spans ...span) {
 	}
 }
 
-func (b *Backend) movePieces(move func(span, *ferry) error, pieces []span) error {
+func (b *Backend) movePieces(move direction, pieces []span) error {
 	var next atomic.Int64
 	drain := func(ferries *[2]ferry) error {
 		err := cmp.Or(ferries[0].open(), ferries[1].open())
 		for i, turn := next.Add(1)-1, 0; err == nil && i < int64(len(pieces)); i, turn = next.Add(1)-1, 1-turn {
-			err = move(pieces[i], &ferries[turn])
+			err = move(pieces[i], &ferries[turn], false)
 		}
 		return err
 	}

@@ -55,10 +55,8 @@ func (t *timer) load(buffer int, path string, repeats int) []float32 {
 	if size := len(values) * repeats; cap(t.buffers[buffer]) < size {
 		t.buffers[buffer] = make([]float32, size)
 	}
-	repeated := t.buffers[buffer][:0]
-	for range repeats {
-		repeated = append(repeated, values...)
-	}
+	repeated := t.buffers[buffer][:len(values)*repeats]
+	t.gpu.Parallel(repeats, func(_, i int) { copy(repeated[i*len(values):], values) })
 	return repeated
 }
 

@@ -1,8 +1,5 @@
 // The primitives that the generated formulas are written in.
 #pragma once
-#ifndef QUICK
-#define QUICK 1
-#endif
 
 namespace formula {
 
@@ -41,7 +38,7 @@ struct Exact {
 // from overlapping, it only takes note. Unless exact() holds afterwards, its results must be thrown away.
 struct Hopeful : Exact {
   using Exact::divide, Exact::root;
-#if defined(__CUDA_ARCH__) && QUICK
+#ifdef __CUDA_ARCH__
   float sizes = 0;        // of divisors, quotients and roots, added up; NaN if a step failed outright
   unsigned least = ~0u;   // of the dividends and radicands but 0, by rank
 

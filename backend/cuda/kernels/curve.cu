@@ -248,9 +248,6 @@ __device__ void sumTerms(const F* table, i64 tableRows, const Stretch* shares, S
   addTo(state->terms.ap, terms.ap);
 }
 
-#ifndef CURVEB
-#define CURVEB 5
-#endif
 #define CURVE(bits, F)                                                                                          \
   extern "C" __global__ void survey##bits(const F* p, const F* y, const F* w, i64 count, int width, int targets, \
                                           Survey* result) {                                                     \
@@ -263,7 +260,7 @@ __device__ void sumTerms(const F* table, i64 tableRows, const Stretch* shares, S
   extern "C" __global__ void sumTiles##bits(const F* table, i64 rows, Stretch* shares, State* state) {          \
     sumTiles(table, rows, shares, state);                                                                       \
   }                                                                                                             \
-  extern "C" __global__ void __launch_bounds__(TileThreads, CURVEB)                                             \
+  extern "C" __global__ void __launch_bounds__(TileThreads, 5)                                                  \
       sumTerms##bits(const F* table, i64 rows, Stretch* shares, State* state) {                                 \
     sumTerms(table, rows, shares, state);                                                                       \
   }

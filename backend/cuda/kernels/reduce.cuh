@@ -7,15 +7,6 @@
 #include "formulas.cuh"
 
 constexpr int Lanes = 16, Block = 1024, Limbs = 68, Settings = 3;
-#ifndef PAIR_BYTES
-#define PAIR_BYTES 16
-#endif
-#ifndef DOUBLE
-#define DOUBLE 1
-#endif
-#ifndef MINB
-#define MINB 4
-#endif
 constexpr int Threads = 256;
 enum Input { Pair, Row, Bounds };
 
@@ -59,7 +50,8 @@ struct Lane {
 // while it works on the last, which is what it takes to keep the memory busy.
 template <bool Weighted, typename F, typename Loss>
 __device__ void addBlock(Lane& lane, const F* predictions, int stride, const F* labels, const F* weights, Loss loss) {
-  constexpr int Count = PAIR_BYTES / sizeof(F), Step = Count * Lanes;
+  constexpr int Count = 16 / sizeof(F), Step = Count * Lanes;
+  constexpr int Unroll = sizeof(F) == 4 ? 2 : 1;  // twice over, next and now trade registers instead of values
   struct {
     F p, y, w;
   } next[Count], now[Count];
@@ -70,14 +62,12 @@ __device__ void addBlock(Lane& lane, const F* predictions, int stride, const F* 
     }
     predictions += Step * stride, labels += Step, weights += Weighted * Step;
   };
-  if (DOUBLE) load();
-  constexpr int Unroll = DOUBLE > 1 ? 2 : 1;
+  load();
 #pragma unroll Unroll
   for (int left = Block / Step; left > 0; left--) {
-    if (!DOUBLE) load();
 #pragma unroll
     for (int i = 0; i < Count; i++) now[i] = next[i];
-    if (DOUBLE && left > 1) load();
+    if (left > 1) load();
 #pragma unroll
     for (auto [p, y, w] : now) {
       if (Weighted) lane.add(loss(p, y), w);

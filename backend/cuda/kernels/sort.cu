@@ -106,17 +106,14 @@ __device__ void scatter(const Word* __restrict__ in, Word* __restrict__ out, int
   for (int i = 0; i < RowsPerThread; i++) out[rows + inTable[i]] = sorted[i * Digits + threadIdx.x];
 }
 
-#define SORT(bits, blocksPerCore)                                                                      \
+#define SORT(bits)                                                                                     \
   extern "C" __global__ void countDigits##bits(const u##bits* keys, int shift, u32* counts) {          \
     countDigits(keys, shift, counts);                                                                  \
   }                                                                                                    \
-  extern "C" __global__ void __launch_bounds__(Digits, blocksPerCore) scatter##bits(                   \
+  extern "C" __global__ void __launch_bounds__(Digits, 2) scatter##bits(                               \
       const u##bits* in, u##bits* out, int shift, const u32* counts, const u32* totals) {              \
     scatter(in, out, shift, counts, totals);                                                           \
   }
 
-#ifndef SORTB
-#define SORTB 3
-#endif
-SORT(32, SORTB)
-SORT(64, 2)
+SORT(32)
+SORT(64)
