@@ -4,6 +4,8 @@ import (
 	"context"
 	"math"
 	"slices"
+
+	"github.com/xgeval/xgeval/internal/refusal"
 )
 
 // Accumulator scores rows that arrive in batches, for several metrics in one pass. How the rows are cut into
@@ -97,12 +99,12 @@ func (a *Accumulator[F]) add(ctx context.Context) error {
 	}
 	a.in.backend, a.in.firstRow = a.host.backend, a.nextRow
 	for _, t := range a.tallies {
-		if err := t.stage(ctx, &a.in); err != nil {
+		if err := t.Stage(ctx, &a.in); err != nil {
 			return err
 		}
 	}
 	for _, t := range a.tallies {
-		t.commit()
+		t.Commit()
 	}
 	a.layout = layout{shape.Targets, shape.PerRow}
 	a.rows += int64(shape.Rows)
@@ -113,7 +115,7 @@ func (a *Accumulator[F]) add(ctx context.Context) error {
 func (a *Accumulator[F]) checkFit(shape Shape) error {
 	for _, m := range a.metrics {
 		if problem := m.def.fits(m, shape); problem != "" {
-			return failf(ErrInput, "%s %s", m.Name(), problem)
+			return refusal.New(ErrInput, "%s %s", m.Name(), problem)
 		}
 	}
 	return nil
@@ -123,7 +125,7 @@ func (a *Accumulator[F]) checkLayout(l layout) error {
 	if a.rows == 0 || l == a.layout {
 		return nil
 	}
-	return failf(ErrInput, "these rows have %d labels and %d predictions each, but the earlier ones had %d and %d",
+	return refusal.New(ErrInput, "these rows have %d labels and %d predictions each, but the earlier ones had %d and %d",
 		l.targets, l.perRow, a.layout.targets, a.layout.perRow)
 }
 
@@ -147,17 +149,17 @@ func (a *Accumulator[F]) ResultsContext(ctx context.Context) ([]float64, error) 
 
 func (a *Accumulator[F]) result(ctx context.Context, i int) (float64, error) {
 	if i < 0 || i >= len(a.metrics) {
-		return 0, failf(ErrConfig, "there is no metric %d among %d", i, len(a.metrics))
+		return 0, refusal.New(ErrConfig, "there is no metric %d among %d", i, len(a.metrics))
 	}
 	if a.rows == 0 {
-		return 0, failf(ErrUndefined, "%s: there are no rows to score", a.metrics[i].Name())
+		return 0, refusal.New(ErrUndefined, "%s: there are no rows to score", a.metrics[i].Name())
 	}
-	value, err := a.tallies[a.places[i].tally].result(ctx, a.places[i].index)
+	value, err := a.tallies[a.places[i].tally].Result(ctx, a.places[i].index)
 	switch {
 	case err != nil:
 		return 0, err
 	case math.IsNaN(value) || math.IsInf(value, 0):
-		return 0, failf(ErrUndefined, "%s: the result is beyond the range of float64; rescale the data", a.metrics[i].Name())
+		return 0, refusal.New(ErrUndefined, "%s: the result is beyond the range of float64; rescale the data", a.metrics[i].Name())
 	}
 	return value + 0, nil // never −0
 }
@@ -169,7 +171,7 @@ func (a *Accumulator[F]) Merge(other *Accumulator[F]) error {
 		return err
 	}
 	if other == a {
-		return failf(ErrConfig, "an accumulator cannot be merged into itself")
+		return refusal.New(ErrConfig, "an accumulator cannot be merged into itself")
 	}
 	if other.rows == 0 {
 		return nil
@@ -183,7 +185,7 @@ func (a *Accumulator[F]) Merge(other *Accumulator[F]) error {
 		}
 	}
 	for i, t := range a.tallies {
-		t.merge(other.tallies[i])
+		t.Merge(other.tallies[i])
 	}
 	a.layout, a.rows, a.nextRow = other.layout, a.rows+other.rows, max(a.nextRow, other.nextRow)
 	return nil
@@ -191,7 +193,7 @@ func (a *Accumulator[F]) Merge(other *Accumulator[F]) error {
 
 func (a *Accumulator[F]) checkSameMetrics(other *Accumulator[F]) error {
 	if !slices.EqualFunc(a.metrics, other.metrics, equal[F]) || !slices.Equal(a.places, other.places) {
-		return failf(ErrConfig, "accumulators of %v and %v differ in their metrics or parameters", a.metrics, other.metrics)
+		return refusal.New(ErrConfig, "accumulators of %v and %v differ in their metrics or parameters", a.metrics, other.metrics)
 	}
 	return nil
 }
@@ -199,7 +201,7 @@ func (a *Accumulator[F]) checkSameMetrics(other *Accumulator[F]) error {
 // Reset forgets all rows and keeps the memory.
 func (a *Accumulator[F]) Reset() {
 	for _, t := range a.tallies {
-		t.reset()
+		t.Reset()
 	}
 	a.rows, a.nextRow, a.layout = 0, 0, layout{}
 }

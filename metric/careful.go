@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/xgeval/xgeval/internal/reduce"
+	"github.com/xgeval/xgeval/internal/refusal"
 	"github.com/xgeval/xgeval/internal/simd"
 	"github.com/xgeval/xgeval/metric/formula"
 )
@@ -24,7 +25,7 @@ func (s *stream[F]) reduceCarefully(ctx context.Context, in *input[F]) error {
 		return nil
 	})
 	if err == nil && !s.staged.Finite() {
-		return failf(ErrInput, "%s: the weighted losses add up beyond the range of float64; rescale the data or the weights", s.owners[0].metric.Name())
+		return refusal.New(ErrInput, "%s: the weighted losses add up beyond the range of float64; rescale the data or the weights", s.owners[0].metric.Name())
 	}
 	return err
 }

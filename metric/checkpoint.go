@@ -33,9 +33,9 @@ func checkpoint[F Float](t tally[F], l layout) (undo func()) {
 		return r.checkpoint()
 	}
 	var saved stateWriter
-	t.encode(&saved)
+	t.Encode(&saved)
 	return func() {
-		t.reset()
-		t.decode(&stateReader{bytes: saved.bytes}, l)
+		t.Reset()
+		t.Decode(&stateReader{bytes: saved.bytes}, l)
 	}
 }

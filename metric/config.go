@@ -1,6 +1,10 @@
 package metric
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/xgeval/xgeval/internal/refusal"
+)
 
 // Config is a metric as XGBoost's configuration lays it out: a name and blocks of parameters.
 type Config struct {
@@ -36,7 +40,7 @@ func FromConfig(config Config) (*Metric, error) {
 			case slices.ContainsFunc(m.def.parameters, func(p *parameter) bool { return p.block == block && p.name == name }):
 				params[name] = value
 			case block != trainingBlock:
-				return nil, failf(ErrConfig, "the configuration of %s has %.80q in %.80q, which that metric does not use", m.Name(), name, block)
+				return nil, refusal.New(ErrConfig, "the configuration of %s has %.80q in %.80q, which that metric does not use", m.Name(), name, block)
 			}
 		}
 	}

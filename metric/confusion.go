@@ -31,7 +31,7 @@ func (t *confusionTally[F]) resize(l layout) {
 	}
 }
 
-func (t *confusionTally[F]) stage(ctx context.Context, in *input[F]) error {
+func (t *confusionTally[F]) Stage(ctx context.Context, in *input[F]) error {
 	t.resize(layout{in.shape.Targets, in.shape.PerRow})
 	if t.staged == nil {
 		t.staged = make([]counter, len(t.now))
@@ -142,9 +142,9 @@ func explainUncounted[F Float](predictions, labels []F, weight float64) fault {
 	return problem
 }
 
-func (t *confusionTally[F]) commit() { addCounters(t.now, t.staged) }
+func (t *confusionTally[F]) Commit() { addCounters(t.now, t.staged) }
 
-func (t *confusionTally[F]) merge(other tally[F]) {
+func (t *confusionTally[F]) Merge(other tally[F]) {
 	from := other.(*confusionTally[F])
 	t.resize(from.layout)
 	addCounters(t.now, from.now)
@@ -165,7 +165,7 @@ func (t *confusionTally[F]) rowWeights() (wrong, right float64) {
 	return wrong, right
 }
 
-func (t *confusionTally[F]) result(_ context.Context, i int) (float64, error) {
+func (t *confusionTally[F]) Result(_ context.Context, i int) (float64, error) {
 	m := t.metrics[i]
 	wrong, right := t.rowWeights()
 	switch {
@@ -199,9 +199,9 @@ func (t *confusionTally[F]) result(_ context.Context, i int) (float64, error) {
 	return scores / classes, nil
 }
 
-func (t *confusionTally[F]) reset() { clearCounters(t.now) }
+func (t *confusionTally[F]) Reset() { clearCounters(t.now) }
 
-func (t *confusionTally[F]) encode(w *stateWriter) {
+func (t *confusionTally[F]) Encode(w *stateWriter) {
 	var zero exact.Sum
 	for i := range t.now {
 		w.count(t.now[i].ones)
@@ -209,7 +209,7 @@ func (t *confusionTally[F]) encode(w *stateWriter) {
 	}
 }
 
-func (t *confusionTally[F]) decode(r *stateReader, l layout) {
+func (t *confusionTally[F]) Decode(r *stateReader, l layout) {
 	if !r.holds(l.perRow, outcomes*(1+storedTotalBytes)) {
 		return
 	}

@@ -3,6 +3,8 @@ package metric
 import (
 	"slices"
 	"strings"
+
+	"github.com/xgeval/xgeval/internal/refusal"
 )
 
 // Loss defines a metric as the weighted mean of a function of each prediction and its label.
@@ -22,15 +24,15 @@ type Loss struct {
 // goroutine, with the same weights, sums, streaming and merging as the built-in elementwise metrics.
 func Register(loss Loss) error {
 	if loss.Name == "" || strings.HasSuffix(loss.Name, "-") || strings.Trim(loss.Name, "abcdefghijklmnopqrstuvwxyz0123456789_-") != "" {
-		return failf(ErrConfig, "%q cannot name a metric: use lower-case letters, digits, _ and inner -", loss.Name)
+		return refusal.New(ErrConfig, "%q cannot name a metric: use lower-case letters, digits, _ and inner -", loss.Name)
 	}
 	if loss.Element == nil {
-		return failf(ErrConfig, "the loss %s has no Element function", loss.Name)
+		return refusal.New(ErrConfig, "the loss %s has no Element function", loss.Name)
 	}
 	registering.Lock()
 	defer registering.Unlock()
 	if find(loss.Name) != nil {
-		return failf(ErrConfig, "there is already a metric called %s", loss.Name)
+		return refusal.New(ErrConfig, "there is already a metric called %s", loss.Name)
 	}
 	extended := append(slices.Clone(*registry.Load()), &definition{
 		Info:   Info{Name: loss.Name, Description: loss.Description, HigherIsBetter: loss.HigherIsBetter, Custom: true},

@@ -1,6 +1,9 @@
 package metric
 
-import "github.com/xgeval/xgeval/metric/formula"
+import (
+	"github.com/xgeval/xgeval/internal/refusal"
+	"github.com/xgeval/xgeval/metric/formula"
+)
 
 // Float is the width of the input. A metric never rounds float64 input to float32.
 type Float = formula.Float
@@ -39,27 +42,27 @@ func (d *Data[F]) Shape() (Shape, error) {
 	s.Rows = d.rows()
 	switch {
 	case d.Targets < 0 || len(d.Labels)%s.Targets != 0:
-		return s, failf(ErrInput, "%d labels do not make rows of %d targets", len(d.Labels), d.Targets)
+		return s, refusal.New(ErrInput, "%d labels do not make rows of %d targets", len(d.Labels), d.Targets)
 	case len(d.LabelLower) != len(d.LabelUpper):
-		return s, failf(ErrInput, "there are %d lower bounds but %d upper bounds", len(d.LabelLower), len(d.LabelUpper))
+		return s, refusal.New(ErrInput, "there are %d lower bounds but %d upper bounds", len(d.LabelLower), len(d.LabelUpper))
 	case s.Bounds && s.Targets > 1:
-		return s, failf(ErrInput, "bounds describe one target, not %d", s.Targets)
+		return s, refusal.New(ErrInput, "bounds describe one target, not %d", s.Targets)
 	case s.Bounds && s.Labels && len(d.Labels) != len(d.LabelLower):
-		return s, failf(ErrInput, "there are %d labels but %d pairs of bounds", len(d.Labels), len(d.LabelLower))
+		return s, refusal.New(ErrInput, "there are %d labels but %d pairs of bounds", len(d.Labels), len(d.LabelLower))
 	case s.Queries && s.Groups:
-		return s, failf(ErrInput, "give either group sizes or query ids, not both")
+		return s, refusal.New(ErrInput, "give either group sizes or query ids, not both")
 	case s.Queries && len(d.Queries) != s.Rows:
-		return s, failf(ErrInput, "there are %d query ids for %d rows", len(d.Queries), s.Rows)
+		return s, refusal.New(ErrInput, "there are %d query ids for %d rows", len(d.Queries), s.Rows)
 	case s.Weights && !s.Groups && len(d.Weights) != s.Rows:
-		return s, failf(ErrInput, "there are %d weights for %d rows", len(d.Weights), s.Rows)
+		return s, refusal.New(ErrInput, "there are %d weights for %d rows", len(d.Weights), s.Rows)
 	case s.Weights && s.Groups && len(d.Weights) != len(d.Groups):
-		return s, failf(ErrInput, "there are %d weights for %d groups; with groups, give one weight per group", len(d.Weights), len(d.Groups))
+		return s, refusal.New(ErrInput, "there are %d weights for %d groups; with groups, give one weight per group", len(d.Weights), len(d.Groups))
 	}
 	if s.Rows > 0 {
 		s.PerRow = len(d.Predictions) / s.Rows
 	}
 	if s.Rows*s.PerRow != len(d.Predictions) || (s.Rows > 0 && s.PerRow == 0) {
-		return s, failf(ErrInput, "there are %d predictions for %d labels", len(d.Predictions), s.Rows*s.Targets)
+		return s, refusal.New(ErrInput, "there are %d predictions for %d labels", len(d.Predictions), s.Rows*s.Targets)
 	}
 	if s.Groups {
 		return s, checkGroups(d.Groups, s.Rows)
@@ -78,12 +81,12 @@ func checkGroups(sizes []int, rows int) error {
 	var covered int64
 	for group, size := range sizes {
 		if size < 0 || size > rows {
-			return failf(ErrInput, "group %d has size %d, in a batch of %d rows", group, size, rows)
+			return refusal.New(ErrInput, "group %d has size %d, in a batch of %d rows", group, size, rows)
 		}
 		covered += int64(size)
 	}
 	if covered != int64(rows) {
-		return failf(ErrInput, "the group sizes add up to %d, but there are %d rows", covered, rows)
+		return refusal.New(ErrInput, "the group sizes add up to %d, but there are %d rows", covered, rows)
 	}
 	return nil
 }

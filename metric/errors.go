@@ -21,18 +21,6 @@ var (
 	ErrUnavailable = errors.New("back end unavailable")
 )
 
-type failure struct {
-	kind    error
-	message string
-}
-
-func (f *failure) Error() string { return f.message }
-func (f *failure) Unwrap() error { return f.kind }
-
-func failf(kind error, format string, args ...any) error {
-	return &failure{kind, fmt.Sprintf(format, args...)}
-}
-
 // The values of RowError.Field.
 const (
 	FieldPrediction = "prediction"

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+
+	"github.com/xgeval/xgeval/internal/refusal"
 )
 
 // MarshalJSON returns the configuration as XGBoost saves it:
@@ -30,17 +32,17 @@ func (m *Metric) MarshalJSON() ([]byte, error) {
 func FromJSON(text []byte) (*Metric, error) {
 	var fields map[string]json.RawMessage
 	if err := json.Unmarshal(text, &fields); err != nil {
-		return nil, failf(ErrConfig, "a metric's configuration must be a JSON object: %v", err)
+		return nil, refusal.New(ErrConfig, "a metric's configuration must be a JSON object: %v", err)
 	}
 	config := Config{Blocks: map[string]Params{}}
 	if json.Unmarshal(fields["name"], &config.Name) != nil {
-		return nil, failf(ErrConfig, `a metric's configuration needs a "name" that is a string`)
+		return nil, refusal.New(ErrConfig, `a metric's configuration needs a "name" that is a string`)
 	}
 	delete(fields, "name")
 	for block, raw := range fields {
 		var values Params
 		if json.Unmarshal(raw, &values) != nil {
-			return nil, failf(ErrConfig, `%.80q must hold parameters as strings, as in {"huber_slope":"0.1"}`, block)
+			return nil, refusal.New(ErrConfig, `%.80q must hold parameters as strings, as in {"huber_slope":"0.1"}`, block)
 		}
 		config.Blocks[block] = values
 	}

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/xgeval/xgeval/internal/exact"
+	"github.com/xgeval/xgeval/internal/refusal"
 	"github.com/xgeval/xgeval/metric/formula"
 )
 
@@ -57,11 +58,11 @@ func newMeanTally[F Float](metrics []*Metric) *meanTally[F] {
 	return t
 }
 
-func (t *meanTally[F]) merge(other tally[F]) { t.stream.merge(&other.(*meanTally[F]).stream) }
+func (t *meanTally[F]) Merge(other tally[F]) { t.stream.Merge(&other.(*meanTally[F]).stream) }
 
-func (t *meanTally[F]) decode(r *stateReader, _ layout) { t.stream.decode(r) }
+func (t *meanTally[F]) Decode(r *stateReader, _ layout) { t.stream.Decode(r) }
 
-func (t *meanTally[F]) result(_ context.Context, i int) (float64, error) {
+func (t *meanTally[F]) Result(_ context.Context, i int) (float64, error) {
 	m, sums := t.metrics[i], t.now.Sums[t.starts[i]:t.starts[i+1]]
 	if !t.now.anyWeight {
 		return 0, errNoWeight(m)
@@ -71,7 +72,7 @@ func (t *meanTally[F]) result(_ context.Context, i int) (float64, error) {
 	case math.IsInf(weight, 0):
 		return weight, nil
 	case weight <= 0 && how.cancelled == refuse:
-		return 0, failf(ErrUndefined, "%s: the weights sum to %g, and must sum to more than 0", m.Name(), weight)
+		return 0, refusal.New(ErrUndefined, "%s: the weights sum to %g, and must sum to more than 0", m.Name(), weight)
 	case weight <= 0 && how.cancelled == divideByEpsilon:
 		value /= float64(F(1e-6))
 	case weight != 0:
@@ -82,7 +83,7 @@ func (t *meanTally[F]) result(_ context.Context, i int) (float64, error) {
 	}
 	finished := how.finish(value)
 	if math.IsNaN(finished) && value < 0 && how.custom == nil {
-		return 0, failf(ErrUndefined, "%s: negative weights make the mean %g, which has no square root", m.Name(), value)
+		return 0, refusal.New(ErrUndefined, "%s: negative weights make the mean %g, which has no square root", m.Name(), value)
 	}
 	return finished, nil
 }

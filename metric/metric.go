@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/xgeval/xgeval/internal/refusal"
 )
 
 // Metric is a metric with its argument and parameters. It is immutable and safe to share.
@@ -67,23 +69,23 @@ func parseSpec(spec string) (*Metric, error) {
 	m := &Metric{def: def, hasArgument: hasArgument, minus: minus}
 	switch {
 	case minus && !def.takesMinus:
-		return nil, failf(ErrConfig, "metric %q: %s takes no final -; write %s", spec, name, def.usage())
+		return nil, refusal.New(ErrConfig, "metric %q: %s takes no final -; write %s", spec, name, def.usage())
 	case def.argument == nil && hasArgument:
-		return nil, failf(ErrConfig, "metric %q: %s takes no argument; write %s", spec, name, name)
+		return nil, refusal.New(ErrConfig, "metric %q: %s takes no argument; write %s", spec, name, name)
 	case def.argument == nil:
 		return m, nil
 	case !hasArgument && def.argument.required:
-		return nil, failf(ErrConfig, "metric %q needs its %s, as in %s@%s", spec, def.argument.meaning, name, def.argument.example)
+		return nil, refusal.New(ErrConfig, "metric %q needs its %s, as in %s@%s", spec, def.argument.meaning, name, def.argument.example)
 	case !hasArgument:
 		m.argument = def.argument.fallback
 		return m, nil
 	}
 	var ok bool
 	if m.argument, ok = parseNumber(strings.TrimSuffix(argument, "f")); !ok {
-		return nil, failf(ErrConfig, "metric %q: the %s is not a number; write it as in %s@%s", spec, def.argument.meaning, name, def.argument.example)
+		return nil, refusal.New(ErrConfig, "metric %q: the %s is not a number; write it as in %s@%s", spec, def.argument.meaning, name, def.argument.example)
 	}
 	if check := def.argument.check; check != nil && check(m.argument) != "" {
-		return nil, failf(ErrConfig, "metric %q: the %s %s", spec, def.argument.meaning, check(m.argument))
+		return nil, refusal.New(ErrConfig, "metric %q: the %s %s", spec, def.argument.meaning, check(m.argument))
 	}
 	return m, nil
 }

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/xgeval/xgeval/internal/refusal"
 )
 
 // Params holds parameters under XGBoost's names and in its spellings: {"quantile_alpha": "[0.1,0.9]"}.
@@ -44,7 +46,7 @@ func (m *Metric) number(p *parameter) float64 { return m.settings[p.name].number
 func (m *Metric) configure(params, inherited Params) error {
 	for _, name := range slices.Sorted(maps.Keys(params)) {
 		if known := parameterNames(); !slices.Contains(known, name) {
-			return failf(ErrConfig, "no metric has a parameter %.80q; the nearest is %s", name, nearest(name, known))
+			return refusal.New(ErrConfig, "no metric has a parameter %.80q; the nearest is %s", name, nearest(name, known))
 		}
 	}
 	m.settings = map[string]setting{}
@@ -56,12 +58,12 @@ func (m *Metric) configure(params, inherited Params) error {
 			}
 		}
 		if text == "" && !given {
-			return failf(ErrConfig, "%s needs the parameter %s, such as %s=%s", m.def.Name, p.name, p.name, p.example)
+			return refusal.New(ErrConfig, "%s needs the parameter %s, such as %s=%s", m.def.Name, p.name, p.name, p.example)
 		}
 		text = strings.TrimSpace(text)
 		numbers, problem := p.parse(text)
 		if problem != "" {
-			return failf(ErrConfig, "%s: %s=%.80q %s; write it as in %s=%s", m.def.Name, p.name, text, problem, p.name, p.example)
+			return refusal.New(ErrConfig, "%s: %s=%.80q %s; write it as in %s=%s", m.def.Name, p.name, text, problem, p.name, p.example)
 		}
 		m.settings[p.name] = setting{text, numbers}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/xgeval/xgeval/internal/refusal"
 	"github.com/xgeval/xgeval/internal/scoresort"
 	"github.com/xgeval/xgeval/internal/simd"
 )
@@ -80,10 +81,10 @@ func (t *rankedTally[F]) checkGrouping(grouped bool) error {
 	if t.layout == (layout{}) || grouped == t.grouped || !t.anyByQuery(true) {
 		return nil
 	}
-	return failf(ErrInput, "some rows have groups or query ids and others have none; give them for all rows or for none")
+	return refusal.New(ErrInput, "some rows have groups or query ids and others have none; give them for all rows or for none")
 }
 
-func (t *rankedTally[F]) stage(ctx context.Context, in *input[F]) (err error) {
+func (t *rankedTally[F]) Stage(ctx context.Context, in *input[F]) (err error) {
 	t.queries.forgetStaged()
 	s := &t.staged
 	s.part, s.sums, s.kept, s.borrowed = part[F]{position: in.firstRow, rows: in.shape.Rows}, false, true, in.borrowed
@@ -124,14 +125,14 @@ func (t *rankedTally[F]) stageOnHost(ctx context.Context) error {
 		return nil
 	}
 	if len(s.data.Groups) == 0 {
-		return t.queries.stage(ctx, t.metrics[0], &s.part)
+		return t.queries.Stage(ctx, t.metrics[0], &s.part)
 	}
 	t.scorer.score(ctx, host, t.metrics, true, &s.data, s.traits)
 	s.sums, s.kept, s.data.Groups = true, t.any(func(k rankedKind) bool { return !k.byQuery(true) }), nil
 	return ctx.Err()
 }
 
-func (t *rankedTally[F]) commit() {
+func (t *rankedTally[F]) Commit() {
 	s := &t.staged
 	if s.sums {
 		addQuerySums(t.sums, t.scorer.sums())
@@ -140,7 +141,7 @@ func (t *rankedTally[F]) commit() {
 	if s.kept {
 		t.rows.add(&s.part, s.borrowed)
 	}
-	t.queries.commit()
+	t.queries.Commit()
 	t.layout, t.grouped, s.part = s.layout, s.grouped, part[F]{}
 	t.changed()
 }
@@ -170,19 +171,19 @@ func (t *rankedTally[F]) checkMerge(from *rankedTally[F]) error {
 	return t.queries.checkMerge(&from.queries)
 }
 
-func (t *rankedTally[F]) merge(other tally[F]) {
+func (t *rankedTally[F]) Merge(other tally[F]) {
 	from := other.(*rankedTally[F])
 	addQuerySums(t.sums, from.sums)
-	t.rows.merge(&from.rows)
-	t.queries.merge(&from.queries)
+	t.rows.Merge(&from.rows)
+	t.queries.Merge(&from.queries)
 	t.layout, t.grouped, t.complete = from.layout, from.grouped, t.complete || from.complete
 	t.changed()
 }
 
-func (t *rankedTally[F]) reset() {
+func (t *rankedTally[F]) Reset() {
 	clearQuerySums(t.sums)
-	t.rows.reset()
-	t.queries.reset()
+	t.rows.Reset()
+	t.queries.Reset()
 	t.layout, t.complete, t.staged.part = layout{}, false, part[F]{}
 	t.changed()
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/xgeval/xgeval/internal/curve"
+	"github.com/xgeval/xgeval/internal/refusal"
 )
 
 // areaBackend is a Backend that sorts and walks the rows itself, with the arithmetic of package curve. It
@@ -142,13 +143,13 @@ func errClassAbsent(m *Metric, positive, negative float64, column int, oneVsRest
 	case positive+negative == 0:
 		return errNoWeight(m)
 	case oneVsRest && positive == 0:
-		return failf(ErrUndefined, "%s: no row of weight above 0 is of class %d, and every class needs one", m.Name(), column)
+		return refusal.New(ErrUndefined, "%s: no row of weight above 0 is of class %d, and every class needs one", m.Name(), column)
 	case oneVsRest:
-		return failf(ErrUndefined, "%s: every row of weight above 0 is of class %d, and every class needs one", m.Name(), column)
+		return refusal.New(ErrUndefined, "%s: every row of weight above 0 is of class %d, and every class needs one", m.Name(), column)
 	}
 	where := ""
 	if column >= 0 {
 		where = fmt.Sprintf(" in column %d", column)
 	}
-	return failf(ErrUndefined, "%s: no row of weight above 0 has label %d%s, and the curve needs both classes", m.Name(), class, where)
+	return refusal.New(ErrUndefined, "%s: no row of weight above 0 has label %d%s, and the curve needs both classes", m.Name(), class, where)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/xgeval/xgeval/internal/curve"
+	"github.com/xgeval/xgeval/internal/refusal"
 )
 
 // Curve holds what a binary classifier finds at each threshold, from the highest down. Its slices have one
@@ -53,7 +54,7 @@ func (a *Accumulator[F]) Curve(column, maxPoints int) (Curve, error) {
 // CurveContext is Curve that gives up when the context ends.
 func (a *Accumulator[F]) CurveContext(ctx context.Context, column, maxPoints int) (Curve, error) {
 	if maxPoints < 0 || maxPoints == 1 {
-		return Curve{}, failf(ErrConfig, "a curve cannot be thinned to %d points; ask for 2 or more, or 0 for all", maxPoints)
+		return Curve{}, refusal.New(ErrConfig, "a curve cannot be thinned to %d points; ask for 2 or more, or 0 for all", maxPoints)
 	}
 	m, engine, err := a.sortedColumn(ctx, column)
 	if err != nil {
@@ -76,7 +77,7 @@ func (a *Accumulator[F]) CurveContext(ctx context.Context, column, maxPoints int
 }
 
 func errWeightRange(m *Metric) error {
-	return failf(ErrUndefined, "%s: the sums of the weights leave the range of float64; rescale them", m.Name())
+	return refusal.New(ErrUndefined, "%s: the sums of the weights leave the range of float64; rescale them", m.Name())
 }
 
 // sortedColumn returns a metric that is an area over all rows, and those rows in the order of one column.
@@ -87,11 +88,11 @@ func (a *Accumulator[F]) sortedColumn(ctx context.Context, column int) (*Metric,
 	}
 	switch {
 	case at < 0:
-		return nil, nil, failf(ErrConfig, "a curve needs auc-macro, average-precision, or auc or aucpr without queries, but the metrics are %v", a.metrics)
+		return nil, nil, refusal.New(ErrConfig, "a curve needs auc-macro, average-precision, or auc or aucpr without queries, but the metrics are %v", a.metrics)
 	case a.rows == 0:
-		return nil, nil, failf(ErrUndefined, "%s: there are no rows to score", t.metrics[at].Name())
+		return nil, nil, refusal.New(ErrUndefined, "%s: there are no rows to score", t.metrics[at].Name())
 	case column < 0 || column >= a.layout.perRow:
-		return nil, nil, failf(ErrConfig, "there is no column %d among %d of predictions", column, a.layout.perRow)
+		return nil, nil, refusal.New(ErrConfig, "there is no column %d among %d of predictions", column, a.layout.perRow)
 	}
 	if err := t.fetch(ctx); err != nil {
 		return nil, nil, err

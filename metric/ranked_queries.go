@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/xgeval/xgeval/internal/refusal"
 )
 
 // queryTable numbers the query ids in the order of their arrival. Rows without ids are all of query 0.
@@ -44,8 +46,8 @@ func (q *queryTable[F]) weightOf(id int64, weight F) F {
 	return weight
 }
 
-// stage enters the queries of a part, whose rows must agree with their query's weight.
-func (q *queryTable[F]) stage(ctx context.Context, m *Metric, p *part[F]) (err error) {
+// Stage enters the queries of a part, whose rows must agree with their query's weight.
+func (q *queryTable[F]) Stage(ctx context.Context, m *Metric, p *part[F]) (err error) {
 	eachRun(p, func(id int64, from, to int) bool {
 		weights := []F{1}
 		if len(p.data.Weights) > 0 {
@@ -68,7 +70,7 @@ func (q *queryTable[F]) stage(ctx context.Context, m *Metric, p *part[F]) (err e
 	return err
 }
 
-func (q *queryTable[F]) commit() { q.committed = len(q.ids) }
+func (q *queryTable[F]) Commit() { q.committed = len(q.ids) }
 
 func (q *queryTable[F]) forgetStaged() {
 	for _, id := range q.ids[q.committed:] {
@@ -80,21 +82,21 @@ func (q *queryTable[F]) forgetStaged() {
 func (q *queryTable[F]) checkMerge(other *queryTable[F]) error {
 	for i, id := range other.ids[:other.committed] {
 		if number, known := q.numbers[id]; known && q.weights[number] != other.weights[i] {
-			return failf(ErrInput, "query %d has weight %v in one accumulator and %v in the other; a query has one weight",
+			return refusal.New(ErrInput, "query %d has weight %v in one accumulator and %v in the other; a query has one weight",
 				id, q.weights[number], other.weights[i])
 		}
 	}
 	return nil
 }
 
-func (q *queryTable[F]) merge(other *queryTable[F]) {
+func (q *queryTable[F]) Merge(other *queryTable[F]) {
 	for i, id := range other.ids[:other.committed] {
 		q.weightOf(id, other.weights[i])
 	}
-	q.commit()
+	q.Commit()
 }
 
-func (q *queryTable[F]) reset() {
+func (q *queryTable[F]) Reset() {
 	clear(q.numbers)
 	q.ids, q.weights, q.committed = q.ids[:0], q.weights[:0], 0
 }
@@ -166,9 +168,9 @@ func (s *querySum) mean(m *Metric) (float64, error) {
 	case weight > 0:
 		return min(1, s.scores.Float64()/weight), nil
 	case s.skipped.Float64() > 0 && m.def.ranked == prArea:
-		return 0, failf(ErrUndefined, "%s: no query has both a positive and a negative row", m.Name())
+		return 0, refusal.New(ErrUndefined, "%s: no query has both a positive and a negative row", m.Name())
 	case s.skipped.Float64() > 0:
-		return 0, failf(ErrUndefined, "%s: no query has rows with different labels", m.Name())
+		return 0, refusal.New(ErrUndefined, "%s: no query has rows with different labels", m.Name())
 	}
 	return 0, errNoWeight(m)
 }

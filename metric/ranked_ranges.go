@@ -8,6 +8,7 @@ import (
 
 	"github.com/xgeval/xgeval/internal/curve"
 	"github.com/xgeval/xgeval/internal/exact"
+	"github.com/xgeval/xgeval/internal/refusal"
 	"github.com/xgeval/xgeval/internal/simd"
 )
 
@@ -54,7 +55,7 @@ type RangeSummary struct {
 // The ties may come in any order and repeat a score, but no other range may hold that score.
 func SummarizeRange(ctx context.Context, ties []Tie, above ClassWeights) (RangeSummary, error) {
 	if !above.valid() {
-		return RangeSummary{}, failf(ErrInput, "the weights above the range, %v, must be finite and not negative", above)
+		return RangeSummary{}, refusal.New(ErrInput, "the weights above the range, %v, must be finite and not negative", above)
 	}
 	summary := RangeSummary{Highest: math.Inf(-1), Lowest: math.Inf(1), Above: above}
 	var table curve.Table[float64]
@@ -63,7 +64,7 @@ func SummarizeRange(ctx context.Context, ties []Tie, above ClassWeights) (RangeS
 	scores, labels, weights := make([]float64, 0, n), make([]float64, 0, n), make([]float64, 0, n)
 	for i, tie := range ties {
 		if math.IsNaN(tie.Score) || !tie.valid() {
-			return RangeSummary{}, failf(ErrInput, "tie %d is %v; it needs a score, and weights that are finite and not negative", i, tie)
+			return RangeSummary{}, refusal.New(ErrInput, "tie %d is %v; it needs a score, and weights that are finite and not negative", i, tie)
 		}
 		for label, weight := range [...]float64{tie.Negative, tie.Positive} {
 			if weight > 0 {
@@ -94,10 +95,10 @@ func (w ClassWeights) near(v ClassWeights) bool {
 // Ranges that overlap, and weights that do not follow from the ranges above, are errors.
 func CombineRanges(m *Metric, oneVsRest bool, columns ...[]RangeSummary) (float64, error) {
 	if m.def.family != rankedFamily || !m.def.ranked.isArea() {
-		return 0, failf(ErrConfig, "%s is not an area under a curve, so it cannot be worked out from ranges of scores", m.Name())
+		return 0, refusal.New(ErrConfig, "%s is not an area under a curve, so it cannot be worked out from ranges of scores", m.Name())
 	}
 	if len(columns) == 0 {
-		return 0, failf(ErrUndefined, "%s: there are no rows to score", m.Name())
+		return 0, refusal.New(ErrUndefined, "%s: there are no rows to score", m.Name())
 	}
 	sums := make([]curve.Sums, len(columns))
 	for i, ranges := range columns {
@@ -116,10 +117,10 @@ func addRanges(m *Metric, ranges []RangeSummary) (curve.Sums, error) {
 	var passed ClassWeights
 	for i, r := range ranges {
 		if i > 0 && r.Highest >= ranges[i-1].Lowest {
-			return curve.Sums{}, failf(ErrInput, "%s: two ranges both cover the score %v", m.Name(), r.Highest)
+			return curve.Sums{}, refusal.New(ErrInput, "%s: two ranges both cover the score %v", m.Name(), r.Highest)
 		}
 		if !r.Above.near(passed) {
-			return curve.Sums{}, failf(ErrInput, "%s: the range from %v down was given the weights %v above it, but the higher ranges hold %v",
+			return curve.Sums{}, refusal.New(ErrInput, "%s: the range from %v down was given the weights %v above it, but the higher ranges hold %v",
 				m.Name(), r.Highest, r.Above, passed)
 		}
 		misordered.Add(r.Misordered)

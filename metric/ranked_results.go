@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/xgeval/xgeval/internal/curve"
+	"github.com/xgeval/xgeval/internal/refusal"
 )
 
 type outcome struct {
@@ -18,7 +19,7 @@ type ranker interface {
 	Rank64([]*Metric, []Data[float64]) ([]float64, error)
 }
 
-func (t *rankedTally[F]) result(ctx context.Context, i int) (float64, error) {
+func (t *rankedTally[F]) Result(ctx context.Context, i int) (float64, error) {
 	if !t.current {
 		if err := t.evaluate(ctx); err != nil {
 			return 0, err
@@ -99,7 +100,7 @@ func (t *rankedTally[F]) significance(ctx context.Context, m *Metric) (float64, 
 func (t *rankedTally[F]) partialLikelihood(ctx context.Context, m *Metric) (float64, error) {
 	total, events := t.sorted(ctx, curve.Survival, 0).PartialLikelihood(ctx, t.rows.traits.highestScore)
 	if events == 0 {
-		return 0, failf(ErrUndefined, "%s: no row is an event; a positive label is the time of one, and a negative label a censored time", m.Name())
+		return 0, refusal.New(ErrUndefined, "%s: no row is an event; a positive label is the time of one, and a negative label a censored time", m.Name())
 	}
 	return total / float64(events), nil
 }

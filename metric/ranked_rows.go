@@ -92,9 +92,9 @@ func (s *rowStore[F]) replace(i int, fetched *part[F]) {
 	s.traits = s.traits.with(fetched.traits)
 }
 
-// merge adds the rows of another store. If both count from 0, neither was told where it starts, and the
+// Merge adds the rows of another store. If both count from 0, neither was told where it starts, and the
 // other's rows follow this one's.
-func (s *rowStore[F]) merge(other *rowStore[F]) {
+func (s *rowStore[F]) Merge(other *rowStore[F]) {
 	var later int64
 	if s.origin && other.origin {
 		later = s.epoch + 1
@@ -136,8 +136,8 @@ func (s *rowStore[F]) checkpoint() (undo func()) {
 	}
 }
 
-// reset keeps the memory of one small part.
-func (s *rowStore[F]) reset() {
+// Reset keeps the memory of one small part.
+func (s *rowStore[F]) Reset() {
 	if len(s.parts) > 0 && s.parts[0].joinable {
 		d := &s.parts[0].data
 		s.spare = Data[F]{Predictions: d.Predictions[:0], Labels: d.Labels[:0], Weights: d.Weights[:0], Queries: d.Queries[:0]}

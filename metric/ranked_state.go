@@ -8,7 +8,7 @@ import (
 
 // A saved tally is how its rows are grouped, the sums of its complete groups, and each part of its rows.
 // MarshalBinary has fetched those that were on a device.
-func (t *rankedTally[F]) encode(w *stateWriter) {
+func (t *rankedTally[F]) Encode(w *stateWriter) {
 	w.flag(t.grouped)
 	w.flag(t.complete)
 	for i := range t.sums {
@@ -34,8 +34,8 @@ func (t *rankedTally[F]) encode(w *stateWriter) {
 	}
 }
 
-// decode checks the rows as it would new ones.
-func (t *rankedTally[F]) decode(r *stateReader, l layout) {
+// Decode checks the rows as it would new ones.
+func (t *rankedTally[F]) Decode(r *stateReader, l layout) {
 	t.layout, t.grouped, t.complete = l, r.flag(), r.flag()
 	for i := range t.sums {
 		r.total(&t.sums[i].scores)
@@ -49,7 +49,7 @@ func (t *rankedTally[F]) decode(r *stateReader, l layout) {
 			r.fail()
 			return
 		}
-		t.queries.commit()
+		t.queries.Commit()
 		t.rows.insert(&p, true)
 	}
 	needsRows := !t.complete || t.any(func(k rankedKind) bool { return !k.byQuery(true) })
@@ -64,7 +64,7 @@ func (t *rankedTally[F]) admits(p *part[F]) bool {
 		t.checker.check(ctx, machineOf(*t.backend).isa, t.metrics, p, t.layout, t.grouped) != nil {
 		return false
 	}
-	return !t.scoredLater(p) || t.queries.stage(ctx, t.metrics[0], p) == nil
+	return !t.scoredLater(p) || t.queries.Stage(ctx, t.metrics[0], p) == nil
 }
 
 // fit reports whether all metrics take rows of the tally's layout with the fields of a shape.

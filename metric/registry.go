@@ -7,6 +7,8 @@ import (
 	"sync/atomic"
 
 	"github.com/agnivade/levenshtein"
+
+	"github.com/xgeval/xgeval/internal/refusal"
 )
 
 // Info describes a kind of metric.
@@ -126,7 +128,7 @@ func lookUp(name string) (*definition, error) {
 			suggestion = other[1]
 		}
 	}
-	return nil, failf(ErrConfig, "unknown metric %.80q; the nearest is %s", name, suggestion)
+	return nil, refusal.New(ErrConfig, "unknown metric %.80q; the nearest is %s", name, suggestion)
 }
 
 // plainMetric returns the shared metric for a bare name, or nil.

@@ -7,6 +7,8 @@ import (
 	"hash/crc32"
 	"maps"
 	"slices"
+
+	"github.com/xgeval/xgeval/internal/refusal"
 )
 
 // A saved accumulator is the signature, the format's version, the width in bits, the metrics with their
@@ -44,7 +46,7 @@ func (a *Accumulator[F]) MarshalBinary() ([]byte, error) {
 		w.count(int64(a.layout.targets))
 		w.count(int64(a.layout.perRow))
 		for _, t := range a.tallies {
-			t.encode(w)
+			t.Encode(w)
 		}
 	}
 	return binary.LittleEndian.AppendUint32(w.bytes, crc32.ChecksumIEEE(w.bytes)), nil
@@ -58,7 +60,7 @@ func StateWidth(state []byte) (int, error) {
 
 func openState(state []byte) (r *stateReader, width int, err error) {
 	if !bytes.HasPrefix(state, []byte(stateSignature)) {
-		return nil, 0, failf(ErrState, "these bytes are not a saved accumulator")
+		return nil, 0, refusal.New(ErrState, "these bytes are not a saved accumulator")
 	}
 	end := len(state) - crc32.Size
 	if end < len(stateSignature) || binary.LittleEndian.Uint32(state[end:]) != crc32.ChecksumIEEE(state[:end]) {
@@ -66,7 +68,7 @@ func openState(state []byte) (r *stateReader, width int, err error) {
 	}
 	r = &stateReader{bytes: state[len(stateSignature):end]}
 	if version := r.count(maxCount); version > stateVersion {
-		return nil, 0, failf(ErrState, "the accumulator was saved in format %d, and this release reads up to %d; upgrade xgeval", version, stateVersion)
+		return nil, 0, refusal.New(ErrState, "the accumulator was saved in format %d, and this release reads up to %d; upgrade xgeval", version, stateVersion)
 	}
 	if width = int(r.count(64)); width != 32 && width != 64 {
 		return nil, 0, errDamaged
@@ -74,7 +76,7 @@ func openState(state []byte) (r *stateReader, width int, err error) {
 	return r, width, nil
 }
 
-var errDamaged = failf(ErrState, "the saved accumulator is cut off or damaged")
+var errDamaged = refusal.New(ErrState, "the saved accumulator is cut off or damaged")
 
 // Restore returns the accumulator that MarshalBinary saved. Custom metrics in it must be registered first.
 func Restore[F Float](backend Backend, state []byte) (*Accumulator[F], error) {
@@ -83,7 +85,7 @@ func Restore[F Float](backend Backend, state []byte) (*Accumulator[F], error) {
 		return nil, err
 	}
 	if width != widthOf[F]() {
-		return nil, failf(ErrState, "the accumulator was saved for float%d input, not float%d", width, widthOf[F]())
+		return nil, refusal.New(ErrState, "the accumulator was saved for float%d input, not float%d", width, widthOf[F]())
 	}
 	metrics, err := readMetrics(r)
 	if err != nil {
@@ -98,7 +100,7 @@ func Restore[F Float](backend Backend, state []byte) (*Accumulator[F], error) {
 			return nil, errDamaged
 		}
 		for _, t := range a.tallies {
-			t.decode(r, a.layout)
+			t.Decode(r, a.layout)
 		}
 	}
 	if r.failed || len(r.bytes) > 0 {
@@ -124,14 +126,14 @@ func readMetrics(r *stateReader) ([]*Metric, error) {
 		}
 		m, err := New(spec, params)
 		if err != nil {
-			return nil, failf(ErrState, "the saved accumulator cannot be opened here: %v", err)
+			return nil, refusal.New(ErrState, "the saved accumulator cannot be opened here: %v", err)
 		}
 		values++
 		for _, s := range m.settings {
 			values += len(s.numbers)
 		}
 		if values > maxStoredValues {
-			return nil, failf(ErrState, "the saved accumulator has more than %d metrics and alphas", maxStoredValues)
+			return nil, refusal.New(ErrState, "the saved accumulator has more than %d metrics and alphas", maxStoredValues)
 		}
 		metrics = append(metrics, m)
 	}

@@ -56,7 +56,7 @@ func (s *stream[F]) addTerms(m *Metric, how *mean, terms ...Term) {
 	s.owners = append(s.owners, slices.Repeat([]owner{{m, how}}, len(terms))...)
 }
 
-func (s *stream[F]) stage(ctx context.Context, in *input[F]) error {
+func (s *stream[F]) Stage(ctx context.Context, in *input[F]) error {
 	s.staged.set(s.now)
 	custom := s.owners[0].how.custom != nil
 	if !custom {
@@ -125,9 +125,9 @@ func (in *input[F]) firstWeighted(ctx context.Context) (labels []F, found bool, 
 	return nil, false, err
 }
 
-func (s *stream[F]) commit() { s.now, s.staged = s.staged, s.now }
+func (s *stream[F]) Commit() { s.now, s.staged = s.staged, s.now }
 
-func (s *stream[F]) merge(other *stream[F]) {
+func (s *stream[F]) Merge(other *stream[F]) {
 	for i := range s.now.Sums {
 		other.now.Sums[i].AddTo(&s.now.Sums[i].Total)
 	}
@@ -136,7 +136,7 @@ func (s *stream[F]) merge(other *stream[F]) {
 	s.now.anyWeight = s.now.anyWeight || other.now.anyWeight
 }
 
-func (s *stream[F]) reset() {
+func (s *stream[F]) Reset() {
 	p := s.now
 	p.Position, p.unweighted, p.anyWeight = 0, 0, false
 	p.Weights.Reset()
@@ -145,7 +145,7 @@ func (s *stream[F]) reset() {
 	}
 }
 
-func (s *stream[F]) encode(w *stateWriter) {
+func (s *stream[F]) Encode(w *stateWriter) {
 	p := s.now
 	w.count(int64(p.Position))
 	w.count(p.unweighted)
@@ -156,7 +156,7 @@ func (s *stream[F]) encode(w *stateWriter) {
 	}
 }
 
-func (s *stream[F]) decode(r *stateReader) {
+func (s *stream[F]) Decode(r *stateReader) {
 	p := s.now
 	p.Position, p.unweighted, p.anyWeight = int(r.count(reduce.Block-1)), r.count(maxCount), r.flag()
 	r.sum(&p.Weights)

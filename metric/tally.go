@@ -1,6 +1,10 @@
 package metric
 
-import "context"
+import (
+	"context"
+
+	"github.com/xgeval/xgeval/internal/refusal"
+)
 
 // family groups the metrics that keep the same kind of state.
 type family uint8
@@ -17,18 +21,18 @@ func (f family) additive() bool { return f <= confusionFamily }
 
 // tally is the state of an accumulator's metrics of one family.
 type tally[F Float] interface {
-	// stage checks a batch and prepares to add it, but changes no result. Unless commit follows, the next call
-	// of stage forgets the batch. The batch has rows, and a shape that fits the metrics and earlier batches.
-	stage(ctx context.Context, in *input[F]) error
-	commit()
-	// merge adds a tally of the same metrics and layout, and leaves that one as it is.
-	merge(other tally[F])
-	// result returns the value of the tally's i-th metric. There is at least one row.
-	result(ctx context.Context, i int) (float64, error)
-	reset()
-	encode(w *stateWriter)
-	// decode fills an empty tally. The layout is that of the rows it has seen.
-	decode(r *stateReader, l layout)
+	// Stage checks a batch and prepares to add it, but changes no result. Unless Commit follows, the next call
+	// of Stage forgets the batch. The batch has rows, and a shape that fits the metrics and earlier batches.
+	Stage(ctx context.Context, in *input[F]) error
+	Commit()
+	// Merge adds a tally of the same metrics and layout, and leaves that one as it is.
+	Merge(other tally[F])
+	// Result returns the value of the tally's i-th metric. There is at least one row.
+	Result(ctx context.Context, i int) (float64, error)
+	Reset()
+	Encode(w *stateWriter)
+	// Decode fills an empty tally. The layout is that of the rows it has seen.
+	Decode(r *stateReader, l layout)
 }
 
 // sharesTally reports whether one tally serves both metrics.
@@ -84,5 +88,5 @@ func (in *input[F]) eachPiece(ctx context.Context, visit func(piece Data[F], fir
 }
 
 func errNoWeight(m *Metric) error {
-	return failf(ErrUndefined, "%s: every weight is 0, so there is nothing to score", m.Name())
+	return refusal.New(ErrUndefined, "%s: every weight is 0, so there is nothing to score", m.Name())
 }

@@ -83,7 +83,7 @@ func (t *varianceTally[F]) resize(targets int) {
 	}
 }
 
-func (t *varianceTally[F]) stage(ctx context.Context, in *input[F]) error {
+func (t *varianceTally[F]) Stage(ctx context.Context, in *input[F]) error {
 	t.resize(in.shape.Targets)
 	if !t.targets[0].now.anyWeight {
 		labels, _, err := in.firstWeighted(ctx)
@@ -97,7 +97,7 @@ func (t *varianceTally[F]) stage(ctx context.Context, in *input[F]) error {
 		}
 	}
 	if len(t.targets) == 1 {
-		return t.targets[0].stage(ctx, in)
+		return t.targets[0].Stage(ctx, in)
 	}
 	return t.stageTargets(ctx, in)
 }
@@ -119,10 +119,10 @@ func (t *varianceTally[F]) stageTargets(ctx context.Context, in *input[F]) error
 				Labels:      appendColumn(column.data.Labels[:0], piece.Labels, i, piece.Targets), Weights: piece.Weights,
 			}
 			shape := Shape{Rows: len(column.data.Labels), Targets: 1, PerRow: 1, Labels: true, Weights: in.shape.Weights}
-			err := drafts.targets[i].stage(ctx, &input[F]{Batch: &column, shape: shape, firstRow: firstRow})
+			err := drafts.targets[i].Stage(ctx, &input[F]{Batch: &column, shape: shape, firstRow: firstRow})
 			switch bad, inRow := errors.AsType[*RowError](err); {
 			case err == nil:
-				drafts.targets[i].commit()
+				drafts.targets[i].Commit()
 			case !inRow:
 				return err
 			case first == nil || bad.Row < first.Row:
@@ -149,13 +149,13 @@ func appendColumn[F Float](dst, matrix []F, column, columns int) []F {
 	return dst
 }
 
-func (t *varianceTally[F]) commit() {
+func (t *varianceTally[F]) Commit() {
 	for i := range t.targets {
-		t.targets[i].commit()
+		t.targets[i].Commit()
 	}
 }
 
-func (t *varianceTally[F]) merge(other tally[F]) {
+func (t *varianceTally[F]) Merge(other tally[F]) {
 	others := other.(*varianceTally[F]).targets
 	t.resize(len(others))
 	for i := range others {
@@ -164,7 +164,7 @@ func (t *varianceTally[F]) merge(other tally[F]) {
 	}
 }
 
-func (t *varianceTally[F]) result(context.Context, int) (float64, error) {
+func (t *varianceTally[F]) Result(context.Context, int) (float64, error) {
 	var scores float64
 	for i := range t.targets {
 		m := t.targets[i].whole()
@@ -186,9 +186,9 @@ func (t *varianceTally[F]) result(context.Context, int) (float64, error) {
 	return scores / float64(len(t.targets)), nil
 }
 
-func (t *varianceTally[F]) reset() {
+func (t *varianceTally[F]) Reset() {
 	for i := range t.targets {
-		t.targets[i].reset()
+		t.targets[i].Reset()
 		t.targets[i].setPivot(0)
 		for _, sum := range t.targets[i].merged.sums() {
 			sum.Reset()
@@ -196,24 +196,24 @@ func (t *varianceTally[F]) reset() {
 	}
 }
 
-func (t *varianceTally[F]) encode(w *stateWriter) {
+func (t *varianceTally[F]) Encode(w *stateWriter) {
 	for i := range t.targets {
 		w.float(t.targets[i].pivot())
-		t.targets[i].encode(w)
+		t.targets[i].Encode(w)
 		for _, sum := range t.targets[i].merged.sums() {
 			w.total(sum)
 		}
 	}
 }
 
-func (t *varianceTally[F]) decode(r *stateReader, l layout) {
+func (t *varianceTally[F]) Decode(r *stateReader, l layout) {
 	if !r.holds(l.targets, 4*storedSumBytes) {
 		return
 	}
 	t.resize(l.targets)
 	for i := range t.targets {
 		t.targets[i].setPivot(r.float())
-		t.targets[i].decode(r)
+		t.targets[i].Decode(r)
 		for _, sum := range t.targets[i].merged.sums() {
 			r.total(sum)
 		}

@@ -1,5 +1,7 @@
 package metric
 
+import "github.com/xgeval/xgeval/internal/refusal"
+
 // Split says how a data set is spread over workers.
 type Split uint8
 
@@ -14,7 +16,7 @@ const (
 // Combine returns a new accumulator for the whole data set, from those of its workers. Any may be empty.
 func Combine[F Float](split Split, workers ...*Accumulator[F]) (*Accumulator[F], error) {
 	if len(workers) == 0 || split > ColumnSplit {
-		return nil, failf(ErrConfig, "combining needs a row or column split and at least one worker")
+		return nil, refusal.New(ErrConfig, "combining needs a row or column split and at least one worker")
 	}
 	whole := NewAccumulator[F](workers[0].host.backend, workers[0].metrics...)
 	for i, worker := range workers {
@@ -23,7 +25,7 @@ func Combine[F Float](split Split, workers ...*Accumulator[F]) (*Accumulator[F],
 		case split == RowSplit || whole.rows == 0 || worker.rows == 0:
 			err = whole.Merge(worker)
 		case worker.rows != whole.rows:
-			err = failf(ErrInput, "under a column split every worker holds all rows, but worker %d has %d and another %d", i, worker.rows, whole.rows)
+			err = refusal.New(ErrInput, "under a column split every worker holds all rows, but worker %d has %d and another %d", i, worker.rows, whole.rows)
 		default:
 			err = whole.checkSameMetrics(worker)
 		}
