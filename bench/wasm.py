@@ -8,6 +8,7 @@ import math
 import subprocess
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import Any
 
 import model_cases
@@ -56,10 +57,15 @@ def title(metric: str, case: Case) -> str:
     return ", ".join(filter(None, words))
 
 
+@lru_cache(maxsize=1)
+def made(make: Maker, rows: int) -> Case:
+    return make(rows)
+
+
 def cases(family: list[tuple[str, Maker]], rows: int, weighted: bool) -> Iterator[tuple[str, Case]]:
     for metric, make in family:
         if not ARGUMENTS.metrics or metric in ARGUMENTS.metrics:
-            yield metric, (case := make(rows))
+            yield metric, (case := made(make, rows))
             if weighted:
                 yield metric, case.weighted()
 
@@ -137,7 +143,7 @@ def onnx() -> None:
     for host in ARGUMENTS.hosts:
         table = []
         with javascript(host) as timer:
-            for case in (model_cases.CASES[name] for name in ("trees100", *MODEL_TARGETS)):
+            for case in (model_cases.CASES[name] for name in ("trees100", "depth6-missing", "depth10")):
                 path = SCRATCH / f"model-{case.name}.onnx"
                 if not path.exists():
                     inputs: Any = [("rows", FloatTensorType([None, case.features]))]

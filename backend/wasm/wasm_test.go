@@ -29,6 +29,9 @@ func open(t testing.TB, options wasm.Options) *wasm.Backend {
 }
 
 func TestConformance(t *testing.T) {
+	if testing.Short() {
+		t.Skip("takes a minute under the race detector or an emulator")
+	}
 	report := conformance.Run(t.Context(), open(t, wasm.Options{}))
 	require.NoError(t, report.Err())
 	for _, suite := range report.Suites {
