@@ -10,7 +10,16 @@ from typing import Any
 
 import numpy as np
 from harness import Row, best_seconds, geometric_mean, report
-from metric_cases import ELEMENTWISE, MULTI_CLASS, SURVIVAL, Maker, amounts, counts, probabilities, with_params
+from metric_cases import (
+    ELEMENTWISE,
+    MULTI_CLASS,
+    SURVIVAL,
+    Maker,
+    amounts,
+    counts,
+    probabilities,
+    with_params,
+)
 from scoring import HAS_AVX512, Case, job, ours, xgboost
 from sklearn import metrics
 
@@ -42,7 +51,9 @@ def against_xgboost(rows: int, chosen: list[str] | None) -> None:
                         table.append(row)
         for table in tables:
             if family is ELEMENTWISE and table:
-                table.append(geometric_mean("geometric mean of the above", table, 10 if rows == LARGE else None))
+                table.append(
+                    geometric_mean("geometric mean of the above", table, 10 if rows == LARGE else None)
+                )
     for isa, table in zip(ISAS, tables, strict=True):
         if rows == LARGE or not isa:
             report(f"Additive metrics, {rows:,} rows of float32" + (isa and ", AVX2 only"), "XGBoost", table)
@@ -87,7 +98,11 @@ def main() -> None:
     for rows in arguments.rows:
         against_xgboost(rows, arguments.only)
     rows = max(arguments.rows)
-    report(f"Additive metrics, {rows:,} rows of float64", "scikit-learn", list(against_sklearn(rows, arguments.only)))
+    report(
+        f"Additive metrics, {rows:,} rows of float64",
+        "scikit-learn",
+        list(against_sklearn(rows, arguments.only)),
+    )
 
 
 if __name__ == "__main__":

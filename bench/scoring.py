@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import timeit
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -59,5 +60,10 @@ def xgboost(metric: str, case: Case) -> tuple[float, float]:
     lines: list[str] = []
     seconds = best_seconds(lambda: lines.append(scoring.eval(matrix)))
     if case.rows > 1000:  # below that, the call is most of the time and the difference is noise
-        seconds -= best_seconds(lambda: idle.eval(matrix))
+        overhead = best_seconds(lambda: idle.eval(matrix))
+        if overhead > max(0.05, seconds / 3):  # a small difference of slow calls needs more samples
+            for _ in range(3):
+                seconds = min(seconds, timeit.timeit(lambda: scoring.eval(matrix), number=1))
+                overhead = min(overhead, timeit.timeit(lambda: idle.eval(matrix), number=1))
+        seconds -= overhead
     return seconds, float(lines[0].rpartition(":")[2])

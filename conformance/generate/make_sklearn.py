@@ -39,7 +39,13 @@ def counted(suffix: str, name: str, p: Array, y: Array, called: Array, weights: 
 def classification(random: Any, weights: Array) -> Iterator[Answer]:
     p = random.random((ROWS, 3)).round(1)
     y = (random.random((ROWS, 3)) < p).astype(int)
-    yield "brier", "binary", p[:, 0], y[:, 0], metrics.brier_score_loss(y[:, 0], p[:, 0], sample_weight=weights)
+    yield (
+        "brier",
+        "binary",
+        p[:, 0],
+        y[:, 0],
+        metrics.brier_score_loss(y[:, 0], p[:, 0], sample_weight=weights),
+    )
     for suffix, threshold in (("", 0.5), ("@0.7", 0.7), ("@1", 1)):
         yield from counted(suffix, "binary", p[:, 0], y[:, 0], p[:, 0] > threshold, weights)
     yield from counted("", "multi_label", p, y, p > 0.5, weights)
