@@ -1,4 +1,4 @@
-"""The Beam command on Prism beside xgeval on the same shards: processor time for each row, and peak memory."""
+"""The Beam command on Prism beside xgeval on the same shards: processor time a row, and peak memory."""
 
 from __future__ import annotations
 
@@ -17,7 +17,12 @@ CASES = {
     "logloss": ["--metric", "logloss"],
     "auc and aucpr": ["--metric", "auc,aucpr"],
     # As many ranges as a job over ten billion rows has, so that batches are cut as finely.
-    "auc and aucpr, 4,768 ranges": ["--metric", "auc,aucpr", "--range-size", str(SHARDS * SHARD_ROWS // 4768)],
+    "auc and aucpr, 4,768 ranges": [
+        "--metric",
+        "auc,aucpr",
+        "--range-size",
+        str(SHARDS * SHARD_ROWS // 4768),
+    ],
     "ndcg@10, queries of 100": ["--metric", "ndcg@10", "--group", "query"],
 }
 
@@ -49,7 +54,8 @@ def measure(command: list[str]) -> tuple[dict[str, float], float, float]:
 
 def main(single: str, beam: str) -> None:
     score = ["score", str(shards()), "--float32"]
-    print("| Case | xgeval, ns a row | On Prism, ns a row | Peak on Prism | Difference |\n|---|--:|--:|--:|--:|")
+    print("| Case | xgeval, ns a row | On Prism, ns a row | Peak on Prism | Difference |")
+    print("|---|--:|--:|--:|--:|")
     for case, flags in CASES.items():
         own = flags[: flags.index("--range-size")] if "--range-size" in flags else flags
         want, alone, _ = measure([single, *score, *own, "--json"])

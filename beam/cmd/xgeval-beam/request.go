@@ -44,14 +44,15 @@ func (r *request) run(ctx context.Context, model string, paths []string, stdout 
 		return err
 	}
 	output := r.output
-	if output != "" {
+	switch {
+	case output != "":
 		err = checkOutput(ctx, output, model, sources(ctx, files))
-	} else if runsHere() {
+	case runsHere():
 		var folder string
 		folder, err = os.MkdirTemp("", "xgeval-beam-")
 		defer os.RemoveAll(folder)
 		output = filepath.Join(folder, "result.json")
-	} else {
+	default:
 		err = errors.New("a cluster cannot print the result; give --output a file that its workers can write")
 	}
 	if err != nil {
