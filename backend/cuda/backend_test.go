@@ -33,15 +33,14 @@ func TestGoroutinesShareABackend(t *testing.T) {
 	require.NoError(t, err)
 
 	var goroutines sync.WaitGroup
-	for range 64 {
+	errs := make([]error, 64)
+	for i := range errs {
 		goroutines.Go(func() {
 			for range many(3) {
 				streamed, streamErr := metric.ScoreAll(t.Context(), b, list, data)
 				resident, residentErr := batch.Score(t.Context(), list...)
 				margins, marginsErr := p.Margins(predict.Dense(values, smallForest.Features))
-				if !assert.NoError(t, errors.Join(streamErr, residentErr, marginsErr)) {
-					return
-				}
+				errs[i] = errors.Join(errs[i], streamErr, residentErr, marginsErr)
 				assert.Equal(t, want, streamed)
 				assert.Equal(t, want, resident)
 				assert.Equal(t, wantMargins, margins)
@@ -49,6 +48,7 @@ func TestGoroutinesShareABackend(t *testing.T) {
 		})
 	}
 	goroutines.Wait()
+	require.NoError(t, errors.Join(errs...))
 }
 
 func TestWorkBeyondTheLimitIsRefused(t *testing.T) {
