@@ -29,6 +29,9 @@ SORTED: list[tuple[str, Maker]] = [
     ("cox-nloglik", survival),
 ]
 MODEL_TARGETS = {"depth6": 2, "depth6-missing": 2, "depth10": 1, "depth10-missing": 1}
+# What takes long is left out unless asked for, by name or with --all.
+BRIEF_AT_LARGE = [name for name, _ in ELEMENTWISE] + ["mlogloss", "auc", "ndcg@10"]
+BRIEF_MODELS = [*MODEL_TARGETS, "categories", "classes10", "dart", "vector-leaves"]
 
 Timer = Callable[[Job], Job]
 
@@ -57,6 +60,10 @@ def title(metric: str, case: Case) -> str:
     return ", ".join(filter(None, words))
 
 
+def wanted(name: str, chosen: list[str] | None, brief: bool) -> bool:
+    return name in chosen if chosen else brief or ARGUMENTS.all
+
+
 @lru_cache(maxsize=1)
 def made(make: Maker, rows: int) -> Case:
     return make(rows)
@@ -64,7 +71,7 @@ def made(make: Maker, rows: int) -> Case:
 
 def cases(family: list[tuple[str, Maker]], rows: int, weighted: bool) -> Iterator[tuple[str, Case]]:
     for metric, make in family:
-        if not ARGUMENTS.metrics or metric in ARGUMENTS.metrics:
+        if wanted(metric, ARGUMENTS.metrics, rows < LARGE or metric in BRIEF_AT_LARGE):
             yield metric, (case := made(make, rows))
             if weighted:
                 yield metric, case.weighted()
@@ -110,7 +117,9 @@ def models() -> None:
     chosen = [case for case in model_cases.CASES.values() if not case.entries]
     tables: dict[int, list[Row]] = {SMALL: [], MIDDLE: []}
     with javascript("Node") as timer:
-        for case in (case for case in chosen if not ARGUMENTS.models or case.name in ARGUMENTS.models):
+        for case in (
+            case for case in chosen if wanted(case.name, ARGUMENTS.models, case.name in BRIEF_MODELS)
+        ):
             for rows, table in tables.items():
                 peer = model_cases.xgboost_seconds(case, model_cases.rows(case, rows))
                 target = MODEL_TARGETS.get(case.name) if rows == MIDDLE else None
@@ -190,6 +199,7 @@ parser.add_argument("--rows", type=int, nargs="+", default=[SMALL, MIDDLE, LARGE
 parser.add_argument("--hosts", choices=["Node", "Chromium"], nargs="+", default=["Node", "Chromium"])
 parser.add_argument("--metrics", nargs="+")
 parser.add_argument("--models", nargs="+")
+parser.add_argument("--all", action="store_true", help="every metric at 10M rows, and every kind of model")
 ARGUMENTS = parser.parse_args()
 
 for name in ARGUMENTS.only:
