@@ -95,6 +95,7 @@ def report(title: str, peer: str, rows: Sequence[Row]) -> None:
     print(f"\n### {title}\n\n| Case | xgeval | {peer} | Ratio | Target |\n|---|--:|--:|--:|--:|")
     for row in rows:
         target = "" if row.target is None else f"{row.target:g}x" + ("" if row.ratio >= row.target else " missed")
-        print(f"| {row.case} | {duration(row.ours)} | {duration(row.peer)} | {row.ratio:.1f}x | {target} |", flush=True)
+        times = f"{duration(row.ours)} | {duration(row.peer)}"
+        print(f"| {row.case} | {times} | {row.ratio:.1f}x | {target} |", flush=True)
     with (SCRATCH / "results.jsonl").open("a") as results:
         print(json.dumps({"title": title, "peer": peer, "rows": [vars(row) for row in rows]}), file=results)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+
 from common import Array, argument_parser, list32, number, write_json
 from exact import Case, mean_loss
 

@@ -12,8 +12,9 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+
 import reference
-from common import Array, argument_parser, write_json
+from common import Array, argument_parser, array32, write_json
 from exact import Case, family, mean_loss
 
 RANKED = ("auc", "aucpr", "ndcg", "map", "pre", "ams")
@@ -50,7 +51,7 @@ NAMES = {
 
 def arrays(case: Case) -> tuple[Array, Array, Array]:
     p, y, w = (
-        np.float32([float(v) for v in case[k]]).astype(float) for k in ("predictions", "labels", "weights")
+        array32(case[k]).astype(float) for k in ("predictions", "labels", "weights")
     )
     return p, y, w
 
@@ -62,13 +63,13 @@ def refusal(case: Case) -> str | None:
         return "There are no rows, or none with weight."
     if len(w) == case["rows"] and len(y):
         p, y = (v.reshape(len(w), -1)[w != 0].ravel() for v in (p, y))
-    classes = p.reshape(len(y), -1) if "classes" in case else None
+    sums = p.reshape(len(y), -1).sum(axis=1) if kind == "mlogloss" else np.ones(1)
     rules = {
         "A prediction is NaN.": np.isnan(p).any(),
         "A prediction is infinite.": kind not in RANKED and np.isinf(p).any(),
         "A prediction is not a probability.": kind in ("logloss", "mlogloss") and (abs(p - 0.5) > 0.5).any(),
-        "A label is not a class.": classes is not None and (y != y.round()).any(),
-        "A row does not sum to 1.": kind == "mlogloss" and (abs(np.sum(classes, axis=1) - 1) > 0.02).any(),
+        "A label is not a class.": "classes" in case and (y != y.round()).any(),
+        "A row does not sum to 1.": (abs(sums - 1) > 0.02).any(),
         "A label of 0 cannot be divided by.": kind == "mape" and (y == 0).any(),
         "A value is not above -1.": kind == "rmsle" and min(p.min(), y.min()) <= -1,
         "A value is negative.": kind in COUNTS and min(p.min(), y.min()) < 0,

@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 import sklearn
+from sklearn import metrics
+
 from common import Array, argument_parser, write_json
 from exact import Case
-from sklearn import metrics
 
 ROWS = 41
 COUNTED = {"precision": metrics.precision_score, "recall": metrics.recall_score, "f1": metrics.f1_score}
