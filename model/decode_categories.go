@@ -108,7 +108,7 @@ func (s *storedNames) texts(writer Version) (*Categories, error) {
 		joined = append(joined, byte(b))
 	}
 	ends := s.offsets
-	if len(ends) == 0 || ends[0] < 0 || int(ends[len(ends)-1]) > len(joined) || !slices.IsSorted(ends) {
+	if len(ends) < 2 || ends[0] < 0 || int(ends[len(ends)-1]) > len(joined) || !slices.IsSorted(ends) {
 		return nil, damaged("the offsets of its category names are out of range")
 	}
 	text, names := string(joined), make([]string, len(ends)-1)
