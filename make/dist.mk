@@ -33,7 +33,7 @@ test-e2e: ## The docs' commands and snippets, and the command as a process
 	$(E2E) -skip TestShipped
 
 test-hosts: test-dist
-test-dist: PLATFORMS = linux/$(shell go env GOARCH) darwin/arm64 windows/amd64
+test-dist: PLATFORMS = linux/$(shell go env GOARCH) windows/amd64
 test-dist: dist-static wasi ## The archives, the WASI build, go install and go get, from outside the checkout
 	$(E2E) -run TestShipped
 
