@@ -30,15 +30,11 @@ def copy_bandwidth() -> float:
     """Return the bytes that a large copy on the device reads and writes in a second."""
     source = cp.random.random(1 << 30, cp.float32)
     target = cp.empty_like(source)
-    return float(
-        2 * source.nbytes / device_seconds(lambda: target.data.copy_from_device(source.data, source.nbytes))
-    )
+    return float(2 * source.nbytes / device_seconds(lambda: target.data.copy_from_device(source.data, source.nbytes)))
 
 
 def arrays_of(case: Case) -> dict[str, np.ndarray]:
-    return {
-        name: array.astype(np.float32) for name, array in vars(case).items() if isinstance(array, np.ndarray)
-    }
+    return {name: array.astype(np.float32) for name, array in vars(case).items() if isinstance(array, np.ndarray)}
 
 
 def on_device(array: np.ndarray, repeats: int) -> cp.ndarray:
@@ -48,9 +44,7 @@ def on_device(array: np.ndarray, repeats: int) -> cp.ndarray:
 def xgboost_metric(metric: str, case: Case, repeats: int) -> tuple[float, float]:
     """Return the time and value of a metric: an evaluation's time, less that of one with no metric."""
     fields = {"predictions": "base_margin", "labels": "label", "weights": "weight"}
-    info = {
-        fields.get(name, f"label_{name}_bound"): on_device(a, repeats) for name, a in arrays_of(case).items()
-    }
+    info = {fields.get(name, f"label_{name}_bound"): on_device(a, repeats) for name, a in arrays_of(case).items()}
     matrix = xgb.DMatrix(cp.zeros((case.rows * repeats, 1), cp.float32), **info)
     fixed = {
         "device": "cuda",
@@ -73,16 +67,12 @@ class Metrics:
 
     def add(self, metric: str, case: Case, rows: int, host: bool = False) -> None:
         for each in (case, case.weighted()):
-            paths = {
-                name: store(f"gpu-{len(self.jobs)}-{name}", array) for name, array in arrays_of(each).items()
-            }
+            paths = {name: store(f"gpu-{len(self.jobs)}-{name}", array) for name, array in arrays_of(each).items()}
             options = {"repeats": rows // case.rows, "host": host and each is case}
             self.cases.append(each)
             self.jobs.append({"metric": metric, "params": case.params, **paths, **options})
 
-    def compare(
-        self, timer: str, title: str, target: float | None, bandwidth: float | None = None
-    ) -> list[Job]:
+    def compare(self, timer: str, title: str, target: float | None, bandwidth: float | None = None) -> list[Job]:
         """Print a table. With a bandwidth, reading at 80% of it also meets the target."""
         answers = run_jobs([timer], self.jobs)
         print(f"\n### {title}\n\n| Case | xgeval | XGBoost | Ratio | Read at | Target |")
@@ -116,9 +106,7 @@ def sums(timer: str) -> None:
     for metric, make in ELEMENTWISE:
         elementwise.add(metric, make(DISTINCT_ROWS), METRIC_ROWS, host=metric in ("rmse", "logloss"))
     answers = elementwise.compare(timer, f"{METRIC_ROWS:,} resident rows", 3, bandwidth)
-    streamed = [
-        (job["metric"], answer) for job, answer in zip(elementwise.jobs, answers, strict=True) if job["host"]
-    ]
+    streamed = [(job["metric"], answer) for job, answer in zip(elementwise.jobs, answers, strict=True) if job["host"]]
     rows = [Row(metric, answer["host"], answer["plain_copy"], 3) for metric, answer in streamed]
     report(f"{METRIC_ROWS:,} rows from host slices", "Plain copy", rows)
 
@@ -165,9 +153,7 @@ def compare_trees(case: model_cases.Case, job: Job, answer: Job) -> tuple[Row, R
     title = case.title + ("" if case.features == 50 else f", {len(host):,} rows")
     seconds = device_seconds(partial(booster.inplace_predict, resident))
     from_host = best_seconds(lambda: booster.inplace_predict(cp.asarray(host)).get())
-    return Row(title, answer["resident"], seconds, TREE_TARGETS.get(case.name)), Row(
-        title, answer["host"], from_host
-    )
+    return Row(title, answer["resident"], seconds, TREE_TARGETS.get(case.name)), Row(title, answer["host"], from_host)
 
 
 def trees(timer: str) -> None:

@@ -39,9 +39,7 @@ def compare(title: str, path: Path, target: float | None) -> tuple[Row, Row, str
     load = partial(xgb.Booster, {"nthread": 1}, model_file=path)
     booster = load()
     values = np.random.default_rng(1).standard_normal((FIRST_ROWS, booster.num_features()), dtype=np.float32)
-    margins = partial(
-        xgb.Booster.inplace_predict, data=values, predict_type="margin", validate_features=False
-    )
+    margins = partial(xgb.Booster.inplace_predict, data=values, predict_type="margin", validate_features=False)
     job = {
         "path": str(path),
         "values": store("load-values", values),
@@ -64,9 +62,7 @@ def main() -> None:
     parser.add_argument("--quick", action="store_true", help="models of 5 MB instead of 50")
     megabytes = 5 if parser.parse_args().quick else 50
     large = [
-        compare(shape, model_file(shape, encoding, megabytes), 1)
-        for shape in SHAPES
-        for encoding in ("json", "ubj")
+        compare(shape, model_file(shape, encoding, megabytes), 1) for shape in SHAPES for encoding in ("json", "ubj")
     ]
     loads, firsts, memory = zip(
         *large, compare("the cancer example", ROOT / "examples/data/cancer.json", None), strict=True

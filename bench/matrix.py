@@ -62,18 +62,14 @@ def draw(ratios: dict[Cell, float], path: str) -> None:
     lines = [f"{section}, {interface}" for section, interface, _ in SOURCES]
     figure, axes = plt.subplots(figsize=(8, 3.8), layout="constrained")
     for place, (size, colour) in enumerate(SIZES.items()):
-        points = [
-            (r, lines.index(f"{c.section}, {c.interface}")) for c, r in ratios.items() if c.size == size
-        ]
+        points = [(r, lines.index(f"{c.section}, {c.interface}")) for c, r in ratios.items() if c.size == size]
         xs, ys = [x for x, _ in points], [y + 0.22 * (place - 1) for _, y in points]
         axes.scatter(xs, ys, s=22, color=colour, alpha=0.55, linewidths=0, label=size)
     ticks = [1, 2, 5, 10, 20, 50, 100, 200, 500]
     axes.set_xscale("log")
     axes.set_xticks(ticks, [f"{tick}x" for tick in ticks])
     axes.set_yticks(range(len(lines)), lines)
-    axes.set_xlabel(
-        "Speed against native XGBoost; for files, against a Python script. One dot for each case."
-    )
+    axes.set_xlabel("Speed against native XGBoost; for files, against a Python script. One dot for each case.")
     axes.axvline(1, color="black", linewidth=0.8)
     axes.grid(axis="x", alpha=0.25)
     axes.invert_yaxis()

@@ -41,9 +41,7 @@ def intervals(rows: int) -> Case:
     rng = np.random.default_rng(0)
     margins = rng.standard_normal(rows)
     times, kinds = np.exp(margins + rng.standard_normal(rows)), rng.choice(4, rows, p=[0.5, 0.3, 0.1, 0.1])
-    return Case(
-        margins, lower=times * np.take([1, 1, 0, 0.5], kinds), upper=times * np.take([1, np.inf, 1, 2], kinds)
-    )
+    return Case(margins, lower=times * np.take([1, 1, 0, 0.5], kinds), upper=times * np.take([1, np.inf, 1, 2], kinds))
 
 
 Maker = Callable[[int], Case]
@@ -63,9 +61,6 @@ ELEMENTWISE: list[tuple[str, Maker]] = [
 ]
 MULTI_CLASS: list[tuple[str, Maker]] = [("mlogloss", classes), ("merror", classes)]
 SURVIVAL: list[tuple[str, Maker]] = [
-    *[
-        ("aft-nloglik", with_params(intervals, aft_loss_distribution=d))
-        for d in ("normal", "logistic", "extreme")
-    ],
+    *[("aft-nloglik", with_params(intervals, aft_loss_distribution=d)) for d in ("normal", "logistic", "extreme")],
     ("interval-regression-accuracy", intervals),
 ]

@@ -51,9 +51,7 @@ def against_xgboost(rows: int, chosen: list[str] | None) -> None:
                         table.append(row)
         for table in tables:
             if family is ELEMENTWISE and table:
-                table.append(
-                    geometric_mean("geometric mean of the above", table, 10 if rows == LARGE else None)
-                )
+                table.append(geometric_mean("geometric mean of the above", table, 10 if rows == LARGE else None))
     for isa, table in zip(ISAS, tables, strict=True):
         if rows == LARGE or not isa:
             report(f"Additive metrics, {rows:,} rows of float32" + (isa and ", AVX2 only"), "XGBoost", table)

@@ -104,9 +104,7 @@ def features(case: Case, count: int, seed: int) -> Any:
         # As with words, the early columns are the common ones.
         columns = (case.features * rng.random(count * case.entries) ** 3).astype(np.int32)
         offsets = np.arange(count + 1, dtype=np.int32) * case.entries
-        matrix = csr_matrix(
-            (rng.random(len(columns), dtype=np.float32), columns, offsets), (count, case.features)
-        )
+        matrix = csr_matrix((rng.random(len(columns), dtype=np.float32), columns, offsets), (count, case.features))
         matrix.sum_duplicates()
         return matrix
     values = rng.standard_normal((count, case.features), dtype=np.float32)
@@ -126,9 +124,7 @@ def labels(case: Case, values: Any) -> np.ndarray:
     signal = np.nan_to_num(values[:, :SIGNAL_FEATURES], nan=0.5)
     signal[:, : case.categorical] = 1.4 * np.sin(signal[:, : case.categorical] * 12.9898)
     terms = np.hstack([np.sin(2 * signal), signal * np.roll(signal, 1, axis=1)])
-    scores = terms @ rng.standard_normal((terms.shape[1], case.outputs)) + 3 * rng.standard_normal(
-        (len(values), 1)
-    )
+    scores = terms @ rng.standard_normal((terms.shape[1], case.outputs)) + 3 * rng.standard_normal((len(values), 1))
     if "num_class" in case.params:
         return np.asarray(scores.argmax(axis=1), dtype=np.float32)
     return np.asarray(scores if case.outputs > 1 else scores[:, 0] > 0, dtype=np.float32)

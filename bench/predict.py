@@ -121,9 +121,7 @@ def many_rows(cases: list[Case]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--full", action="store_true", help="10M rows through every model of up to 50 features"
-    )
+    parser.add_argument("--full", action="store_true", help="10M rows through every model of up to 50 features")
     narrow = [case for case in DENSE if case.features <= 50]
     large = narrow if parser.parse_args().full else [CASES["depth6"], CASES["depth3"]]
     whole_tables()

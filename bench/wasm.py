@@ -39,9 +39,7 @@ Timer = Callable[[Job], Job]
 @contextmanager
 def javascript(host: str) -> Iterator[Timer]:
     command = ["node", "bench/wasm/timer.js", host.lower(), str(SCRATCH)]
-    with subprocess.Popen(
-        command, cwd=ROOT, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
-    ) as process:
+    with subprocess.Popen(command, cwd=ROOT, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
 
         def time(job: Job) -> Job:
             assert process.stdout
@@ -117,9 +115,7 @@ def models() -> None:
     chosen = [case for case in model_cases.CASES.values() if not case.entries]
     tables: dict[int, list[Row]] = {SMALL: [], MIDDLE: []}
     with javascript("Node") as timer:
-        for case in (
-            case for case in chosen if wanted(case.name, ARGUMENTS.models, case.name in BRIEF_MODELS)
-        ):
+        for case in (case for case in chosen if wanted(case.name, ARGUMENTS.models, case.name in BRIEF_MODELS)):
             for rows, table in tables.items():
                 peer = model_cases.xgboost_seconds(case, model_cases.rows(case, rows))
                 target = MODEL_TARGETS.get(case.name) if rows == MIDDLE else None
@@ -127,9 +123,7 @@ def models() -> None:
         if LARGE in ARGUMENTS.rows:
             case, copies = model_cases.CASES["depth3"], LARGE // MIDDLE
             peer = model_cases.xgboost_seconds(case, np.tile(model_cases.rows(case, MIDDLE), (copies, 1)))
-            tables[LARGE] = [
-                Row(case.title, timer(stored(case, MIDDLE, MIDDLE) | {"copies": copies})["seconds"], peer)
-            ]
+            tables[LARGE] = [Row(case.title, timer(stored(case, MIDDLE, MIDDLE) | {"copies": copies})["seconds"], peer)]
     for rows, table in tables.items():
         report(f"Predicting {rows:,} rows in Node", "native XGBoost", table)
 
@@ -160,9 +154,7 @@ def onnx() -> None:
                         convert_xgboost(model_cases.booster(case), initial_types=inputs).SerializeToString()
                     )
                 task = stored(case, 10_000, 10_000)
-                table.append(
-                    Row(case.title, timer(task)["seconds"], timer(task | {"onnx": str(path)})["seconds"], 3)
-                )
+                table.append(Row(case.title, timer(task)["seconds"], timer(task | {"onnx": str(path)})["seconds"], 3))
         report(f"Predicting 10,000 rows in {host}", "onnxruntime-web", table)
 
 
@@ -186,9 +178,7 @@ def calls() -> None:
 
 
 def start() -> None:
-    seconds = sorted(
-        float(subprocess.check_output(["node", "bench/wasm/start.js"], cwd=ROOT)) for _ in range(9)
-    )
+    seconds = sorted(float(subprocess.check_output(["node", "bench/wasm/start.js"], cwd=ROOT)) for _ in range(9))
     report("Starting in Node", "limit", [Row("import to first score, median", seconds[4], 0.1, 1)])
 
 

@@ -108,9 +108,7 @@ def estimator(kind: Any, y: np.ndarray, **params: Any) -> Case:
     predictions = {"": model.predict(X[TEST])}
     if hasattr(model, "predict_proba"):
         predictions = {"--output-class": predictions[""], "--probabilities": model.predict_proba(X[TEST])}
-    return Case(
-        model, X[TEST], {"label": y[TEST]}, model.predict(X[TEST], output_margin=True), predictions, log
-    )
+    return Case(model, X[TEST], {"label": y[TEST]}, model.predict(X[TEST], output_margin=True), predictions, log)
 
 
 def cases() -> Iterator[tuple[str, Callable[[], Case]]]:
@@ -161,9 +159,7 @@ def cases() -> Iterator[tuple[str, Callable[[], Case]]]:
     for objective, labels in (("rank:ndcg", CLASSES), ("rank:pairwise", CLASSES), ("rank:map", BINARY)):
         for params in ({}, {"lambdarank_pair_method": "mean"}, {"lambdarank_num_pair_per_sample": 5}):
             yield train(objective, params, label=labels, qid=QUERIES)
-    yield train(
-        "rank:ndcg", {"ndcg_exp_gain": False, "lambdarank_unbiased": True}, label=POSITIVE, qid=QUERIES
-    )
+    yield train("rank:ndcg", {"ndcg_exp_gain": False, "lambdarank_unbiased": True}, label=POSITIVE, qid=QUERIES)
     yield train("survival:cox", label=POSITIVE.round(1) * RNG.choice([1, 1, -1], ROWS))
     for distribution in ("normal", "logistic", "extreme"):
         yield train("survival:aft", {"aft_loss_distribution": distribution, "eta": 0.2}, **bounds)

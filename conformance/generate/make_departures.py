@@ -43,16 +43,12 @@ NAMES = {
     "accuracy": ("accuracy", "xgeval adds this metric."),
     "ndcg@03": ("ndcg@3", "The cut-off is printed as a number."),
     "tweedie-nloglik@1": (None, "Power 1 divides by zero."),
-    **dict.fromkeys(
-        ("error@0.7x", "rmse@3", "rmse-", "auc@2", "ndcg@abc", "ndcg@-", "ams@abc"), (None, UNUSED)
-    ),
+    **dict.fromkeys(("error@0.7x", "rmse@3", "rmse-", "auc@2", "ndcg@abc", "ndcg@-", "ams@abc"), (None, UNUSED)),
 }
 
 
 def arrays(case: Case) -> tuple[Array, Array, Array]:
-    p, y, w = (
-        array32(case[k]).astype(float) for k in ("predictions", "labels", "weights")
-    )
+    p, y, w = (array32(case[k]).astype(float) for k in ("predictions", "labels", "weights"))
     return p, y, w
 
 

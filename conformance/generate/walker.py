@@ -134,9 +134,7 @@ class Model:
             elif int(tree["tree_param"]["size_leaf_vector"]) > 1:
                 total += F32(tree["base_weights"]).reshape(-1, self.outputs)[leaves] * weight
             else:
-                total[:, self.body["tree_info"][t]] += (
-                    np.array(tree["split_conditions"], F32)[leaves] * weight
-                )
+                total[:, self.body["tree_info"][t]] += np.array(tree["split_conditions"], F32)[leaves] * weight
         return out + total if start_last else total
 
     def transform(self, m: Array, for_metric: bool = False) -> Array:

@@ -56,9 +56,7 @@ def rankers(digits: int, weights: np.ndarray | None) -> Iterator[Case]:
     scores = (labels / 4 + rng.standard_normal(labels.shape) / 2).round(digits)
     weights = None if weights is None else weights[:5]
     rows = {"predictions": scores, "labels": labels, "weights": weights, "groups": [8] * 5}
-    expected = {
-        f"ndcg@{k}-": metrics.ndcg_score(labels, scores, k=k, sample_weight=weights) for k in (1, 3, 8)
-    }
+    expected = {f"ndcg@{k}-": metrics.ndcg_score(labels, scores, k=k, sample_weight=weights) for k in (1, 3, 8)}
     yield {**rows, "params": {"ndcg_exp_gain": "0", "ndcg_ties": "average"}, "expected": expected}
 
 

@@ -105,9 +105,7 @@ def write_types() -> None:
 def write_text() -> None:
     frame = sample().drop_columns("p").to_pandas()
     frame.to_csv(HERE / "sample-pandas.csv")
-    frame.to_csv(
-        HERE / "sample-german.csv.gz", sep=";", decimal=",", compression={"method": "gzip", "mtime": 0}
-    )
+    frame.to_csv(HERE / "sample-german.csv.gz", sep=";", decimal=",", compression={"method": "gzip", "mtime": 0})
     # What XGBoost is given for these digits, for comparing bit for bit.
     digits = [repr(x) for x in np.random.default_rng(1).lognormal(0, 8, 100).tolist()]
     path = HERE / "float32.csv"
