@@ -140,14 +140,34 @@ func (s separator) row(cells []cell, text []byte, p int) ([]cell, int, error) {
 	return cells, 0, errTooWide
 }
 
-// cut returns the length of the whole rows at the start of text. Only quotes can hide a line feed,
-// so it hops from one to the next.
+// cut returns the length of the whole rows at the start of text.
 func (s separator) cut(text []byte, final bool) int {
 	if final {
 		return len(text)
 	}
-	whole := 0
-	for p := 0; ; {
+	if p := s.outsideQuotes(text); p > 0 {
+		if whole := s.cutFrom(text, p); whole > 0 {
+			return whole
+		}
+	}
+	return s.cutFrom(text, 0)
+}
+
+// outsideQuotes returns a place shortly before the last line feed that no quoted cell covers, or 0.
+// A quote that neither starts a cell nor is escaped leaves none open, whatever came before it.
+func (s separator) outsideQuotes(text []byte) int {
+	end := bytes.LastIndexByte(text, '\n')
+	for p := end - 1; p > max(end-4096, 0); p-- {
+		if text[p] == '"' && text[p+1] != '"' && text[p-1] != '"' && text[p-1] != '\\' && !s.startsCell(text, p) {
+			return p + 1
+		}
+	}
+	return 0
+}
+
+// cutFrom is cut from a place outside quotes. Only quotes can hide a line feed, so it hops from one to the next.
+func (s separator) cutFrom(text []byte, p int) (whole int) {
+	for {
 		i := bytes.IndexByte(text[p:], '"')
 		if i < 0 {
 			i = len(text) - p

@@ -79,6 +79,12 @@ func (f *csvFile) regularRows(b *Block, p int) int {
 					}
 					continue
 				}
+				if s.byteAt(p) == '"' {
+					if closing := s.cellEnd(p+1, '"'*eachByte); s.byteAt(closing) == '"' && s.byteAt(closing+1) == step.end {
+						p = closing + 2
+						continue
+					}
+				}
 			}
 			if p = f.regularCell(b, &s, step, p); p < 0 {
 				return start
