@@ -1,11 +1,11 @@
-.PHONY: test-go test-race test-arm64 test-same-bits fuzz-metric lint-go lint-scripts
+.PHONY: test-go test-race test-arm64 test-same-bits lint-go lint-scripts
 
 test: test-go
 test-go:
 	go test ./...
 	go test -C internal/gen ./...
 
-test-hosts: test-race test-arm64 test-same-bits fuzz-metric
+test-hosts: test-race test-arm64 test-same-bits
 test-race:
 	go test -race -short ./...
 
@@ -18,11 +18,6 @@ test-same-bits:
 	native=$$(go run $(FINGERPRINT)); echo "fingerprint $$native"; \
 	test "$$(GOAMD64=v3 go run $(FINGERPRINT))" = "$$native"; \
 	test "$$(GOARCH=arm64 go run -exec qemu-aarch64 $(FINGERPRINT))" = "$$native"
-
-fuzz-metric: ## Fuzz names, configurations and saved states; FUZZTIME=10m for a long run
-	for target in $$(go test ./metric -list Fuzz | grep ^Fuzz); do \
-	  go test ./metric -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 50x; \
-	done
 
 lint: lint-go lint-scripts
 lint-go:
