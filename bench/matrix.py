@@ -15,6 +15,8 @@ from harness import SCRATCH
 SIZES = {"100": "#d97706", "100k": "#0f766e", "millions": "#4338ca"}
 # A section, an interface, and a pattern for "title / peer / case" that finds the rows and the case.
 ROWS, CASE = r"(?P<rows>[\d,]+) rows", r"(?P<case>[^/]+)$"
+# What a case's name says in one table only.
+ASIDES = r", unweighted| \(.*\)|[\d,]+ rows (of|in) |, 30% censored"
 SOURCES = [
     ("Metrics", "Go", rf"(Additive metrics|Metrics that sort), {ROWS} of float32 / XGBoost / {CASE}"),
     ("Metrics", "Node", rf"Metrics in Node, {ROWS} of float32 / native XGBoost / {CASE}"),
@@ -43,7 +45,7 @@ def measurements() -> Iterator[tuple[Cell, float]]:
                 found = re.match(pattern, f"{table['title']} / {table['peer']} / {row['case']}")
                 size = found and size_of(int(found["rows"].replace(",", "")))
                 if found and size and not found["case"].startswith(("geometric mean", "the same")):
-                    case = ", ".join(filter(None, (found["case"], found.groupdict().get("format"))))
+                    case = ", ".join(filter(None, (re.sub(ASIDES, "", found["case"]), found.groupdict().get("format"))))
                     yield Cell(section, case, interface, size), row["peer"] / row["ours"]
 
 

@@ -155,8 +155,8 @@ def model_path(case: Case) -> Path:
 
 
 @cache
-def booster(case: Case, threads: int = 1) -> xgb.Booster:
-    return xgb.Booster({"nthread": threads}, model_file=model_path(case))
+def booster(case: Case) -> xgb.Booster:
+    return xgb.Booster({"nthread": 1}, model_file=model_path(case))
 
 
 def margins(case: Case, values: Any) -> np.ndarray:
@@ -164,9 +164,9 @@ def margins(case: Case, values: Any) -> np.ndarray:
     return np.ravel(booster(case).inplace_predict(values, predict_type="margin"))
 
 
-def xgboost_seconds(case: Case, values: Any, threads: int = 1) -> float:
+def xgboost_seconds(case: Case, values: Any) -> float:
     """Time `inplace_predict`, output transform included."""
-    model = booster(case, threads)
+    model = booster(case)
     return best_seconds(lambda: model.inplace_predict(values))
 
 

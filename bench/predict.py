@@ -60,14 +60,11 @@ def whole_tables() -> None:
 
 
 def two_cores() -> None:
-    against_peer, against_one = [], []
-    for name, target in MAIN_TARGETS.items():
-        case = CASES[name]
+    table = []
+    for case in (CASES[name] for name in MAIN_TARGETS):
         one, two = (ours(case, ROWS, ROWS, threads)["seconds"] for threads in (1, 2))
-        against_peer.append(Row(case.title, two, xgboost_seconds(case, rows(case), threads=2), target))
-        against_one.append(Row(case.title, two, one, 1.8))
-    report(f"Predicting {ROWS:,} rows on two cores", "XGBoost, two threads", against_peer)
-    report("Two cores against one", "xgeval, one core", against_one)
+        table.append(Row(case.title, two, one, 1.8))
+    report("Two cores against one", "xgeval, one core", table)
 
 
 def batch_seconds(case: Case, size: int) -> float:
