@@ -52,7 +52,7 @@ def measurements() -> Iterator[tuple[Cell, float]]:
 def print_tables(ratios: dict[Cell, float]) -> None:
     for section in dict.fromkeys(cell.section for cell in ratios):
         cells = [cell for cell in ratios if cell.section == section]
-        columns = [(name, size) for name in dict.fromkeys(cell.interface for cell in cells) for size in SIZES]
+        columns = [(name, size) for within, name, _ in SOURCES if within == section for size in SIZES]
         print(f"\n### {section}\n\n| Case | " + " | ".join(map(", ".join, columns)) + " |")
         print("|---|" + "--:|" * len(columns))
         for case in dict.fromkeys(cell.case for cell in cells):
