@@ -5,8 +5,6 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/stretchr/testify/require"
-
 	"github.com/xgeval/xgeval/backend/cpu"
 	"github.com/xgeval/xgeval/metric"
 )
@@ -113,20 +111,9 @@ func judgedRows[F metric.Float](d metric.Data[F]) (rows []judged) {
 }
 
 func scoreRanked[F metric.Float](t *testing.T, spec string, params metric.Params, d metric.Data[F]) (float64, error) {
-	m, err := metric.New(spec, params)
-	require.NoError(t, err)
-	return metric.Score(t.Context(), cpu.Default(), m, d)
+	return metric.Score(t.Context(), cpu.Default(), newMetric(t, spec, params), d)
 }
 
 func accumulateRanked[F metric.Float](t testing.TB, d metric.Data[F], specs ...string) *metric.Accumulator[F] {
-	a := metric.NewAccumulator[F](cpu.Default(), mustList(specs...)...)
-	require.NoError(t, a.Add(d))
-	return a
-}
-
-func rankedResults[F metric.Float](t testing.TB, a *metric.Accumulator[F]) []float64 {
-	t.Helper()
-	values, err := a.Results()
-	require.NoError(t, err)
-	return values
+	return filled(t, mustList(specs...), d)
 }

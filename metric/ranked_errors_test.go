@@ -88,13 +88,13 @@ func TestRankedRowsOfWeightZeroAreNotChecked(t *testing.T) {
 func TestARefusedBatchLeavesRankedMetricsAsTheyWere(t *testing.T) {
 	first := rankedInput{Predictions: []float64{1, 2, 3}, Labels: []float64{0, 1, 0}, Queries: []int64{1, 1, 1}}
 	a := accumulateRanked(t, first, "ndcg", "average-precision", "rmse")
-	want := rankedResults(t, a)
+	want := resultsOf(t, a)
 
 	conflicting := rankedInput{Predictions: []float64{1, 2}, Labels: []float64{1, 1}, Queries: []int64{2, 1}, Weights: []float64{5, 5}}
 	require.ErrorContains(t, a.Add(conflicting), "row 4: weight 5 differs from the 1")
 	require.ErrorContains(t, a.Merge(accumulateRanked(t, conflicting, "ndcg", "average-precision", "rmse")), "query 1 has weight 1 in one accumulator and 5")
 	require.ErrorContains(t, a.Add(rankedInput{Predictions: []float64{1}, Labels: []float64{1}}), "some rows have groups or query ids and others have none")
-	require.Equal(t, want, rankedResults(t, a))
+	require.Equal(t, want, resultsOf(t, a))
 	require.NoError(t, a.Add(rankedInput{Predictions: []float64{1}, Labels: []float64{1}, Queries: []int64{2}}), "query 2 kept the refused weight")
 }
 
@@ -118,7 +118,7 @@ func TestRankedMetricsSurviveACancellationAtAnyPoint(t *testing.T) {
 	groups := drawGroups[float32](r, 40_000, 3000, hazards, hardLabels, nil)
 	for _, d := range []metric.Data[float32]{drawRows[float32](r, 40_000, hazards, hardLabels, nil), groups, interleave(r, groups)} {
 		specs := []string{"aucpr", "average-precision", "ndcg", "ams@0.5", "ams@0", "cox-nloglik"}
-		want := rankedResults(t, accumulateRanked(t, d, specs...))
+		want := resultsOf(t, accumulateRanked(t, d, specs...))
 		for looks, done := 0, false; !done; looks += 1 + looks/2 {
 			a, ctx := metric.NewAccumulator[float32](backend, mustList(specs...)...), &expiring{t.Context(), looks}
 			if err := a.AddContext(ctx, d); err != nil {
@@ -128,7 +128,7 @@ func TestRankedMetricsSurviveACancellationAtAnyPoint(t *testing.T) {
 			got, err := a.ResultsContext(ctx)
 			if done = err == nil; !done {
 				require.ErrorIs(t, err, context.Canceled)
-				got = rankedResults(t, a)
+				got = resultsOf(t, a)
 			}
 			require.True(t, slices.Equal(want, got), "after %d looks: %v", looks, got)
 		}

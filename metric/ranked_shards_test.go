@@ -57,8 +57,8 @@ func TestRankedShardsMergeExactlyInAnyOrder(t *testing.T) {
 			_, _ = shards[1].Results() // reading, whatever it finds, changes nothing
 			shards = shards[1:]
 		}
-		want := rankedResults(t, accumulateRanked(t, d, specs...))
-		require.Equal(t, want, rankedResults(t, shards[0]), specs)
+		want := resultsOf(t, accumulateRanked(t, d, specs...))
+		require.Equal(t, want, resultsOf(t, shards[0]), specs)
 		for i, spec := range specs {
 			alone, err := scoreRanked(t, spec, nil, d)
 			require.NoError(t, err)
@@ -75,13 +75,13 @@ func TestShardsWithoutPositionsFollowInTheOrderOfMerging(t *testing.T) {
 	require.NoError(t, b.Merge(shard(1)))
 	require.NoError(t, a.Merge(b))
 	require.NoError(t, a.Add(rankedInput{Predictions: []float64{1}, Labels: []float64{0}}))
-	assert.Equal(t, []float64{1.0 / 3}, rankedResults(t, a))
+	assert.Equal(t, []float64{1.0 / 3}, resultsOf(t, a))
 }
 
 func TestGroupsAndQueryIDsGiveTheSameBits(t *testing.T) {
 	eachDraw([]int{400}, func(r *rand.Rand, n int, score, weight draw) {
 		d, specs := drawGroups[float32](r, n, 40, score, hardLabels, weight), []string{"ndcg@5", "map-", "pre@3", "auc", "aucpr"}
-		require.Equal(t, rankedResults(t, accumulateRanked(t, d, specs...)), rankedResults(t, accumulateRanked(t, interleave(r, d), specs...)))
+		require.Equal(t, resultsOf(t, accumulateRanked(t, d, specs...)), resultsOf(t, accumulateRanked(t, interleave(r, d), specs...)))
 	})
 }
 
@@ -94,14 +94,14 @@ func TestCheckpointForgetsRankedRows(t *testing.T) {
 		}
 		undo()
 		require.NoError(t, a.Add(d.Slice(200, 300)))
-		require.Equal(t, rankedResults(t, accumulateRanked(t, d, specs...)), rankedResults(t, a), specs)
+		require.Equal(t, resultsOf(t, accumulateRanked(t, d, specs...)), resultsOf(t, a), specs)
 	})
 	a := accumulateRanked(t, rankedInput{Predictions: []float64{1, 2}, Labels: []float64{0, 1}, Groups: []int{2}}, "pre")
 	undo := a.Checkpoint()
 	require.NoError(t, a.Add(rankedInput{Predictions: []float64{1}, Labels: []float64{1}, Groups: []int{1}}))
 	require.NoError(t, a.Add(rankedInput{Predictions: []float64{1}, Labels: []float64{1}, Queries: []int64{4}}))
 	undo()
-	assert.Equal(t, []float64{0.5}, rankedResults(t, a))
+	assert.Equal(t, []float64{0.5}, resultsOf(t, a))
 }
 
 // rankedBits lists the results of every problem, with all their digits.
@@ -154,7 +154,7 @@ func TestAreasTakeAtMost24BytesARow(t *testing.T) {
 		for from := 0; from < n; from += batch {
 			require.NoError(t, a.Add(d.Slice(from, min(n, from+batch))))
 		}
-		rankedResults(t, a)
+		resultsOf(t, a)
 		runtime.ReadMemStats(&after)
 		assert.LessOrEqual(t, float64(after.TotalAlloc-before.TotalAlloc)/n, 24.0, "batches of %d", batch)
 	}

@@ -35,7 +35,7 @@ func TestRankedStateOfVersion1StillOpens(t *testing.T) {
 
 	rows := []judged{{0.1, 0, 1}, {0.4, 0, 1}, {0.35, 1, 1}, {0.8, 1, 1}, {math.Inf(1), 0, 2}, {0.9, 1, 2}}
 	assert.Equal(t, "[ndcg@2- average-precision]", fmt.Sprint(a.Metrics()))
-	assert.InDeltaSlice(t, []float64{(0 + 1 + 2/math.Log2(3)) / 4, bruteStepwise(rows)}, rankedResults(t, a), 1e-15)
+	assert.InDeltaSlice(t, []float64{(0 + 1 + 2/math.Log2(3)) / 4, bruteStepwise(rows)}, resultsOf(t, a), 1e-15)
 }
 
 // FuzzRestoreRanked gives every input a valid checksum, so that it reaches the rows.
