@@ -87,14 +87,9 @@ class Metrics:
                 peer, ratio = f"{duration(seconds)} | {seconds / ours:.1f}x", seconds / ours
             read = f"{rate / 1e12:.2f} TB/s" + (f", {rate / bandwidth:.0%}" if bandwidth else "")
             met = target and (ratio >= target or rate >= 0.8 * (bandwidth or math.inf))
-            words = [
-                metric,
-                case.params.get("aft_loss_distribution"),
-                None if case.weights is None else "weighted",
-            ]
             verdict = "" if target is None else "met" if met else "missed"
             print(
-                f"| {', '.join(filter(None, words))} | {duration(ours)} | {peer} | {read} | {verdict} |",
+                f"| {case.title(metric)} | {duration(ours)} | {peer} | {read} | {verdict} |",
                 flush=True,
             )
         return answers

@@ -35,8 +35,7 @@ def compare(metric: str, case: Case, target: float | None) -> list[Row]:
     for answer in answers:
         assert math.isclose(answer["value"], value, rel_tol=1e-5), (metric, answer, value)
         assert answer["allocations"] == 0, (metric, answer)
-    words = [metric, case.params.get("aft_loss_distribution"), None if case.weights is None else "weighted"]
-    return [Row(", ".join(filter(None, words)), answer["seconds"], seconds, target) for answer in answers]
+    return [Row(case.title(metric), answer["seconds"], seconds, target) for answer in answers]
 
 
 def against_xgboost(rows: int, chosen: list[str] | None) -> None:

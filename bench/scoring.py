@@ -30,6 +30,10 @@ class Case:
     def rows(self) -> int:
         return len(self.predictions)
 
+    def title(self, metric: str) -> str:
+        words = [metric, self.params.get("aft_loss_distribution"), None if self.weights is None else "weighted"]
+        return ", ".join(filter(None, words))
+
     def weighted(self) -> Case:
         count = self.rows if self.groups is None else len(self.groups)
         return replace(self, weights=np.random.default_rng(1).uniform(0.1, 4, count))

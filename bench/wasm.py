@@ -53,11 +53,6 @@ def in_wazero(job: Job) -> Job:
     return ours([job | {"wasm": True}])[0]
 
 
-def title(metric: str, case: Case) -> str:
-    words = [metric, case.params.get("aft_loss_distribution"), None if case.weights is None else "weighted"]
-    return ", ".join(filter(None, words))
-
-
 def wanted(name: str, chosen: list[str] | None, brief: bool) -> bool:
     return name in chosen if chosen else brief or ARGUMENTS.all
 
@@ -92,7 +87,7 @@ def metrics() -> None:
                             answer = timer(task)
                             assert math.isclose(answer["value"], value, rel_tol=1e-4), (metric, answer, value)
                             target: float | None = 5 if large and metric == "auc" else None
-                            tables[host].append(Row(title(metric, case), answer["seconds"], seconds, target))
+                            tables[host].append(Row(case.title(metric), answer["seconds"], seconds, target))
                 for host, table in tables.items():
                     if family is ELEMENTWISE and table:
                         target = hosts[host][1] if large else None
@@ -136,7 +131,7 @@ def loops() -> None:
                 task = job(metric, case)
                 answer, peer = timer(task), timer(task | {"plain": True})
                 assert math.isclose(answer["value"], peer["value"], rel_tol=1e-4), (metric, answer, peer)
-                table.append(Row(title(metric, case), answer["seconds"], peer["seconds"]))
+                table.append(Row(case.title(metric), answer["seconds"], peer["seconds"]))
         halves = {"unweighted": table[::2], "weighted": table[1::2]}
         table += [geometric_mean(f"geometric mean, {half}", rows, 5) for half, rows in halves.items()]
         report(f"Metrics in {host}, {PLAIN_ROWS:,} rows of float32", "a plain JS loop", table)
