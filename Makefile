@@ -14,6 +14,9 @@ tool = $$($(CURDIR)/scripts/tool $(1))/bin/$(2)
 PYTHON = $(call tool,peers,python)
 GOLANGCI = $(call tool,lint,golangci-lint) run
 
+# The linter caches findings with their paths, so a shared cache would replay another checkout's.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/bin/lint-cache
+
 .PHONY: build test test-hosts lint generate check-generated bench clean help
 
 build: ## The command, as bin/xgeval
