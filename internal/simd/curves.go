@@ -14,8 +14,7 @@ func Padded(n int) int { return (n + Block - 1) &^ (Block - 1) }
 
 // Cell applies formula.Cell to each score.
 func Cell[F formula.Float](isa ISA, dst, scores []F, unit, top, scale F) {
-	c := call{classes: 1}
-	copy(settings[F](&c), []F{unit, top, scale})
+	c := newCall[F](&formula.Settings{float64(unit), float64(top), float64(scale)})
 	fill(isa, kernelCell, &c, dst[:len(scores)], [][]F{scores})
 }
 

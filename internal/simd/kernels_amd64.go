@@ -184,9 +184,9 @@ func runVector(isa ISA, bytes uintptr, k kernel, c *call) {
 		case kernelBrier:
 			avx512Brier32(c)
 		case kernelClassError:
-			avx2ClassError32(c)
+			avx512ClassError32(c)
 		case kernelClassLogLoss:
-			avx2ClassLogLoss32(c)
+			avx512ClassLogLoss32(c)
 		case kernelUnusual:
 			avx512Unusual32(c)
 		case kernelSign:
@@ -257,9 +257,9 @@ func runVector(isa ISA, bytes uintptr, k kernel, c *call) {
 		case kernelBrier:
 			avx512Brier64(c)
 		case kernelClassError:
-			avx2ClassError64(c)
+			avx512ClassError64(c)
 		case kernelClassLogLoss:
-			avx2ClassLogLoss64(c)
+			avx512ClassLogLoss64(c)
 		case kernelMisorderedPairs:
 			avx512MisorderedPairs64(c)
 		case kernelStepPrecision:
@@ -793,6 +793,26 @@ func avx512Brier32(c *call)
 //
 //go:noescape
 func avx512Brier64(c *call)
+
+// ClassError is 1 if the first largest score of the row is not that of class y, else 0.
+//
+//go:noescape
+func avx512ClassError32(c *call)
+
+// ClassError is 1 if the first largest score of the row is not that of class y, else 0.
+//
+//go:noescape
+func avx512ClassError64(c *call)
+
+// ClassLogLoss is −ln max(row[y], 1e-16), for a row of probabilities that sum to 1.
+//
+//go:noescape
+func avx512ClassLogLoss32(c *call)
+
+// ClassLogLoss is −ln max(row[y], 1e-16), for a row of probabilities that sum to 1.
+//
+//go:noescape
+func avx512ClassLogLoss64(c *call)
 
 // MisorderedPairs returns twice the weight of the pairs in which a positive of the step ranks below a
 // negative. A tied pair counts half.

@@ -1156,43 +1156,115 @@ pass:
 	MOVD 48(R0), R11
 label5:
 	MOVD R10, R12
-	ADD $4, R10
-	VLD1.P (R12)(R9), V8.S[0]
-	VLD1.P (R12)(R9), V8.S[1]
-	VLD1.P (R12)(R9), V8.S[2]
-	VLD1.P (R12)(R9), V8.S[3]
-	VLD1.P (R12)(R9), V9.S[0]
-	VLD1.P (R12)(R9), V9.S[1]
-	VLD1.P (R12)(R9), V9.S[2]
-	VLD1.P (R12)(R9), V9.S[3]
+	VLD1.P (R12)(R9), [V8.B16]
+	VLD1.P (R12)(R9), [V9.B16]
+	VLD1.P (R12)(R9), [V10.B16]
+	VLD1.P (R12)(R9), [V11.B16]
+	VZIP1 V10.S4, V8.S4, V12.S4
+	VZIP2 V10.S4, V8.S4, V8.S4
+	VZIP1 V11.S4, V9.S4, V10.S4
+	VZIP2 V11.S4, V9.S4, V9.S4
+	VZIP1 V10.S4, V12.S4, V11.S4
+	VZIP2 V10.S4, V12.S4, V10.S4
+	VZIP1 V9.S4, V8.S4, V12.S4
+	VZIP2 V9.S4, V8.S4, V8.S4
+	VLD1.P (R12)(R9), [V9.B16]
+	VLD1.P (R12)(R9), [V13.B16]
+	VLD1.P (R12)(R9), [V14.B16]
+	VLD1.P (R12)(R9), [V15.B16]
+	VZIP1 V14.S4, V9.S4, V16.S4
+	VZIP2 V14.S4, V9.S4, V9.S4
+	VZIP1 V15.S4, V13.S4, V14.S4
+	VZIP2 V15.S4, V13.S4, V13.S4
+	VZIP1 V14.S4, V16.S4, V15.S4
+	VZIP2 V14.S4, V16.S4, V14.S4
+	VZIP1 V13.S4, V9.S4, V16.S4
+	VZIP2 V13.S4, V9.S4, V9.S4
+	WORD $0x6ea5e56d // fcmgt v13, v11, v5
+	WORD $0x6ea4e5f1 // fcmgt v17, v15, v4
+	VBIT V13.B16, V7.B16, V3.B16
+	VBIT V17.B16, V6.B16, V2.B16
+	WORD $0x6ea5e57f // fcmgt v31, v11, v5
+	VBIT V31.B16, V11.B16, V5.B16
+	WORD $0x6ea4e5ff // fcmgt v31, v15, v4
+	VBIT V31.B16, V15.B16, V4.B16
+	WORD $0x4e2be56d // fcmeq v13, v11, v11
+	WORD $0x6e2059ad // mvn v13, v13
+	WORD $0x4e2fe5f1 // fcmeq v17, v15, v15
+	WORD $0x6e205a31 // mvn v17, v17
+	VBIF V13.B16, V7.B16, V11.B16
+	VMOV V17.B16, V13.B16
+	VBSL V6.B16, V15.B16, V13.B16
+	ADD $8, R6, R7
+	VLD1R (R7), [V15.S4]
+	WORD $0x4e2fd567 // fadd v7, v11, v15
+	WORD $0x4e2fd5a6 // fadd v6, v13, v15
+	SUBS $1, R11
+	BEQ label5end
+	WORD $0x6ea5e54b // fcmgt v11, v10, v5
+	WORD $0x6ea4e5cd // fcmgt v13, v14, v4
+	VBIT V11.B16, V7.B16, V3.B16
+	VBIT V13.B16, V6.B16, V2.B16
+	WORD $0x6ea5e55f // fcmgt v31, v10, v5
+	VBIT V31.B16, V10.B16, V5.B16
+	WORD $0x6ea4e5df // fcmgt v31, v14, v4
+	VBIT V31.B16, V14.B16, V4.B16
+	WORD $0x4e2ae54b // fcmeq v11, v10, v10
+	WORD $0x6e20596b // mvn v11, v11
+	WORD $0x4e2ee5cd // fcmeq v13, v14, v14
+	WORD $0x6e2059ad // mvn v13, v13
+	VBIF V11.B16, V7.B16, V10.B16
+	VMOV V13.B16, V11.B16
+	VBSL V6.B16, V14.B16, V11.B16
+	ADD $8, R6, R7
+	VLD1R (R7), [V13.S4]
+	WORD $0x4e2dd547 // fadd v7, v10, v13
+	WORD $0x4e2dd566 // fadd v6, v11, v13
+	SUBS $1, R11
+	BEQ label5end
+	WORD $0x6ea5e58a // fcmgt v10, v12, v5
+	WORD $0x6ea4e60b // fcmgt v11, v16, v4
+	VBIT V10.B16, V7.B16, V3.B16
+	VBIT V11.B16, V6.B16, V2.B16
+	WORD $0x6ea5e59f // fcmgt v31, v12, v5
+	VBIT V31.B16, V12.B16, V5.B16
+	WORD $0x6ea4e61f // fcmgt v31, v16, v4
+	VBIT V31.B16, V16.B16, V4.B16
+	WORD $0x4e2ce58a // fcmeq v10, v12, v12
+	WORD $0x6e20594a // mvn v10, v10
+	WORD $0x4e30e60b // fcmeq v11, v16, v16
+	WORD $0x6e20596b // mvn v11, v11
+	VBSL V7.B16, V12.B16, V10.B16
+	VBSL V6.B16, V16.B16, V11.B16
+	ADD $8, R6, R7
+	VLD1R (R7), [V12.S4]
+	WORD $0x4e2cd547 // fadd v7, v10, v12
+	WORD $0x4e2cd566 // fadd v6, v11, v12
+	SUBS $1, R11
+	BEQ label5end
 	WORD $0x6ea5e50a // fcmgt v10, v8, v5
 	WORD $0x6ea4e52b // fcmgt v11, v9, v4
-	VBSL V3.B16, V7.B16, V10.B16
-	VBSL V2.B16, V6.B16, V11.B16
+	VBIT V10.B16, V7.B16, V3.B16
+	VBIT V11.B16, V6.B16, V2.B16
 	WORD $0x6ea5e51f // fcmgt v31, v8, v5
-	VMOV V31.B16, V12.B16
-	VBSL V5.B16, V8.B16, V12.B16
+	VBIT V31.B16, V8.B16, V5.B16
 	WORD $0x6ea4e53f // fcmgt v31, v9, v4
-	VMOV V31.B16, V13.B16
-	VBSL V4.B16, V9.B16, V13.B16
-	WORD $0x4e28e50e // fcmeq v14, v8, v8
-	WORD $0x6e2059ce // mvn v14, v14
-	WORD $0x4e29e52f // fcmeq v15, v9, v9
-	WORD $0x6e2059ef // mvn v15, v15
-	VBIF V14.B16, V7.B16, V8.B16
-	VBIF V15.B16, V6.B16, V9.B16
+	VBIT V31.B16, V9.B16, V4.B16
+	WORD $0x4e28e50a // fcmeq v10, v8, v8
+	WORD $0x6e20594a // mvn v10, v10
+	WORD $0x4e29e52b // fcmeq v11, v9, v9
+	WORD $0x6e20596b // mvn v11, v11
+	VBIF V10.B16, V7.B16, V8.B16
+	VBIF V11.B16, V6.B16, V9.B16
 	ADD $8, R6, R7
-	VLD1R (R7), [V14.S4]
-	WORD $0x4e2ed508 // fadd v8, v8, v14
-	WORD $0x4e2ed529 // fadd v9, v9, v14
-	VMOV V10.B16, V3.B16
-	VMOV V11.B16, V2.B16
-	VMOV V12.B16, V5.B16
-	VMOV V13.B16, V4.B16
-	VMOV V8.B16, V7.B16
-	VMOV V9.B16, V6.B16
+	VLD1R (R7), [V10.S4]
+	WORD $0x4e2ad507 // fadd v7, v8, v10
+	WORD $0x4e2ad526 // fadd v6, v9, v10
 	SUBS $1, R11
-	BGT label5
+	BEQ label5end
+	ADD $16, R10
+	B label5
+label5end:
 	ADD $0, R6, R7
 	VLD1R (R7), [V8.S4]
 	WORD $0x6e28e409 // fcmge v9, v0, v8
@@ -1241,7 +1313,7 @@ label5:
 	BGT pass
 	RET
 
-// 4 elements a pass.
+// 8 elements a pass.
 TEXT ·neonClassError64(SB), NOSPLIT, $0-8
 	MOVD c+0(FP), R0
 	MOVD 0(R0), R1
@@ -1254,91 +1326,182 @@ TEXT ·neonClassError64(SB), NOSPLIT, $0-8
 pass:
 	FMOVQ 0(R3), F0
 	FMOVQ 16(R3), F1
+	FMOVQ 32(R3), F2
+	FMOVQ 48(R3), F3
 	ADD $0, R6, R7
-	VLD1R (R7), [V2.D2]
-	VMOV V2.B16, V3.B16
-	ADD $128, R6, R7
 	VLD1R (R7), [V4.D2]
 	VMOV V4.B16, V5.B16
+	VMOV V4.B16, V6.B16
+	VMOV V4.B16, V7.B16
+	ADD $128, R6, R7
+	VLD1R (R7), [V8.D2]
+	VMOV V8.B16, V9.B16
+	VMOV V8.B16, V10.B16
+	VMOV V8.B16, V11.B16
 	ADD $0, R6, R7
-	VLD1R (R7), [V6.D2]
-	VMOV V6.B16, V7.B16
+	VLD1R (R7), [V12.D2]
+	VMOV V12.B16, V13.B16
+	VMOV V12.B16, V14.B16
+	VMOV V12.B16, V15.B16
 	MOVD R2, R10
 	MOVD 48(R0), R11
 label6:
 	MOVD R10, R12
-	ADD $8, R10
-	VLD1.P (R12)(R9), V8.D[0]
-	VLD1.P (R12)(R9), V8.D[1]
-	VLD1.P (R12)(R9), V9.D[0]
-	VLD1.P (R12)(R9), V9.D[1]
-	WORD $0x6ee5e50a // fcmgt v10, v8, v5
-	WORD $0x6ee4e52b // fcmgt v11, v9, v4
-	VBSL V3.B16, V7.B16, V10.B16
-	VBSL V2.B16, V6.B16, V11.B16
-	WORD $0x6ee5e51f // fcmgt v31, v8, v5
-	VMOV V31.B16, V12.B16
-	VBSL V5.B16, V8.B16, V12.B16
-	WORD $0x6ee4e53f // fcmgt v31, v9, v4
-	VMOV V31.B16, V13.B16
-	VBSL V4.B16, V9.B16, V13.B16
-	WORD $0x4e68e50e // fcmeq v14, v8, v8
-	WORD $0x6e2059ce // mvn v14, v14
-	WORD $0x4e69e52f // fcmeq v15, v9, v9
-	WORD $0x6e2059ef // mvn v15, v15
-	VBIF V14.B16, V7.B16, V8.B16
-	VBIF V15.B16, V6.B16, V9.B16
+	VLD1.P (R12)(R9), [V16.B16]
+	VLD1.P (R12)(R9), [V17.B16]
+	VZIP1 V17.D2, V16.D2, V18.D2
+	VZIP2 V17.D2, V16.D2, V16.D2
+	VLD1.P (R12)(R9), [V17.B16]
+	VLD1.P (R12)(R9), [V19.B16]
+	VZIP1 V19.D2, V17.D2, V20.D2
+	VZIP2 V19.D2, V17.D2, V17.D2
+	VLD1.P (R12)(R9), [V19.B16]
+	VLD1.P (R12)(R9), [V21.B16]
+	VZIP1 V21.D2, V19.D2, V22.D2
+	VZIP2 V21.D2, V19.D2, V19.D2
+	VLD1.P (R12)(R9), [V21.B16]
+	VLD1.P (R12)(R9), [V23.B16]
+	VZIP1 V23.D2, V21.D2, V24.D2
+	VZIP2 V23.D2, V21.D2, V21.D2
+	WORD $0x6ee9e657 // fcmgt v23, v18, v9
+	WORD $0x6eeae699 // fcmgt v25, v20, v10
+	WORD $0x6eebe6da // fcmgt v26, v22, v11
+	WORD $0x6ee8e71b // fcmgt v27, v24, v8
+	VBIT V23.B16, V13.B16, V5.B16
+	VBIT V25.B16, V14.B16, V6.B16
+	VBIT V26.B16, V15.B16, V7.B16
+	VBIT V27.B16, V12.B16, V4.B16
+	WORD $0x6ee9e65f // fcmgt v31, v18, v9
+	VBIT V31.B16, V18.B16, V9.B16
+	WORD $0x6eeae69f // fcmgt v31, v20, v10
+	VBIT V31.B16, V20.B16, V10.B16
+	WORD $0x6eebe6df // fcmgt v31, v22, v11
+	VBIT V31.B16, V22.B16, V11.B16
+	WORD $0x6ee8e71f // fcmgt v31, v24, v8
+	VBIT V31.B16, V24.B16, V8.B16
+	WORD $0x4e72e657 // fcmeq v23, v18, v18
+	WORD $0x6e205af7 // mvn v23, v23
+	WORD $0x4e74e699 // fcmeq v25, v20, v20
+	WORD $0x6e205b39 // mvn v25, v25
+	WORD $0x4e76e6da // fcmeq v26, v22, v22
+	WORD $0x6e205b5a // mvn v26, v26
+	WORD $0x4e78e71b // fcmeq v27, v24, v24
+	WORD $0x6e205b7b // mvn v27, v27
+	VBIF V23.B16, V13.B16, V18.B16
+	VBIF V25.B16, V14.B16, V20.B16
+	VBIF V26.B16, V15.B16, V22.B16
+	VMOV V27.B16, V23.B16
+	VBSL V12.B16, V24.B16, V23.B16
 	ADD $96, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed508 // fadd v8, v8, v14
-	WORD $0x4e6ed529 // fadd v9, v9, v14
-	VMOV V10.B16, V3.B16
-	VMOV V11.B16, V2.B16
-	VMOV V12.B16, V5.B16
-	VMOV V13.B16, V4.B16
-	VMOV V8.B16, V7.B16
-	VMOV V9.B16, V6.B16
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d64d // fadd v13, v18, v24
+	WORD $0x4e78d68e // fadd v14, v20, v24
+	WORD $0x4e78d6cf // fadd v15, v22, v24
+	WORD $0x4e78d6ec // fadd v12, v23, v24
 	SUBS $1, R11
-	BGT label6
-	ADD $0, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x6e68e409 // fcmge v9, v0, v8
-	WORD $0x6e68e428 // fcmge v8, v1, v8
-	WORD $0x6ee0e4e7 // fcmgt v7, v7, v0
-	WORD $0x6ee1e4c6 // fcmgt v6, v6, v1
-	VAND V7.B16, V9.B16, V7.B16
-	VAND V6.B16, V8.B16, V6.B16
-	ADD $232, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x4e68d409 // fadd v9, v0, v8
-	WORD $0x4e68d428 // fadd v8, v1, v8
-	ADD $232, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4eead529 // fsub v9, v9, v10
-	WORD $0x4eead508 // fsub v8, v8, v10
-	WORD $0x4e60e529 // fcmeq v9, v9, v0
-	WORD $0x4e61e508 // fcmeq v8, v8, v1
-	VAND V9.B16, V7.B16, V7.B16
-	VAND V8.B16, V6.B16, V6.B16
-	WORD $0x4e60e460 // fcmeq v0, v3, v0
-	WORD $0x4e61e441 // fcmeq v1, v2, v1
-	ADD $0, R6, R7
-	VLD1R (R7), [V2.D2]
+	BEQ label6end
+	WORD $0x6ee9e612 // fcmgt v18, v16, v9
+	WORD $0x6eeae634 // fcmgt v20, v17, v10
+	WORD $0x6eebe676 // fcmgt v22, v19, v11
+	WORD $0x6ee8e6b7 // fcmgt v23, v21, v8
+	VBIT V18.B16, V13.B16, V5.B16
+	VBIT V20.B16, V14.B16, V6.B16
+	VBIT V22.B16, V15.B16, V7.B16
+	VBIT V23.B16, V12.B16, V4.B16
+	WORD $0x6ee9e61f // fcmgt v31, v16, v9
+	VBIT V31.B16, V16.B16, V9.B16
+	WORD $0x6eeae63f // fcmgt v31, v17, v10
+	VBIT V31.B16, V17.B16, V10.B16
+	WORD $0x6eebe67f // fcmgt v31, v19, v11
+	VBIT V31.B16, V19.B16, V11.B16
+	WORD $0x6ee8e6bf // fcmgt v31, v21, v8
+	VBIT V31.B16, V21.B16, V8.B16
+	WORD $0x4e70e612 // fcmeq v18, v16, v16
+	WORD $0x6e205a52 // mvn v18, v18
+	WORD $0x4e71e634 // fcmeq v20, v17, v17
+	WORD $0x6e205a94 // mvn v20, v20
+	WORD $0x4e73e676 // fcmeq v22, v19, v19
+	WORD $0x6e205ad6 // mvn v22, v22
+	WORD $0x4e75e6b7 // fcmeq v23, v21, v21
+	WORD $0x6e205af7 // mvn v23, v23
+	VBIF V18.B16, V13.B16, V16.B16
+	VBIF V20.B16, V14.B16, V17.B16
+	VMOV V22.B16, V18.B16
+	VBSL V15.B16, V19.B16, V18.B16
+	VMOV V23.B16, V19.B16
+	VBSL V12.B16, V21.B16, V19.B16
 	ADD $96, R6, R7
-	VLD1R (R7), [V3.D2]
-	VBSL V3.B16, V2.B16, V0.B16
-	VBSL V3.B16, V2.B16, V1.B16
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d60d // fadd v13, v16, v20
+	WORD $0x4e74d62e // fadd v14, v17, v20
+	WORD $0x4e74d64f // fadd v15, v18, v20
+	WORD $0x4e74d66c // fadd v12, v19, v20
+	SUBS $1, R11
+	BEQ label6end
+	ADD $16, R10
+	B label6
+label6end:
+	ADD $0, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x6e70e411 // fcmge v17, v0, v16
+	WORD $0x6e70e432 // fcmge v18, v1, v16
+	WORD $0x6e70e453 // fcmge v19, v2, v16
+	WORD $0x6e70e470 // fcmge v16, v3, v16
+	WORD $0x6ee0e5ad // fcmgt v13, v13, v0
+	WORD $0x6ee1e5ce // fcmgt v14, v14, v1
+	WORD $0x6ee2e5ef // fcmgt v15, v15, v2
+	WORD $0x6ee3e58c // fcmgt v12, v12, v3
+	VAND V13.B16, V17.B16, V13.B16
+	VAND V14.B16, V18.B16, V14.B16
+	VAND V15.B16, V19.B16, V15.B16
+	VAND V12.B16, V16.B16, V12.B16
+	ADD $232, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d411 // fadd v17, v0, v16
+	WORD $0x4e70d432 // fadd v18, v1, v16
+	WORD $0x4e70d453 // fadd v19, v2, v16
+	WORD $0x4e70d470 // fadd v16, v3, v16
+	ADD $232, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4ef4d631 // fsub v17, v17, v20
+	WORD $0x4ef4d652 // fsub v18, v18, v20
+	WORD $0x4ef4d673 // fsub v19, v19, v20
+	WORD $0x4ef4d610 // fsub v16, v16, v20
+	WORD $0x4e60e631 // fcmeq v17, v17, v0
+	WORD $0x4e61e652 // fcmeq v18, v18, v1
+	WORD $0x4e62e673 // fcmeq v19, v19, v2
+	WORD $0x4e63e610 // fcmeq v16, v16, v3
+	VAND V17.B16, V13.B16, V13.B16
+	VAND V18.B16, V14.B16, V14.B16
+	VAND V19.B16, V15.B16, V15.B16
+	VAND V16.B16, V12.B16, V12.B16
+	WORD $0x4e60e4a0 // fcmeq v0, v5, v0
+	WORD $0x4e61e4c1 // fcmeq v1, v6, v1
+	WORD $0x4e62e4e2 // fcmeq v2, v7, v2
+	WORD $0x4e63e483 // fcmeq v3, v4, v3
+	ADD $0, R6, R7
+	VLD1R (R7), [V4.D2]
+	ADD $96, R6, R7
+	VLD1R (R7), [V5.D2]
+	VBSL V5.B16, V4.B16, V0.B16
+	VBSL V5.B16, V4.B16, V1.B16
+	VBSL V5.B16, V4.B16, V2.B16
+	VBSL V5.B16, V4.B16, V3.B16
 	ADD $216, R6, R7
-	VLD1R (R7), [V2.D2]
-	VBIF V7.B16, V2.B16, V0.B16
-	VBIF V6.B16, V2.B16, V1.B16
+	VLD1R (R7), [V4.D2]
+	VBIF V13.B16, V4.B16, V0.B16
+	VBIF V14.B16, V4.B16, V1.B16
+	VBIF V15.B16, V4.B16, V2.B16
+	VBIF V12.B16, V4.B16, V3.B16
 	FMOVQ F0, 0(R1)
 	FMOVQ F1, 16(R1)
-	MOVD $4, R7
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	MOVD $8, R7
 	MADD R7, R2, R9, R2
-	ADD $32, R3
-	ADD $32, R1
-	SUBS $4, R13
+	ADD $64, R3
+	ADD $64, R1
+	SUBS $8, R13
 	BGT pass
 	RET
 
@@ -1374,47 +1537,113 @@ pass:
 	MOVD 48(R0), R11
 label7:
 	MOVD R10, R12
-	ADD $4, R10
-	VLD1.P (R12)(R9), V12.S[0]
-	VLD1.P (R12)(R9), V12.S[1]
-	VLD1.P (R12)(R9), V12.S[2]
-	VLD1.P (R12)(R9), V12.S[3]
-	VLD1.P (R12)(R9), V13.S[0]
-	VLD1.P (R12)(R9), V13.S[1]
-	VLD1.P (R12)(R9), V13.S[2]
-	VLD1.P (R12)(R9), V13.S[3]
+	VLD1.P (R12)(R9), [V12.B16]
+	VLD1.P (R12)(R9), [V13.B16]
+	VLD1.P (R12)(R9), [V14.B16]
+	VLD1.P (R12)(R9), [V15.B16]
+	VZIP1 V14.S4, V12.S4, V16.S4
+	VZIP2 V14.S4, V12.S4, V12.S4
+	VZIP1 V15.S4, V13.S4, V14.S4
+	VZIP2 V15.S4, V13.S4, V13.S4
+	VZIP1 V14.S4, V16.S4, V15.S4
+	VZIP2 V14.S4, V16.S4, V14.S4
+	VZIP1 V13.S4, V12.S4, V16.S4
+	VZIP2 V13.S4, V12.S4, V12.S4
+	VLD1.P (R12)(R9), [V13.B16]
+	VLD1.P (R12)(R9), [V17.B16]
+	VLD1.P (R12)(R9), [V18.B16]
+	VLD1.P (R12)(R9), [V19.B16]
+	VZIP1 V18.S4, V13.S4, V20.S4
+	VZIP2 V18.S4, V13.S4, V13.S4
+	VZIP1 V19.S4, V17.S4, V18.S4
+	VZIP2 V19.S4, V17.S4, V17.S4
+	VZIP1 V18.S4, V20.S4, V19.S4
+	VZIP2 V18.S4, V20.S4, V18.S4
+	VZIP1 V17.S4, V13.S4, V20.S4
+	VZIP2 V17.S4, V13.S4, V13.S4
+	WORD $0x4e20e4b1 // fcmeq v17, v5, v0
+	WORD $0x4e21e495 // fcmeq v21, v4, v1
+	VBIT V17.B16, V15.B16, V3.B16
+	VBIT V21.B16, V19.B16, V2.B16
+	ADD $8, R6, R7
+	VLD1R (R7), [V17.S4]
+	WORD $0x4e31d4a5 // fadd v5, v5, v17
+	WORD $0x4e31d484 // fadd v4, v4, v17
+	WORD $0x4e2fd4e7 // fadd v7, v7, v15
+	WORD $0x4e33d4c6 // fadd v6, v6, v19
+	WORD $0x6eafe53f // fcmgt v31, v9, v15
+	VBIT V31.B16, V15.B16, V9.B16
+	WORD $0x6eb3e51f // fcmgt v31, v8, v19
+	VBIT V31.B16, V19.B16, V8.B16
+	WORD $0x6eabe5ff // fcmgt v31, v15, v11
+	VBIT V31.B16, V15.B16, V11.B16
+	WORD $0x6eaae67f // fcmgt v31, v19, v10
+	VBIT V31.B16, V19.B16, V10.B16
+	SUBS $1, R11
+	BEQ label7end
+	WORD $0x4e20e4af // fcmeq v15, v5, v0
+	WORD $0x4e21e491 // fcmeq v17, v4, v1
+	VBIT V15.B16, V14.B16, V3.B16
+	VBIT V17.B16, V18.B16, V2.B16
+	ADD $8, R6, R7
+	VLD1R (R7), [V15.S4]
+	WORD $0x4e2fd4a5 // fadd v5, v5, v15
+	WORD $0x4e2fd484 // fadd v4, v4, v15
+	WORD $0x4e2ed4e7 // fadd v7, v7, v14
+	WORD $0x4e32d4c6 // fadd v6, v6, v18
+	WORD $0x6eaee53f // fcmgt v31, v9, v14
+	VBIT V31.B16, V14.B16, V9.B16
+	WORD $0x6eb2e51f // fcmgt v31, v8, v18
+	VBIT V31.B16, V18.B16, V8.B16
+	WORD $0x6eabe5df // fcmgt v31, v14, v11
+	VBIT V31.B16, V14.B16, V11.B16
+	WORD $0x6eaae65f // fcmgt v31, v18, v10
+	VBIT V31.B16, V18.B16, V10.B16
+	SUBS $1, R11
+	BEQ label7end
 	WORD $0x4e20e4ae // fcmeq v14, v5, v0
 	WORD $0x4e21e48f // fcmeq v15, v4, v1
-	VBSL V3.B16, V12.B16, V14.B16
-	VBSL V2.B16, V13.B16, V15.B16
+	VBIT V14.B16, V16.B16, V3.B16
+	VBIT V15.B16, V20.B16, V2.B16
 	ADD $8, R6, R7
-	VLD1R (R7), [V16.S4]
-	WORD $0x4e30d4b1 // fadd v17, v5, v16
-	WORD $0x4e30d490 // fadd v16, v4, v16
-	WORD $0x4e2cd4f2 // fadd v18, v7, v12
-	WORD $0x4e2dd4d3 // fadd v19, v6, v13
-	WORD $0x6eace53f // fcmgt v31, v9, v12
-	VMOV V31.B16, V20.B16
-	VBSL V9.B16, V12.B16, V20.B16
-	WORD $0x6eade51f // fcmgt v31, v8, v13
-	VMOV V31.B16, V21.B16
-	VBSL V8.B16, V13.B16, V21.B16
-	WORD $0x6eabe59f // fcmgt v31, v12, v11
-	VBIF V31.B16, V11.B16, V12.B16
-	WORD $0x6eaae5bf // fcmgt v31, v13, v10
-	VBIF V31.B16, V10.B16, V13.B16
-	VMOV V14.B16, V3.B16
-	VMOV V15.B16, V2.B16
-	VMOV V17.B16, V5.B16
-	VMOV V16.B16, V4.B16
-	VMOV V18.B16, V7.B16
-	VMOV V19.B16, V6.B16
-	VMOV V20.B16, V9.B16
-	VMOV V21.B16, V8.B16
-	VMOV V12.B16, V11.B16
-	VMOV V13.B16, V10.B16
+	VLD1R (R7), [V14.S4]
+	WORD $0x4e2ed4a5 // fadd v5, v5, v14
+	WORD $0x4e2ed484 // fadd v4, v4, v14
+	WORD $0x4e30d4e7 // fadd v7, v7, v16
+	WORD $0x4e34d4c6 // fadd v6, v6, v20
+	WORD $0x6eb0e53f // fcmgt v31, v9, v16
+	VBIT V31.B16, V16.B16, V9.B16
+	WORD $0x6eb4e51f // fcmgt v31, v8, v20
+	VBIT V31.B16, V20.B16, V8.B16
+	WORD $0x6eabe61f // fcmgt v31, v16, v11
+	VBIT V31.B16, V16.B16, V11.B16
+	WORD $0x6eaae69f // fcmgt v31, v20, v10
+	VBIT V31.B16, V20.B16, V10.B16
 	SUBS $1, R11
-	BGT label7
+	BEQ label7end
+	WORD $0x4e20e4ae // fcmeq v14, v5, v0
+	WORD $0x4e21e48f // fcmeq v15, v4, v1
+	VBIT V14.B16, V12.B16, V3.B16
+	VBIT V15.B16, V13.B16, V2.B16
+	ADD $8, R6, R7
+	VLD1R (R7), [V14.S4]
+	WORD $0x4e2ed4a5 // fadd v5, v5, v14
+	WORD $0x4e2ed484 // fadd v4, v4, v14
+	WORD $0x4e2cd4e7 // fadd v7, v7, v12
+	WORD $0x4e2dd4c6 // fadd v6, v6, v13
+	WORD $0x6eace53f // fcmgt v31, v9, v12
+	VBIT V31.B16, V12.B16, V9.B16
+	WORD $0x6eade51f // fcmgt v31, v8, v13
+	VBIT V31.B16, V13.B16, V8.B16
+	WORD $0x6eabe59f // fcmgt v31, v12, v11
+	VBIT V31.B16, V12.B16, V11.B16
+	WORD $0x6eaae5bf // fcmgt v31, v13, v10
+	VBIT V31.B16, V13.B16, V10.B16
+	SUBS $1, R11
+	BEQ label7end
+	ADD $16, R10
+	B label7
+label7end:
 	ADD $0, R6, R7
 	VLD1R (R7), [V12.S4]
 	WORD $0x6e2ce46d // fcmge v13, v3, v12
@@ -1569,43 +1798,57 @@ pass:
 	MOVD 48(R0), R11
 label8:
 	MOVD R10, R12
-	ADD $8, R10
-	VLD1.P (R12)(R9), V12.D[0]
-	VLD1.P (R12)(R9), V12.D[1]
-	VLD1.P (R12)(R9), V13.D[0]
-	VLD1.P (R12)(R9), V13.D[1]
+	VLD1.P (R12)(R9), [V12.B16]
+	VLD1.P (R12)(R9), [V13.B16]
+	VZIP1 V13.D2, V12.D2, V14.D2
+	VZIP2 V13.D2, V12.D2, V12.D2
+	VLD1.P (R12)(R9), [V13.B16]
+	VLD1.P (R12)(R9), [V15.B16]
+	VZIP1 V15.D2, V13.D2, V16.D2
+	VZIP2 V15.D2, V13.D2, V13.D2
+	WORD $0x4e60e4af // fcmeq v15, v5, v0
+	WORD $0x4e61e491 // fcmeq v17, v4, v1
+	VBIT V15.B16, V14.B16, V3.B16
+	VBIT V17.B16, V16.B16, V2.B16
+	ADD $96, R6, R7
+	VLD1R (R7), [V15.D2]
+	WORD $0x4e6fd4a5 // fadd v5, v5, v15
+	WORD $0x4e6fd484 // fadd v4, v4, v15
+	WORD $0x4e6ed4e7 // fadd v7, v7, v14
+	WORD $0x4e70d4c6 // fadd v6, v6, v16
+	WORD $0x6eeee53f // fcmgt v31, v9, v14
+	VBIT V31.B16, V14.B16, V9.B16
+	WORD $0x6ef0e51f // fcmgt v31, v8, v16
+	VBIT V31.B16, V16.B16, V8.B16
+	WORD $0x6eebe5df // fcmgt v31, v14, v11
+	VBIT V31.B16, V14.B16, V11.B16
+	WORD $0x6eeae61f // fcmgt v31, v16, v10
+	VBIT V31.B16, V16.B16, V10.B16
+	SUBS $1, R11
+	BEQ label8end
 	WORD $0x4e60e4ae // fcmeq v14, v5, v0
 	WORD $0x4e61e48f // fcmeq v15, v4, v1
-	VBSL V3.B16, V12.B16, V14.B16
-	VBSL V2.B16, V13.B16, V15.B16
+	VBIT V14.B16, V12.B16, V3.B16
+	VBIT V15.B16, V13.B16, V2.B16
 	ADD $96, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d4b1 // fadd v17, v5, v16
-	WORD $0x4e70d490 // fadd v16, v4, v16
-	WORD $0x4e6cd4f2 // fadd v18, v7, v12
-	WORD $0x4e6dd4d3 // fadd v19, v6, v13
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed4a5 // fadd v5, v5, v14
+	WORD $0x4e6ed484 // fadd v4, v4, v14
+	WORD $0x4e6cd4e7 // fadd v7, v7, v12
+	WORD $0x4e6dd4c6 // fadd v6, v6, v13
 	WORD $0x6eece53f // fcmgt v31, v9, v12
-	VMOV V31.B16, V20.B16
-	VBSL V9.B16, V12.B16, V20.B16
+	VBIT V31.B16, V12.B16, V9.B16
 	WORD $0x6eede51f // fcmgt v31, v8, v13
-	VMOV V31.B16, V21.B16
-	VBSL V8.B16, V13.B16, V21.B16
+	VBIT V31.B16, V13.B16, V8.B16
 	WORD $0x6eebe59f // fcmgt v31, v12, v11
-	VBIF V31.B16, V11.B16, V12.B16
+	VBIT V31.B16, V12.B16, V11.B16
 	WORD $0x6eeae5bf // fcmgt v31, v13, v10
-	VBIF V31.B16, V10.B16, V13.B16
-	VMOV V14.B16, V3.B16
-	VMOV V15.B16, V2.B16
-	VMOV V17.B16, V5.B16
-	VMOV V16.B16, V4.B16
-	VMOV V18.B16, V7.B16
-	VMOV V19.B16, V6.B16
-	VMOV V20.B16, V9.B16
-	VMOV V21.B16, V8.B16
-	VMOV V12.B16, V11.B16
-	VMOV V13.B16, V10.B16
+	VBIT V31.B16, V13.B16, V10.B16
 	SUBS $1, R11
-	BGT label8
+	BEQ label8end
+	ADD $16, R10
+	B label8
+label8end:
 	ADD $0, R6, R7
 	VLD1R (R7), [V12.D2]
 	WORD $0x6e6ce46d // fcmge v13, v3, v12

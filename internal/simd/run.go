@@ -12,6 +12,9 @@ const Lanes = 16
 // granule is the multiple of elements that vector kernels other than sums work in.
 const granule = 32
 
+// overreach is how many elements past the end of a row of two or more a vector kernel may load, and ignore.
+const overreach = 3
+
 type kernel uint8
 
 // call is the argument of every kernel. The assembly knows the offsets of its fields.
@@ -21,6 +24,15 @@ type call struct {
 	count    int
 	classes  int
 	settings formula.Settings // a float32 kernel reads this memory as float32
+}
+
+// newCall rounds the settings to the kernel's width.
+func newCall[F formula.Float](values *formula.Settings) call {
+	c := call{classes: 1}
+	for i, value := range values {
+		settings[F](&c)[i] = F(value)
+	}
+	return c
 }
 
 func view[T any](start unsafe.Pointer, length int) []T { return unsafe.Slice((*T)(start), length) }
@@ -46,12 +58,14 @@ func Losses[F formula.Float](isa ISA, loss formula.Loss, values *formula.Setting
 	if len(dst) == 0 {
 		return
 	}
-	c := call{classes: 1}
+	c := newCall[F](values)
 	if loss.Input() == formula.Row {
-		c.classes = len(columns[0]) / len(dst)
-	}
-	for i, value := range values {
-		settings[F](&c)[i] = F(value)
+		rows := columns[0]
+		c.classes = len(rows) / len(dst)
+		if last := len(dst) - 1; cap(rows)-len(rows) < overreach {
+			runRows(Portable, kernel(loss), c, dst[last:], columns, last)
+			dst = dst[:last]
+		}
 	}
 	fill(isa, kernel(loss), &c, dst, columns)
 }

@@ -893,23 +893,17 @@ TEXT ·wasmClassError32(SB), NOSPLIT, $0-8
 	Set V9
 	Get V5; Get V8; F32x4Lt; Set V10
 	Get V4; Get V9; F32x4Lt; Set V11
-	Get V7; Get V3; Get V10; V128Bitselect; Set V10
-	Get V6; Get V2; Get V11; V128Bitselect; Set V11
-	Get V5; Get V8; F32x4Pmax; Set V12
-	Get V4; Get V9; F32x4Pmax; Set V13
-	Get V8; Get V8; F32x4Ne; Set V14
-	Get V9; Get V9; F32x4Ne; Set V15
-	Get V8; Get V7; Get V14; V128Bitselect; Set V8
-	Get V9; Get V6; Get V15; V128Bitselect; Set V9
-	V128Const $4575657222473777152, $4575657222473777152; Set V14
-	Get V8; Get V14; F32x4Add; Set V8
-	Get V9; Get V14; F32x4Add; Set V9
-	Get V10; Nop; Set V3
-	Get V11; Nop; Set V2
-	Get V12; Nop; Set V5
-	Get V13; Nop; Set V4
-	Get V8; Nop; Set V7
-	Get V9; Nop; Set V6
+	Get V7; Get V3; Get V10; V128Bitselect; Set V3
+	Get V6; Get V2; Get V11; V128Bitselect; Set V2
+	Get V5; Get V8; F32x4Pmax; Set V5
+	Get V4; Get V9; F32x4Pmax; Set V4
+	Get V8; Get V8; F32x4Ne; Set V10
+	Get V9; Get V9; F32x4Ne; Set V11
+	Get V8; Get V7; Get V10; V128Bitselect; Set V8
+	Get V9; Get V6; Get V11; V128Bitselect; Set V9
+	V128Const $4575657222473777152, $4575657222473777152; Set V10
+	Get V8; Get V10; F32x4Add; Set V7
+	Get V9; Get V10; F32x4Add; Set V6
 	Get R8; I64Const $-1; I64Add; Set R8
 	Get R8; I64Const $0; I64GtS; BrIf $0; End
 	V128Const $0, $0; Set V8
@@ -983,23 +977,17 @@ TEXT ·wasmClassError64(SB), NOSPLIT, $0-8
 	Set V9
 	Get V5; Get V8; F64x2Lt; Set V10
 	Get V4; Get V9; F64x2Lt; Set V11
-	Get V7; Get V3; Get V10; V128Bitselect; Set V10
-	Get V6; Get V2; Get V11; V128Bitselect; Set V11
-	Get V5; Get V8; F64x2Pmax; Set V12
-	Get V4; Get V9; F64x2Pmax; Set V13
-	Get V8; Get V8; F64x2Ne; Set V14
-	Get V9; Get V9; F64x2Ne; Set V15
-	Get V8; Get V7; Get V14; V128Bitselect; Set V8
-	Get V9; Get V6; Get V15; V128Bitselect; Set V9
-	V128Const $4607182418800017408, $4607182418800017408; Set V14
-	Get V8; Get V14; F64x2Add; Set V8
-	Get V9; Get V14; F64x2Add; Set V9
-	Get V10; Nop; Set V3
-	Get V11; Nop; Set V2
-	Get V12; Nop; Set V5
-	Get V13; Nop; Set V4
-	Get V8; Nop; Set V7
-	Get V9; Nop; Set V6
+	Get V7; Get V3; Get V10; V128Bitselect; Set V3
+	Get V6; Get V2; Get V11; V128Bitselect; Set V2
+	Get V5; Get V8; F64x2Pmax; Set V5
+	Get V4; Get V9; F64x2Pmax; Set V4
+	Get V8; Get V8; F64x2Ne; Set V10
+	Get V9; Get V9; F64x2Ne; Set V11
+	Get V8; Get V7; Get V10; V128Bitselect; Set V8
+	Get V9; Get V6; Get V11; V128Bitselect; Set V9
+	V128Const $4607182418800017408, $4607182418800017408; Set V10
+	Get V8; Get V10; F64x2Add; Set V7
+	Get V9; Get V10; F64x2Add; Set V6
 	Get R8; I64Const $-1; I64Add; Set R8
 	Get R8; I64Const $0; I64GtS; BrIf $0; End
 	V128Const $0, $0; Set V8
@@ -1037,7 +1025,7 @@ TEXT ·wasmClassError64(SB), NOSPLIT, $0-8
 	Get R10; I64Const $0; I64GtS; BrIf $0; End
 	RET
 
-// 4 elements a pass.
+// 8 elements a pass.
 TEXT ·wasmClassLogLoss32(SB), NOSPLIT, $0-8
 	MOVD c+0(FP), R0
 	MOVD 40(R0), R10
@@ -1047,101 +1035,150 @@ TEXT ·wasmClassLogLoss32(SB), NOSPLIT, $0-8
 	MOVD 16(R0), R3
 	Loop
 	Get R3; I32WrapI64; V128Load $0; Set V0
-	V128Const $9205357640488583168, $9205357640488583168; Set V1
-	Get V1; Nop; Set V1
-	V128Const $0, $0; Set V2
+	Get R3; I32WrapI64; V128Load $16; Set V1
+	V128Const $9205357640488583168, $9205357640488583168; Set V2
+	Get V2; Nop; Set V3
 	Get V2; Nop; Set V2
-	V128Const $0, $0; Set V3
-	Get V3; Nop; Set V3
 	V128Const $0, $0; Set V4
+	Get V4; Nop; Set V5
 	Get V4; Nop; Set V4
-	V128Const $0, $0; Set V5
-	Get V5; Nop; Set V5
+	V128Const $0, $0; Set V6
+	Get V6; Nop; Set V7
+	Get V6; Nop; Set V6
+	V128Const $0, $0; Set V8
+	Get V8; Nop; Set V9
+	Get V8; Nop; Set V8
+	V128Const $0, $0; Set V10
+	Get V10; Nop; Set V11
+	Get V10; Nop; Set V10
 	MOVD R2, R7; MOVD 48(R0), R8; Loop; MOVD R7, R9
 	Get R7; I64Const $4; I64Add; Set R7
 	F32Load 0(R9); F32x4Splat; Get R9; Get R6; I64Add; Set R9
 	F32Load 0(R9); F32x4ReplaceLane $0, $1; Get R9; Get R6; I64Add; Set R9
 	F32Load 0(R9); F32x4ReplaceLane $0, $2; Get R9; Get R6; I64Add; Set R9
 	F32Load 0(R9); F32x4ReplaceLane $0, $3; Get R9; Get R6; I64Add; Set R9
-	Set V6
-	Get V2; Get V0; F32x4Eq; Set V7
-	Get V6; Get V1; Get V7; V128Bitselect; Set V7
-	V128Const $4575657222473777152, $4575657222473777152; Set V8
-	Get V2; Get V8; F32x4Add; Set V8
-	Get V3; Get V6; F32x4Add; Set V9
-	Get V4; Get V6; F32x4Pmin; Set V10
-	Get V5; Get V6; F32x4Pmax; Set V6
-	Get V7; Nop; Set V1
-	Get V8; Nop; Set V2
-	Get V9; Nop; Set V3
-	Get V10; Nop; Set V4
-	Get V6; Nop; Set V5
+	Set V12
+	F32Load 0(R9); F32x4Splat; Get R9; Get R6; I64Add; Set R9
+	F32Load 0(R9); F32x4ReplaceLane $0, $1; Get R9; Get R6; I64Add; Set R9
+	F32Load 0(R9); F32x4ReplaceLane $0, $2; Get R9; Get R6; I64Add; Set R9
+	F32Load 0(R9); F32x4ReplaceLane $0, $3; Get R9; Get R6; I64Add; Set R9
+	Set V13
+	Get V5; Get V0; F32x4Eq; Set V14
+	Get V4; Get V1; F32x4Eq; Set V15
+	Get V12; Get V3; Get V14; V128Bitselect; Set V3
+	Get V13; Get V2; Get V15; V128Bitselect; Set V2
+	V128Const $4575657222473777152, $4575657222473777152; Set V14
+	Get V5; Get V14; F32x4Add; Set V5
+	Get V4; Get V14; F32x4Add; Set V4
+	Get V7; Get V12; F32x4Add; Set V7
+	Get V6; Get V13; F32x4Add; Set V6
+	Get V9; Get V12; F32x4Pmin; Set V9
+	Get V8; Get V13; F32x4Pmin; Set V8
+	Get V11; Get V12; F32x4Pmax; Set V11
+	Get V10; Get V13; F32x4Pmax; Set V10
 	Get R8; I64Const $-1; I64Add; Set R8
 	Get R8; I64Const $0; I64GtS; BrIf $0; End
-	V128Const $0, $0; Set V6
-	Get V6; Get V1; F32x4Le; Set V6
-	V128Const $0, $0; Set V7
-	Get V7; Get V4; F32x4Le; Set V4
-	Get V6; Get V4; V128And; Set V4
-	V128Const $4575657222473777152, $4575657222473777152; Set V6
-	Get V5; Get V6; F32x4Le; Set V5
-	Get V4; Get V5; V128And; Set V4
-	V128Const $4575657222473777152, $4575657222473777152; Set V5
-	Get V3; Get V5; F32x4Sub; Set V3
-	V128Const $9223372034707292159, $9223372034707292159; Set V5
-	Get V3; Get V5; V128And; Set V3
-	V128Const $4369618621805363452, $4369618621805363452; Set V5
-	Get V3; Get V5; F32x4Le; Set V3
-	Get V4; Get V3; V128And; Set V3
-	V128Const $2658977097810613653, $2658977097810613653; Set V4
-	Get V4; Get V1; F32x4Pmax; Set V1
-	V128Const $4575657222473777152, $4575657222473777152; Set V4
-	Get V1; Get V4; I32x4Sub; Set V4
-	V128Const $18014398513676288, $18014398513676288; Set V5
-	Get V4; Get V5; I32x4Add; Set V4
-	V128Const $-36028792732385280, $-36028792732385280; Set V5
-	Get V4; Get V5; V128And; Set V5
-	V128Const $4575657222473777152, $4575657222473777152; Set V6
-	Get V6; Get V5; I32x4Add; Set V5
-	Get V4; I32Const $23; I32x4ShrU; Set V4
-	V128Const $5404320653614514432, $5404320653614514432; Set V6
-	Get V4; Get V6; V128Xor; Set V4
-	V128Const $5404320653614514432, $5404320653614514432; Set V6
-	Get V4; Get V6; F32x4Sub; Set V4
-	Get V1; Get V5; F32x4Sub; Set V6
-	Get V1; Get V5; F32x4Add; Set V1
-	Get V6; Get V1; F32x4Div; Set V1
-	Get V1; Get V1; F32x4Mul; Set V5
-	V128Const $4510746582850298910, $4510746582850298910; Set V6
-	Get V6; Get V5; F32x4Mul; Set V6
-	V128Const $4525186512010916136, $4525186512010916136; Set V7
-	Get V6; Get V7; F32x4Add; Set V6
-	Get V6; Get V5; F32x4Mul; Set V6
-	V128Const $4551638060246936243, $4551638060246936243; Set V7
-	Get V6; Get V7; F32x4Add; Set V6
-	Get V5; Get V6; F32x4Mul; Set V5
-	V128Const $4553546146713268760, $4553546146713268760; Set V6
-	Get V4; Get V6; F32x4Mul; Set V4
-	Get V1; Get V1; F32x4Add; Set V6
-	Get V1; Get V5; F32x4Mul; Set V1
-	Get V6; Get V1; F32x4Add; Set V1
-	Get V4; Get V1; F32x4Add; Set V1
-	V128Const $-9223372034707292160, $-9223372034707292160; Set V4
-	Get V1; Get V4; V128Xor; Set V1
-	V128Const $9205357640488583168, $9205357640488583168; Set V4
-	Get V1; Get V4; Get V3; V128Bitselect; Set V1
-	Get V1; F64x2PromoteLowF32x4; Set V3
-	Get V1; V128Const $0x0f0e0d0c0b0a0908, $0x0f0e0d0c0b0a0908; I8x16Swizzle; F64x2PromoteLowF32x4; Set V1
-	Get R1; I32WrapI64; Get V3; V128Store $0, $0
-	Get R1; I32WrapI64; Get V1; V128Store $0, $16
-	Get R2; Get R6; I64Const $4; I64Mul; I64Add; Set R2
-	Get R3; I64Const $16; I64Add; Set R3
-	Get R1; I64Const $32; I64Add; Set R1
-	Get R10; I64Const $-4; I64Add; Set R10
+	V128Const $0, $0; Set V12
+	Get V12; Get V3; F32x4Le; Set V13
+	Get V12; Get V2; F32x4Le; Set V12
+	V128Const $0, $0; Set V14
+	Get V14; Get V9; F32x4Le; Set V9
+	Get V14; Get V8; F32x4Le; Set V8
+	Get V13; Get V9; V128And; Set V9
+	Get V12; Get V8; V128And; Set V8
+	V128Const $4575657222473777152, $4575657222473777152; Set V12
+	Get V11; Get V12; F32x4Le; Set V11
+	Get V10; Get V12; F32x4Le; Set V10
+	Get V9; Get V11; V128And; Set V9
+	Get V8; Get V10; V128And; Set V8
+	V128Const $4575657222473777152, $4575657222473777152; Set V10
+	Get V7; Get V10; F32x4Sub; Set V7
+	Get V6; Get V10; F32x4Sub; Set V6
+	V128Const $9223372034707292159, $9223372034707292159; Set V10
+	Get V7; Get V10; V128And; Set V7
+	Get V6; Get V10; V128And; Set V6
+	V128Const $4369618621805363452, $4369618621805363452; Set V10
+	Get V7; Get V10; F32x4Le; Set V7
+	Get V6; Get V10; F32x4Le; Set V6
+	Get V9; Get V7; V128And; Set V7
+	Get V8; Get V6; V128And; Set V6
+	V128Const $2658977097810613653, $2658977097810613653; Set V8
+	Get V8; Get V3; F32x4Pmax; Set V3
+	Get V8; Get V2; F32x4Pmax; Set V2
+	V128Const $4575657222473777152, $4575657222473777152; Set V8
+	Get V3; Get V8; I32x4Sub; Set V9
+	Get V2; Get V8; I32x4Sub; Set V8
+	V128Const $18014398513676288, $18014398513676288; Set V10
+	Get V9; Get V10; I32x4Add; Set V9
+	Get V8; Get V10; I32x4Add; Set V8
+	V128Const $-36028792732385280, $-36028792732385280; Set V10
+	Get V9; Get V10; V128And; Set V11
+	Get V8; Get V10; V128And; Set V10
+	V128Const $4575657222473777152, $4575657222473777152; Set V12
+	Get V12; Get V11; I32x4Add; Set V11
+	Get V12; Get V10; I32x4Add; Set V10
+	Get V9; I32Const $23; I32x4ShrU; Set V9
+	Get V8; I32Const $23; I32x4ShrU; Set V8
+	V128Const $5404320653614514432, $5404320653614514432; Set V12
+	Get V9; Get V12; V128Xor; Set V9
+	Get V8; Get V12; V128Xor; Set V8
+	V128Const $5404320653614514432, $5404320653614514432; Set V12
+	Get V9; Get V12; F32x4Sub; Set V9
+	Get V8; Get V12; F32x4Sub; Set V8
+	Get V3; Get V11; F32x4Sub; Set V12
+	Get V2; Get V10; F32x4Sub; Set V13
+	Get V3; Get V11; F32x4Add; Set V3
+	Get V2; Get V10; F32x4Add; Set V2
+	Get V12; Get V3; F32x4Div; Set V3
+	Get V13; Get V2; F32x4Div; Set V2
+	Get V3; Get V3; F32x4Mul; Set V10
+	Get V2; Get V2; F32x4Mul; Set V11
+	V128Const $4510746582850298910, $4510746582850298910; Set V12
+	Get V12; Get V10; F32x4Mul; Set V13
+	Get V12; Get V11; F32x4Mul; Set V12
+	V128Const $4525186512010916136, $4525186512010916136; Set V14
+	Get V13; Get V14; F32x4Add; Set V13
+	Get V12; Get V14; F32x4Add; Set V12
+	Get V13; Get V10; F32x4Mul; Set V13
+	Get V12; Get V11; F32x4Mul; Set V12
+	V128Const $4551638060246936243, $4551638060246936243; Set V14
+	Get V13; Get V14; F32x4Add; Set V13
+	Get V12; Get V14; F32x4Add; Set V12
+	Get V10; Get V13; F32x4Mul; Set V10
+	Get V11; Get V12; F32x4Mul; Set V11
+	V128Const $4553546146713268760, $4553546146713268760; Set V12
+	Get V9; Get V12; F32x4Mul; Set V9
+	Get V8; Get V12; F32x4Mul; Set V8
+	Get V3; Get V3; F32x4Add; Set V12
+	Get V2; Get V2; F32x4Add; Set V13
+	Get V3; Get V10; F32x4Mul; Set V3
+	Get V2; Get V11; F32x4Mul; Set V2
+	Get V12; Get V3; F32x4Add; Set V3
+	Get V13; Get V2; F32x4Add; Set V2
+	Get V9; Get V3; F32x4Add; Set V3
+	Get V8; Get V2; F32x4Add; Set V2
+	V128Const $-9223372034707292160, $-9223372034707292160; Set V8
+	Get V3; Get V8; V128Xor; Set V3
+	Get V2; Get V8; V128Xor; Set V2
+	V128Const $9205357640488583168, $9205357640488583168; Set V8
+	Get V3; Get V8; Get V7; V128Bitselect; Set V3
+	Get V2; Get V8; Get V6; V128Bitselect; Set V2
+	Get V3; F64x2PromoteLowF32x4; Set V6
+	Get V3; V128Const $0x0f0e0d0c0b0a0908, $0x0f0e0d0c0b0a0908; I8x16Swizzle; F64x2PromoteLowF32x4; Set V3
+	Get V2; F64x2PromoteLowF32x4; Set V7
+	Get V2; V128Const $0x0f0e0d0c0b0a0908, $0x0f0e0d0c0b0a0908; I8x16Swizzle; F64x2PromoteLowF32x4; Set V2
+	Get R1; I32WrapI64; Get V6; V128Store $0, $0
+	Get R1; I32WrapI64; Get V3; V128Store $0, $16
+	Get R1; I32WrapI64; Get V7; V128Store $0, $32
+	Get R1; I32WrapI64; Get V2; V128Store $0, $48
+	Get R2; Get R6; I64Const $8; I64Mul; I64Add; Set R2
+	Get R3; I64Const $32; I64Add; Set R3
+	Get R1; I64Const $64; I64Add; Set R1
+	Get R10; I64Const $-8; I64Add; Set R10
 	Get R10; I64Const $0; I64GtS; BrIf $0; End
 	RET
 
-// 2 elements a pass.
+// 4 elements a pass.
 TEXT ·wasmClassLogLoss64(SB), NOSPLIT, $0-8
 	MOVD c+0(FP), R0
 	MOVD 40(R0), R10
@@ -1151,107 +1188,161 @@ TEXT ·wasmClassLogLoss64(SB), NOSPLIT, $0-8
 	MOVD 16(R0), R3
 	Loop
 	Get R3; I32WrapI64; V128Load $0; Set V0
-	V128Const $9221120237041090560, $9221120237041090560; Set V1
-	Get V1; Nop; Set V1
-	V128Const $0, $0; Set V2
+	Get R3; I32WrapI64; V128Load $16; Set V1
+	V128Const $9221120237041090560, $9221120237041090560; Set V2
+	Get V2; Nop; Set V3
 	Get V2; Nop; Set V2
-	V128Const $0, $0; Set V3
-	Get V3; Nop; Set V3
 	V128Const $0, $0; Set V4
+	Get V4; Nop; Set V5
 	Get V4; Nop; Set V4
-	V128Const $0, $0; Set V5
-	Get V5; Nop; Set V5
+	V128Const $0, $0; Set V6
+	Get V6; Nop; Set V7
+	Get V6; Nop; Set V6
+	V128Const $0, $0; Set V8
+	Get V8; Nop; Set V9
+	Get V8; Nop; Set V8
+	V128Const $0, $0; Set V10
+	Get V10; Nop; Set V11
+	Get V10; Nop; Set V10
 	MOVD R2, R7; MOVD 48(R0), R8; Loop; MOVD R7, R9
 	Get R7; I64Const $8; I64Add; Set R7
 	F64Load 0(R9); F64x2Splat; Get R9; Get R6; I64Add; Set R9
 	F64Load 0(R9); F64x2ReplaceLane $0, $1; Get R9; Get R6; I64Add; Set R9
-	Set V6
-	Get V2; Get V0; F64x2Eq; Set V7
-	Get V6; Get V1; Get V7; V128Bitselect; Set V7
-	V128Const $4607182418800017408, $4607182418800017408; Set V8
-	Get V2; Get V8; F64x2Add; Set V8
-	Get V3; Get V6; F64x2Add; Set V9
-	Get V4; Get V6; F64x2Pmin; Set V10
-	Get V5; Get V6; F64x2Pmax; Set V6
-	Get V7; Nop; Set V1
-	Get V8; Nop; Set V2
-	Get V9; Nop; Set V3
-	Get V10; Nop; Set V4
-	Get V6; Nop; Set V5
+	Set V12
+	F64Load 0(R9); F64x2Splat; Get R9; Get R6; I64Add; Set R9
+	F64Load 0(R9); F64x2ReplaceLane $0, $1; Get R9; Get R6; I64Add; Set R9
+	Set V13
+	Get V5; Get V0; F64x2Eq; Set V14
+	Get V4; Get V1; F64x2Eq; Set V15
+	Get V12; Get V3; Get V14; V128Bitselect; Set V3
+	Get V13; Get V2; Get V15; V128Bitselect; Set V2
+	V128Const $4607182418800017408, $4607182418800017408; Set V14
+	Get V5; Get V14; F64x2Add; Set V5
+	Get V4; Get V14; F64x2Add; Set V4
+	Get V7; Get V12; F64x2Add; Set V7
+	Get V6; Get V13; F64x2Add; Set V6
+	Get V9; Get V12; F64x2Pmin; Set V9
+	Get V8; Get V13; F64x2Pmin; Set V8
+	Get V11; Get V12; F64x2Pmax; Set V11
+	Get V10; Get V13; F64x2Pmax; Set V10
 	Get R8; I64Const $-1; I64Add; Set R8
 	Get R8; I64Const $0; I64GtS; BrIf $0; End
-	V128Const $0, $0; Set V6
-	Get V6; Get V1; F64x2Le; Set V6
-	V128Const $0, $0; Set V7
-	Get V7; Get V4; F64x2Le; Set V4
-	Get V6; Get V4; V128And; Set V4
-	V128Const $4607182418800017408, $4607182418800017408; Set V6
-	Get V5; Get V6; F64x2Le; Set V5
-	Get V4; Get V5; V128And; Set V4
-	V128Const $4607182418800017408, $4607182418800017408; Set V5
-	Get V3; Get V5; F64x2Sub; Set V3
-	V128Const $9223372036854775807, $9223372036854775807; Set V5
-	Get V3; Get V5; V128And; Set V3
-	V128Const $4581427593538981205, $4581427593538981205; Set V5
-	Get V3; Get V5; F64x2Le; Set V3
-	Get V4; Get V3; V128And; Set V3
-	V128Const $4367597403136100796, $4367597403136100796; Set V4
-	Get V4; Get V1; F64x2Pmax; Set V1
-	V128Const $4607182418800017408, $4607182418800017408; Set V4
-	Get V1; Get V4; I64x2Sub; Set V4
-	V128Const $2251799813685248, $2251799813685248; Set V5
-	Get V4; Get V5; I64x2Add; Set V4
-	V128Const $-4503599627370496, $-4503599627370496; Set V5
-	Get V4; Get V5; V128And; Set V5
-	V128Const $4607182418800017408, $4607182418800017408; Set V6
-	Get V6; Get V5; I64x2Add; Set V5
-	Get V4; I32Const $52; I64x2ShrU; Set V4
-	V128Const $4841369599423285248, $4841369599423285248; Set V6
-	Get V4; Get V6; V128Xor; Set V4
-	V128Const $4841369599423285248, $4841369599423285248; Set V6
-	Get V4; Get V6; F64x2Sub; Set V4
-	Get V1; Get V5; F64x2Sub; Set V6
-	Get V1; Get V5; F64x2Add; Set V1
-	Get V6; Get V1; F64x2Div; Set V1
-	Get V1; Get V1; F64x2Mul; Set V5
-	V128Const $4594071190180190091, $4594071190180190091; Set V6
-	Get V6; Get V5; F64x2Mul; Set V6
-	V128Const $4593927319259864381, $4593927319259864381; Set V7
-	Get V6; Get V7; F64x2Add; Set V6
-	Get V6; Get V5; F64x2Mul; Set V6
-	V128Const $4594712444235736685, $4594712444235736685; Set V7
-	Get V6; Get V7; F64x2Add; Set V6
-	Get V6; Get V5; F64x2Mul; Set V6
-	V128Const $4595718681634436707, $4595718681634436707; Set V7
-	Get V6; Get V7; F64x2Add; Set V6
-	Get V6; Get V5; F64x2Mul; Set V6
-	V128Const $4597174419925727445, $4597174419925727445; Set V7
-	Get V6; Get V7; F64x2Add; Set V6
-	Get V6; Get V5; F64x2Mul; Set V6
-	V128Const $4598818590919866986, $4598818590919866986; Set V7
-	Get V6; Get V7; F64x2Add; Set V6
-	Get V6; Get V5; F64x2Mul; Set V6
-	V128Const $4600877379321700144, $4600877379321700144; Set V7
-	Get V6; Get V7; F64x2Add; Set V6
-	Get V6; Get V5; F64x2Mul; Set V6
-	V128Const $4604180019048437077, $4604180019048437077; Set V7
-	Get V6; Get V7; F64x2Add; Set V6
-	Get V5; Get V6; F64x2Mul; Set V5
-	V128Const $4604418534313441775, $4604418534313441775; Set V6
-	Get V4; Get V6; F64x2Mul; Set V4
-	Get V1; Get V1; F64x2Add; Set V6
-	Get V1; Get V5; F64x2Mul; Set V1
-	Get V6; Get V1; F64x2Add; Set V1
-	Get V4; Get V1; F64x2Add; Set V1
-	V128Const $-9223372036854775808, $-9223372036854775808; Set V4
-	Get V1; Get V4; V128Xor; Set V1
-	V128Const $9221120237041090560, $9221120237041090560; Set V4
-	Get V1; Get V4; Get V3; V128Bitselect; Set V1
-	Get R1; I32WrapI64; Get V1; V128Store $0, $0
-	Get R2; Get R6; I64Const $2; I64Mul; I64Add; Set R2
-	Get R3; I64Const $16; I64Add; Set R3
-	Get R1; I64Const $16; I64Add; Set R1
-	Get R10; I64Const $-2; I64Add; Set R10
+	V128Const $0, $0; Set V12
+	Get V12; Get V3; F64x2Le; Set V13
+	Get V12; Get V2; F64x2Le; Set V12
+	V128Const $0, $0; Set V14
+	Get V14; Get V9; F64x2Le; Set V9
+	Get V14; Get V8; F64x2Le; Set V8
+	Get V13; Get V9; V128And; Set V9
+	Get V12; Get V8; V128And; Set V8
+	V128Const $4607182418800017408, $4607182418800017408; Set V12
+	Get V11; Get V12; F64x2Le; Set V11
+	Get V10; Get V12; F64x2Le; Set V10
+	Get V9; Get V11; V128And; Set V9
+	Get V8; Get V10; V128And; Set V8
+	V128Const $4607182418800017408, $4607182418800017408; Set V10
+	Get V7; Get V10; F64x2Sub; Set V7
+	Get V6; Get V10; F64x2Sub; Set V6
+	V128Const $9223372036854775807, $9223372036854775807; Set V10
+	Get V7; Get V10; V128And; Set V7
+	Get V6; Get V10; V128And; Set V6
+	V128Const $4581427593538981205, $4581427593538981205; Set V10
+	Get V7; Get V10; F64x2Le; Set V7
+	Get V6; Get V10; F64x2Le; Set V6
+	Get V9; Get V7; V128And; Set V7
+	Get V8; Get V6; V128And; Set V6
+	V128Const $4367597403136100796, $4367597403136100796; Set V8
+	Get V8; Get V3; F64x2Pmax; Set V3
+	Get V8; Get V2; F64x2Pmax; Set V2
+	V128Const $4607182418800017408, $4607182418800017408; Set V8
+	Get V3; Get V8; I64x2Sub; Set V9
+	Get V2; Get V8; I64x2Sub; Set V8
+	V128Const $2251799813685248, $2251799813685248; Set V10
+	Get V9; Get V10; I64x2Add; Set V9
+	Get V8; Get V10; I64x2Add; Set V8
+	V128Const $-4503599627370496, $-4503599627370496; Set V10
+	Get V9; Get V10; V128And; Set V11
+	Get V8; Get V10; V128And; Set V10
+	V128Const $4607182418800017408, $4607182418800017408; Set V12
+	Get V12; Get V11; I64x2Add; Set V11
+	Get V12; Get V10; I64x2Add; Set V10
+	Get V9; I32Const $52; I64x2ShrU; Set V9
+	Get V8; I32Const $52; I64x2ShrU; Set V8
+	V128Const $4841369599423285248, $4841369599423285248; Set V12
+	Get V9; Get V12; V128Xor; Set V9
+	Get V8; Get V12; V128Xor; Set V8
+	V128Const $4841369599423285248, $4841369599423285248; Set V12
+	Get V9; Get V12; F64x2Sub; Set V9
+	Get V8; Get V12; F64x2Sub; Set V8
+	Get V3; Get V11; F64x2Sub; Set V12
+	Get V2; Get V10; F64x2Sub; Set V13
+	Get V3; Get V11; F64x2Add; Set V3
+	Get V2; Get V10; F64x2Add; Set V2
+	Get V12; Get V3; F64x2Div; Set V3
+	Get V13; Get V2; F64x2Div; Set V2
+	Get V3; Get V3; F64x2Mul; Set V10
+	Get V2; Get V2; F64x2Mul; Set V11
+	V128Const $4594071190180190091, $4594071190180190091; Set V12
+	Get V12; Get V10; F64x2Mul; Set V13
+	Get V12; Get V11; F64x2Mul; Set V12
+	V128Const $4593927319259864381, $4593927319259864381; Set V14
+	Get V13; Get V14; F64x2Add; Set V13
+	Get V12; Get V14; F64x2Add; Set V12
+	Get V13; Get V10; F64x2Mul; Set V13
+	Get V12; Get V11; F64x2Mul; Set V12
+	V128Const $4594712444235736685, $4594712444235736685; Set V14
+	Get V13; Get V14; F64x2Add; Set V13
+	Get V12; Get V14; F64x2Add; Set V12
+	Get V13; Get V10; F64x2Mul; Set V13
+	Get V12; Get V11; F64x2Mul; Set V12
+	V128Const $4595718681634436707, $4595718681634436707; Set V14
+	Get V13; Get V14; F64x2Add; Set V13
+	Get V12; Get V14; F64x2Add; Set V12
+	Get V13; Get V10; F64x2Mul; Set V13
+	Get V12; Get V11; F64x2Mul; Set V12
+	V128Const $4597174419925727445, $4597174419925727445; Set V14
+	Get V13; Get V14; F64x2Add; Set V13
+	Get V12; Get V14; F64x2Add; Set V12
+	Get V13; Get V10; F64x2Mul; Set V13
+	Get V12; Get V11; F64x2Mul; Set V12
+	V128Const $4598818590919866986, $4598818590919866986; Set V14
+	Get V13; Get V14; F64x2Add; Set V13
+	Get V12; Get V14; F64x2Add; Set V12
+	Get V13; Get V10; F64x2Mul; Set V13
+	Get V12; Get V11; F64x2Mul; Set V12
+	V128Const $4600877379321700144, $4600877379321700144; Set V14
+	Get V13; Get V14; F64x2Add; Set V13
+	Get V12; Get V14; F64x2Add; Set V12
+	Get V13; Get V10; F64x2Mul; Set V13
+	Get V12; Get V11; F64x2Mul; Set V12
+	V128Const $4604180019048437077, $4604180019048437077; Set V14
+	Get V13; Get V14; F64x2Add; Set V13
+	Get V12; Get V14; F64x2Add; Set V12
+	Get V10; Get V13; F64x2Mul; Set V10
+	Get V11; Get V12; F64x2Mul; Set V11
+	V128Const $4604418534313441775, $4604418534313441775; Set V12
+	Get V9; Get V12; F64x2Mul; Set V9
+	Get V8; Get V12; F64x2Mul; Set V8
+	Get V3; Get V3; F64x2Add; Set V12
+	Get V2; Get V2; F64x2Add; Set V13
+	Get V3; Get V10; F64x2Mul; Set V3
+	Get V2; Get V11; F64x2Mul; Set V2
+	Get V12; Get V3; F64x2Add; Set V3
+	Get V13; Get V2; F64x2Add; Set V2
+	Get V9; Get V3; F64x2Add; Set V3
+	Get V8; Get V2; F64x2Add; Set V2
+	V128Const $-9223372036854775808, $-9223372036854775808; Set V8
+	Get V3; Get V8; V128Xor; Set V3
+	Get V2; Get V8; V128Xor; Set V2
+	V128Const $9221120237041090560, $9221120237041090560; Set V8
+	Get V3; Get V8; Get V7; V128Bitselect; Set V3
+	Get V2; Get V8; Get V6; V128Bitselect; Set V2
+	Get R1; I32WrapI64; Get V3; V128Store $0, $0
+	Get R1; I32WrapI64; Get V2; V128Store $0, $16
+	Get R2; Get R6; I64Const $4; I64Mul; I64Add; Set R2
+	Get R3; I64Const $32; I64Add; Set R3
+	Get R1; I64Const $32; I64Add; Set R1
+	Get R10; I64Const $-4; I64Add; Set R10
 	Get R10; I64Const $0; I64GtS; BrIf $0; End
 	RET
 

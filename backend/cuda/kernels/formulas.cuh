@@ -324,7 +324,7 @@ FORMULA double Brier(double column0, double column1, const double* settings, Ari
 template <typename Arithmetic = Exact>
 FORMULA double ClassError(const float* column0, int classes, float column1, const float* settings, Arithmetic&& arithmetic = {}) {
 	bool v10{}, v13{}, v18{}, v19{}, v20{}, v25{}, v26{}, v28{};
-	float v4{}, v6{}, v8{}, v9{}, v11{}, v12{}, v14{}, v16{}, v22{}, v24{}, v31{}, v33{};
+	float v4{}, v6{}, v8{}, v9{}, v14{}, v22{}, v24{}, v31{}, v33{};
 	double v34{};
 	v4 = number(0x0u);
 	v6 = number(0xff800000u);
@@ -332,14 +332,11 @@ FORMULA double ClassError(const float* column0, int classes, float column1, cons
 	for (int i = 0; i < classes; i++) {
 	v9 = column0[i];
 	v10 = v6 < v9;
-	v11 = v10 ? v8 : v4;
-	v12 = v9 > v6 ? v9 : v6;
+	v4 = v10 ? v8 : v4;
+	v6 = v9 > v6 ? v9 : v6;
 	v13 = v9 != v9;
 	v14 = v13 ? v9 : v8;
-	v16 = v14 + number(0x3f800000u);
-	v4 = v11;
-	v6 = v12;
-	v8 = v16;
+	v8 = v14 + number(0x3f800000u);
 	}
 	v18 = number(0x0u) <= column1;
 	v19 = column1 < v8;
@@ -358,21 +355,18 @@ FORMULA double ClassError(const float* column0, int classes, float column1, cons
 template <typename Arithmetic = Exact>
 FORMULA double ClassError(const double* column0, int classes, double column1, const double* settings, Arithmetic&& arithmetic = {}) {
 	bool v10{}, v13{}, v18{}, v19{}, v20{}, v25{}, v26{}, v28{};
-	double v4{}, v6{}, v8{}, v9{}, v11{}, v12{}, v14{}, v16{}, v22{}, v24{}, v31{}, v33{};
+	double v4{}, v6{}, v8{}, v9{}, v14{}, v22{}, v24{}, v31{}, v33{};
 	v4 = number(0x0ull);
 	v6 = number(0xfff0000000000000ull);
 	v8 = number(0x0ull);
 	for (int i = 0; i < classes; i++) {
 	v9 = column0[i];
 	v10 = v6 < v9;
-	v11 = v10 ? v8 : v4;
-	v12 = v9 > v6 ? v9 : v6;
+	v4 = v10 ? v8 : v4;
+	v6 = v9 > v6 ? v9 : v6;
 	v13 = v9 != v9;
 	v14 = v13 ? v9 : v8;
-	v16 = v14 + number(0x3ff0000000000000ull);
-	v4 = v11;
-	v6 = v12;
-	v8 = v16;
+	v8 = v14 + number(0x3ff0000000000000ull);
 	}
 	v18 = number(0x0ull) <= column1;
 	v19 = column1 < v8;
@@ -390,7 +384,7 @@ FORMULA double ClassError(const double* column0, int classes, double column1, co
 template <typename Arithmetic = Exact>
 FORMULA double ClassLogLoss(const float* column0, int classes, float column1, const float* settings, Arithmetic&& arithmetic = {}) {
 	bool v14{}, v22{}, v24{}, v25{}, v27{}, v28{}, v34{}, v35{};
-	float v4{}, v6{}, v8{}, v10{}, v12{}, v13{}, v15{}, v17{}, v18{}, v19{}, v20{}, v30{}, v32{}, v38{}, v40{}, v42{}, v44{}, v46{}, v47{}, v49{}, v51{}, v52{}, v53{}, v54{}, v55{}, v57{}, v59{}, v60{}, v62{}, v63{}, v65{}, v66{}, v67{}, v68{}, v69{}, v71{}, v73{};
+	float v4{}, v6{}, v8{}, v10{}, v12{}, v13{}, v30{}, v32{}, v38{}, v40{}, v42{}, v44{}, v46{}, v47{}, v49{}, v51{}, v52{}, v53{}, v54{}, v55{}, v57{}, v59{}, v60{}, v62{}, v63{}, v65{}, v66{}, v67{}, v68{}, v69{}, v71{}, v73{};
 	double v74{};
 	v4 = number(0x7fc00000u);
 	v6 = number(0x0u);
@@ -400,16 +394,11 @@ FORMULA double ClassLogLoss(const float* column0, int classes, float column1, co
 	for (int i = 0; i < classes; i++) {
 	v13 = column0[i];
 	v14 = v6 == column1;
-	v15 = v14 ? v13 : v4;
-	v17 = v6 + number(0x3f800000u);
-	v18 = v8 + v13;
-	v19 = v13 < v10 ? v13 : v10;
-	v20 = v13 > v12 ? v13 : v12;
-	v4 = v15;
-	v6 = v17;
-	v8 = v18;
-	v10 = v19;
-	v12 = v20;
+	v4 = v14 ? v13 : v4;
+	v6 = v6 + number(0x3f800000u);
+	v8 = v8 + v13;
+	v10 = v13 < v10 ? v13 : v10;
+	v12 = v13 > v12 ? v13 : v12;
 	}
 	v22 = number(0x0u) <= v4;
 	v24 = number(0x0u) <= v10;
@@ -451,7 +440,7 @@ FORMULA double ClassLogLoss(const float* column0, int classes, float column1, co
 template <typename Arithmetic = Exact>
 FORMULA double ClassLogLoss(const double* column0, int classes, double column1, const double* settings, Arithmetic&& arithmetic = {}) {
 	bool v14{}, v22{}, v24{}, v25{}, v27{}, v28{}, v34{}, v35{};
-	double v4{}, v6{}, v8{}, v10{}, v12{}, v13{}, v15{}, v17{}, v18{}, v19{}, v20{}, v30{}, v32{}, v38{}, v40{}, v42{}, v44{}, v46{}, v47{}, v49{}, v51{}, v52{}, v53{}, v54{}, v55{}, v57{}, v59{}, v60{}, v62{}, v63{}, v65{}, v66{}, v68{}, v69{}, v71{}, v72{}, v74{}, v75{}, v77{}, v78{}, v80{}, v81{}, v82{}, v83{}, v84{}, v86{}, v88{};
+	double v4{}, v6{}, v8{}, v10{}, v12{}, v13{}, v30{}, v32{}, v38{}, v40{}, v42{}, v44{}, v46{}, v47{}, v49{}, v51{}, v52{}, v53{}, v54{}, v55{}, v57{}, v59{}, v60{}, v62{}, v63{}, v65{}, v66{}, v68{}, v69{}, v71{}, v72{}, v74{}, v75{}, v77{}, v78{}, v80{}, v81{}, v82{}, v83{}, v84{}, v86{}, v88{};
 	v4 = number(0x7ff8000000000000ull);
 	v6 = number(0x0ull);
 	v8 = number(0x0ull);
@@ -460,16 +449,11 @@ FORMULA double ClassLogLoss(const double* column0, int classes, double column1, 
 	for (int i = 0; i < classes; i++) {
 	v13 = column0[i];
 	v14 = v6 == column1;
-	v15 = v14 ? v13 : v4;
-	v17 = v6 + number(0x3ff0000000000000ull);
-	v18 = v8 + v13;
-	v19 = v13 < v10 ? v13 : v10;
-	v20 = v13 > v12 ? v13 : v12;
-	v4 = v15;
-	v6 = v17;
-	v8 = v18;
-	v10 = v19;
-	v12 = v20;
+	v4 = v14 ? v13 : v4;
+	v6 = v6 + number(0x3ff0000000000000ull);
+	v8 = v8 + v13;
+	v10 = v13 < v10 ? v13 : v10;
+	v12 = v13 > v12 ? v13 : v12;
 	}
 	v22 = number(0x0ull) <= v4;
 	v24 = number(0x0ull) <= v10;

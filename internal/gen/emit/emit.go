@@ -23,16 +23,15 @@ type target struct {
 	unroll          int
 	longestLoop     int  // limits unrolling, in instructions, to spare the instruction cache or the download
 	spills          bool // its printer can keep values on the stack
+	zips            bool // it reads rows by LoadSpan and Zip; Go's wasm assembler cannot spell a shuffle
 	print           func(*assembly, *loop)
-	// rowsBy names a narrower target that is as fast at rows, whose elements are loaded one by one.
-	rowsBy string
 }
 
 var targets = []*target{
-	{"AVX2", "amd64", source.NativeAssembly, 32, 15, 0, 4, 2800, true, printX86, ""},
-	{"AVX512", "amd64", source.NativeAssembly, 64, 31, 7, 4, 2800, true, printX86, "AVX2"},
-	{"NEON", "arm64", source.NativeAssembly, 16, 31, 0, 4, 1400, false, printNEON, ""},
-	{"Wasm", "wasm", source.WasmAssembly, 16, 16, 0, 2, 1600, true, printWasm, ""},
+	{"AVX2", "amd64", source.NativeAssembly, 32, 15, 0, 4, 2800, true, true, printX86},
+	{"AVX512", "amd64", source.NativeAssembly, 64, 31, 7, 4, 2800, true, true, printX86},
+	{"NEON", "arm64", source.NativeAssembly, 16, 31, 0, 4, 1400, false, true, printNEON},
+	{"Wasm", "wasm", source.WasmAssembly, 16, 16, 0, 2, 1600, true, false, printWasm},
 }
 
 // Offsets of the fields of simd.call, the one argument of every kernel.
@@ -70,14 +69,8 @@ func Formulas(root string) (source.Files, error) {
 
 // symbol names the routine that runs a kernel on a target.
 func (t *target) symbol(k *ir.Kernel) string {
-	name := t.name
-	if t.borrows(k) {
-		name = t.rowsBy
-	}
-	return fmt.Sprintf("%s%s%d", strings.ToLower(name), k.Name, 8*k.Width.Bytes)
+	return fmt.Sprintf("%s%s%d", strings.ToLower(t.name), k.Name, 8*k.Width.Bytes)
 }
-
-func (t *target) borrows(k *ir.Kernel) bool { return t.rowsBy != "" && k.Columns[0].Row }
 
 // assembly is one target's file being printed.
 type assembly struct {
@@ -92,9 +85,6 @@ func printAssembly(kernels []*ir.Kernel, t *target) ([]byte, error) {
 	a := &assembly{File: source.New(t.constraint), target: t}
 	a.Line(`#include "textflag.h"`)
 	for _, k := range kernels {
-		if t.borrows(k) {
-			continue
-		}
 		l, err := vectorize(k, t)
 		if err != nil {
 			return nil, err
@@ -128,11 +118,13 @@ func (a *assembly) constant(bits uint64) int {
 func (a *assembly) enter() string {
 	a.labels++
 	a.open = append(a.open, fmt.Sprintf("label%d", a.labels))
-	return a.open[len(a.open)-1]
+	return a.innermost()
 }
 
+func (a *assembly) innermost() string { return a.open[len(a.open)-1] }
+
 func (a *assembly) leave() (label string) {
-	label, a.open = a.open[len(a.open)-1], a.open[:len(a.open)-1]
+	label, a.open = a.innermost(), a.open[:len(a.open)-1]
 	return label
 }
 

@@ -125,10 +125,8 @@ func printDispatch(kernels []*ir.Kernel, constraint string, sharing []*target) [
 	f.Line("}\n}")
 	for _, t := range sharing {
 		for _, k := range kernels {
-			if !t.borrows(k) {
-				f.Line("\n// %s\n//\n//go:noescape", strings.ReplaceAll(strings.TrimSpace(k.Doc), "\n", "\n// "))
-				f.Line("func %s(c *call)", t.symbol(k))
-			}
+			f.Line("\n// %s\n//\n//go:noescape", strings.ReplaceAll(strings.TrimSpace(k.Doc), "\n", "\n// "))
+			f.Line("func %s(c *call)", t.symbol(k))
 		}
 	}
 	return f.Go()

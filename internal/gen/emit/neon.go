@@ -27,7 +27,7 @@ var (
 )
 
 // Registers: R0 the call, R1 the output, R2 to R5 the columns, R13 the elements left, R6 the constants, R7 and
-// R8 scratch. For rows, R9 is the bytes in one, R10 the current class of the first, R11 the classes left,
+// R8 scratch. For rows, R9 is the bytes in one, R10 the current span of the first, R11 the classes left,
 // and R12 walks down the rows.
 type neon struct{ *assembly }
 
@@ -92,16 +92,15 @@ func (p neon) memory(in ir.Instr) bool {
 		p.Op("MOVD %d(R0), R11", classesField)
 		p.Line("%s:", p.enter())
 		p.Op("MOVD R10, R12")
-	case ir.EndLoop:
+	case ir.LoadSpan:
+		p.Op("VLD1.P (R12)(R9), [V%d.B16]", in.Result)
+	case ir.NextClass:
 		p.Op("SUBS $1, R11")
-		p.Op("BGT %s", p.leave())
-	case ir.LoadRow:
-		if in.Offset == 0 {
-			p.Op("ADD $%d, R10", in.Type.Bytes)
-		}
-		for lane := range p.vectorBytes / in.Type.Bytes {
-			p.Op("VLD1.P (R12)(R9), V%d.%s[%d]", in.Result, lanes[:1], lane)
-		}
+		p.Op("BEQ %send", p.innermost())
+	case ir.EndLoop:
+		p.Op("ADD $%d, R10", spanBytes)
+		p.Op("B %s", p.innermost())
+		p.Line("%send:", p.leave())
 	default:
 		return false
 	}
@@ -124,6 +123,8 @@ func (p neon) compute(in ir.Instr) {
 	switch in.Op {
 	case ir.Copy:
 		p.move(args[0], out)
+	case ir.Zip:
+		p.Op("VZIP%d V%[2]d.%[5]s, V%[3]d.%[5]s, V%[4]d.%[5]s", 1+in.Index, args[1], args[0], out, lanes)
 	case ir.Widen:
 		p.encode(neonWiden[in.Index], t, out, args[0])
 	case ir.Narrow:

@@ -2,6 +2,7 @@ package emit
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/xgeval/xgeval/internal/gen/ir"
 )
@@ -34,7 +35,7 @@ func vectorize(k *ir.Kernel, t *target) (*loop, error) {
 		if unroll > 1 && (k.Kind == ir.Sum || unroll*lanes > granule || unroll*len(k.Body) > t.longestLoop) {
 			continue
 		}
-		x := expansion{loop: &loop{Kernel: k}, vectorBytes: t.vectorBytes, elements: unroll * lanes}
+		x := expansion{loop: &loop{Kernel: k}, target: t, elements: unroll * lanes}
 		if k.Kind == ir.Sum {
 			x.sum(t.sumsAtOnce())
 		} else {
@@ -51,56 +52,76 @@ func vectorize(k *ir.Kernel, t *target) (*loop, error) {
 // copies are independent, which hides the latency of a long chain.
 type expansion struct {
 	*loop
-	vectorBytes, elements int
+	*target
+	elements int
+	copies   map[ir.Value][]ir.Value // the vectors of each value, in the current group
+	types    map[ir.Value]ir.Type
 }
 
 // group appends the kernel's body for the elements at an offset, and returns the vectors of the result.
 func (x *expansion) group(offset int) []ir.Value {
-	copies, types := map[ir.Value][]ir.Value{}, map[ir.Value]ir.Type{}
-	for _, instr := range x.Body {
-		if instr.Result == 0 {
-			if instr.Op == ir.If {
-				instr.Type = types[instr.Args[0]]
-				instr.Args = []ir.Value{x.union(copies[instr.Args[0]], instr.Type)}
-			}
-			x.body = append(x.body, instr)
-			continue
-		}
-		lanes := x.vectorBytes / instr.Type.Bytes
-		count := x.elements / lanes
-		if instr.Op == ir.Const || instr.Op == ir.Setting {
-			count = 1
-		}
-		types[instr.Result] = instr.Type
-		for i := range count {
-			if len(copies[instr.Result]) == i {
-				copies[instr.Result] = append(copies[instr.Result], x.fresh())
-			}
-			c := instr
-			c.Result, c.Args, c.Offset = copies[instr.Result][i], nil, offset+i*lanes
-			sources := []int{i}
-			switch instr.Op {
-			case ir.Widen:
-				sources[0], c.Index = i/2, i%2
-			case ir.Narrow:
-				sources = []int{2 * i, 2*i + 1}
-			}
-			for _, arg := range instr.Args {
-				for _, from := range sources {
-					c.Args = append(c.Args, copies[arg][min(from, len(copies[arg])-1)])
-				}
-			}
-			x.body = append(x.body, c)
+	x.copies, x.types = map[ir.Value][]ir.Value{}, map[ir.Value]ir.Type{}
+	for at := 0; at < len(x.Body); at++ {
+		if x.Body[at].Op == ir.Loop && x.zips {
+			length := slices.IndexFunc(x.Body[at:], func(in ir.Instr) bool { return in.Op == ir.EndLoop })
+			x.overClasses(x.Body[at+1 : at+length])
+			at += length
+		} else {
+			x.repeat(x.Body[at], offset)
 		}
 	}
-	return copies[x.Result]
+	return x.copies[x.Result]
+}
+
+func (x *expansion) repeat(instr ir.Instr, offset int) {
+	copies := x.copies
+	if instr.Result == 0 {
+		if instr.Op == ir.If {
+			instr.Type = x.types[instr.Args[0]]
+			instr.Args = []ir.Value{x.union(copies[instr.Args[0]], instr.Type)}
+		}
+		x.body = append(x.body, instr)
+		return
+	}
+	lanes := x.vectorBytes / instr.Type.Bytes
+	count := x.elements / lanes
+	if instr.Op == ir.Const || instr.Op == ir.Setting {
+		count = 1
+	}
+	x.types[instr.Result] = instr.Type
+	for i := range count {
+		if len(copies[instr.Result]) == i {
+			copies[instr.Result] = append(copies[instr.Result], x.fresh())
+		}
+		c := instr
+		c.Result, c.Args, c.Offset = copies[instr.Result][i], nil, offset+i*lanes
+		sources := []int{i}
+		switch instr.Op {
+		case ir.Widen:
+			sources[0], c.Index = i/2, i%2
+		case ir.Narrow:
+			sources = []int{2 * i, 2*i + 1}
+		}
+		for _, arg := range instr.Args {
+			for _, from := range sources {
+				c.Args = append(c.Args, copies[arg][min(from, len(copies[arg])-1)])
+			}
+		}
+		x.body = append(x.body, c)
+	}
+}
+
+// define appends an instruction with a new result.
+func (x *expansion) define(instr ir.Instr) ir.Value {
+	instr.Result = x.fresh()
+	x.body = append(x.body, instr)
+	return instr.Result
 }
 
 func (x *expansion) union(masks []ir.Value, t ir.Type) ir.Value {
 	all := masks[0]
 	for _, mask := range masks[1:] {
-		instr := ir.Instr{Op: ir.Or, Type: t, Result: x.fresh(), Args: []ir.Value{all, mask}}
-		x.body, all = append(x.body, instr), instr.Result
+		all = x.define(ir.Instr{Op: ir.Or, Type: t, Args: []ir.Value{all, mask}})
 	}
 	return all
 }

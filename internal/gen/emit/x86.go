@@ -7,7 +7,7 @@ import (
 )
 
 // Registers: AX the call, DI the output, R8 to R11 the columns, CX the elements left. For rows, which have two
-// columns, DX is the bytes in one, SI the current class of the first, BX the classes left, R11 walks down
+// columns, DX is the bytes in one, SI the current span of the first, BX the classes left, R11 walks down
 // the rows and R10 ahead of them. Otherwise SI points to the stack slots.
 var x86Columns = []string{"R8", "R9", "R10", "R11"}
 
@@ -39,7 +39,7 @@ func printX86(a *assembly, l *loop) {
 			p.Op("IMUL3Q $%d, %d(AX), DX", column.Type.Bytes, classesField)
 			p.Op("IMUL3Q $%d, DX, R12", l.step)
 			p.Op("IMUL3Q $3, DX, R13")
-			p.Op("LEAQ %d(R8), R10", prefetchDistance)
+			p.Op("LEAQ %d(R8)(R12*1), R10", prefetchDistance)
 		}
 	}
 	if l.slots > 0 {
@@ -97,7 +97,7 @@ func (p x86) mask(r ir.Value) string {
 
 func (p x86) code(instrs []ir.Instr) {
 	for _, in := range instrs {
-		if !p.memory(in) && !p.logic(in) {
+		if !p.memory(in) && !p.rows(in) && !p.logic(in) {
 			p.arithmetic(in)
 		}
 	}
@@ -127,34 +127,42 @@ func (p x86) memory(in ir.Instr) bool {
 		} else {
 			p.Op("%s %s, %s", move, slot, name(in.Result))
 		}
+	default:
+		return false
+	}
+	return true
+}
+
+// rows prints the loop over classes.
+func (p x86) rows(in ir.Instr) bool {
+	switch in.Op {
 	case ir.Loop:
 		p.Op("MOVQ R8, SI")
 		p.Op("MOVQ %d(AX), BX", classesField)
 		p.Line("%s:", p.enter())
 		p.Op("MOVQ SI, R11")
+	case ir.LoadSpan:
+		address := "(R11)" + []string{"", "(DX*1)", "(DX*2)", "(R13*1)"}[in.Offset%4]
+		if in.Index == 0 {
+			p.Op("VMOVUPS %s, %s", address, p.register(spanBytes, in.Result))
+		} else {
+			insert := map[bool]string{false: "VINSERTF128", true: "VINSERTF32X4"}[p.evex]
+			p.Op("%s $%d, %s, %s, %s", insert, in.Index, address, p.vector(in.Args[0]), p.vector(in.Result))
+		}
+		if in.Offset%4 == 3 {
+			p.Op("LEAQ (R11)(DX*4), R11")
+		}
+	case ir.Zip:
+		p.Op("VUNPCK%c%s %s, %s, %s", "LH"[in.Index], byWidth(in.Type, "PS", "PD"), p.vector(in.Args[1]), p.vector(in.Args[0]), p.vector(in.Result))
+	case ir.NextClass:
 		p.prefetch("R10", 0, p.loop.step*p.loop.Width.Bytes)
 		p.Op("ADDQ $%d, R10", p.loop.step*p.loop.Width.Bytes)
-	case ir.EndLoop:
 		p.Op("DECQ BX")
-		p.Op("JGT %s", p.leave())
-	case ir.LoadRow:
-		// Broadcasts and blends beat the gather instruction on most processors.
-		if in.Offset == 0 {
-			p.Op("ADDQ $%d, SI", in.Type.Bytes)
-		}
-		spare := p.vector(ir.Value(p.vectorRegisters))
-		for lane := range p.vectorBytes / in.Type.Bytes {
-			address := "(R11)" + []string{"", "(DX*1)", "(DX*2)", "(R13*1)"}[lane%4]
-			if lane == 0 {
-				p.Op("%s %s, %s", broadcast, address, out)
-				continue
-			}
-			p.Op("%s %s, %s", broadcast, address, spare)
-			p.Op("VBLEND%s $%d, %s, %s, %s", byWidth(in.Type, "PS", "PD"), 1<<lane, spare, out, out)
-			if lane%4 == 3 {
-				p.Op("LEAQ (R11)(DX*4), R11")
-			}
-		}
+		p.Op("JEQ %send", p.innermost())
+	case ir.EndLoop:
+		p.Op("ADDQ $%d, SI", spanBytes)
+		p.Op("JMP %s", p.innermost())
+		p.Line("%send:", p.leave())
 	default:
 		return false
 	}

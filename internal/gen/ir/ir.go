@@ -49,13 +49,17 @@ const (
 	ShiftUp
 	Widen  // float32 to float64; in vector code, half Index of the lanes
 	Narrow // float64 to float32; in vector code, of two arguments: the lower and the upper lanes
-	Copy   // the only operation that may write a value twice, as a Loop needs
+	Copy   // gives a value a register of its own, which a Loop may write again
 	// If and EndIf enclose work that only lanes of the mask will select. Skipping it when there are none is
 	// an optimisation: no result depends on it.
 	If
 	EndIf
 	Loop // over the classes of a row
 	EndLoop
+	// Vector code may read several classes of a row at once, and transpose them.
+	LoadSpan  // the next 16 bytes of row Offset, as part Index of a vector whose lower parts are the argument's
+	Zip       // interleaves half Index of two vectors, within each part of 16 bytes
+	NextClass // leaves the Loop if that was the last class
 	Store   // to the next elements of the output
 	LoadSum // lanes of a running sum
 	StoreSum

@@ -193,6 +193,7 @@ func (f frame) loop(s *ast.RangeStmt, vars variables) {
 		}
 	}
 	f.mark(ir.Loop)
+	start := len(f.body)
 	inner := maps.Clone(vars)
 	inner[element.Name] = f.apply(ir.LoadRow, f.typeOf(s.X))
 	if f.side(s.Body.List, inner, vars) != nil {
@@ -205,7 +206,22 @@ func (f frame) loop(s *ast.RangeStmt, vars variables) {
 		from := f.use(inner[name])
 		f.body = append(f.body, ir.Instr{Op: ir.Copy, Type: vars[name].typ, Result: vars[name].id, Args: []ir.Value{from}})
 	}
+	f.body = append(f.body[:start], updateInPlace(f.body[start:])...)
 	f.mark(ir.EndLoop)
+}
+
+// updateInPlace drops each copy of a loop's body whose source can be computed straight into its destination.
+func updateInPlace(body []ir.Instr) []ir.Instr {
+	for at := len(body) - 1; at >= 0 && body[at].Op == ir.Copy; at-- {
+		from, to := body[at].Args[0], body[at].Result
+		rest := slices.Delete(slices.Clone(body), at, at+1)
+		made := slices.IndexFunc(rest, func(in ir.Instr) bool { return in.Result == from })
+		reads := func(in ir.Instr) bool { return slices.Contains(in.Args, from) || slices.Contains(in.Args, to) }
+		if made >= 0 && rest[made].Op != ir.LoadRow && !slices.ContainsFunc(rest[made+1:], reads) {
+			body, rest[made].Result = rest, to
+		}
+	}
+	return body
 }
 
 func assignedIn(body *ast.BlockStmt) (names []string) {
