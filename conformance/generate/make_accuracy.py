@@ -45,7 +45,7 @@ def intervals(random: Any, width: int) -> Iterator[Draw]:
         t = np.exp(random.uniform(-3, 8, ROWS))
         p = np.log(t) + miss + random.uniform(-0.5, 0.5, ROWS)
         kinds = {"event": (t, t), "right": (t, t * np.inf), "left": (0 * t, t), "narrow": (t, t * 1.00001)}
-        for kind, (lower, upper) in {**kinds, "wide": (t / 50, t * 50)}.items():
+        for kind, (lower, upper) in {**kinds, "wide": (t / 50, t * 50), "open": (0 * t, t * np.inf)}.items():
             yield f"{kind}_off_{miss}", {"predictions": p, "label_lower": lower, "label_upper": upper}
 
 

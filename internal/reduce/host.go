@@ -100,7 +100,7 @@ func (c *Columns[F]) blockLosses(isa simd.ISA, term *Term, s *scratch, from int,
 	length := len(losses)
 	switch term.Loss.Input() {
 	case formula.Bounds:
-		wide := func(i int, column []F) []float64 { return widen(s.columns[i][:length], column[from:][:length]) }
+		wide := func(i int, column []F) []float64 { return widen(isa, s.columns[i][:length], column[from:][:length]) }
 		simd.Losses(isa, term.Loss, &term.Settings, losses, wide(0, c.Predictions), wide(1, c.LabelLower), wide(2, c.LabelUpper))
 	case formula.Row:
 		classes := len(c.Predictions) / len(c.Labels)
@@ -128,9 +128,8 @@ func (c *Columns[F]) paired(slot int, s *scratch, from, length int) []F {
 	return gathered
 }
 
-func widen[F formula.Float](dst []float64, values []F) []float64 {
-	for i, x := range values {
-		dst[i] = float64(x)
-	}
+// widen uses the kernel of the deviation from 0, which is exactly that.
+func widen[F formula.Float](isa simd.ISA, dst []float64, values []F) []float64 {
+	simd.Losses(isa, formula.LossDeviation, new(formula.Settings), dst, values, values)
 	return dst
 }

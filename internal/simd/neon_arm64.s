@@ -459,52 +459,54 @@ pass:
 	WORD $0x6e68fd68 // fdiv v8, v11, v8
 	WORD $0x6e69dd2a // fmul v10, v9, v9
 	WORD $0x6e68dd0b // fmul v11, v8, v8
+	WORD $0x6e6add4e // fmul v14, v10, v10
+	WORD $0x6e6bdd6f // fmul v15, v11, v11
 	ADD $144, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x6e6addcf // fmul v15, v14, v10
-	WORD $0x6e6bddce // fmul v14, v14, v11
+	VLD1R (R7), [V16.D2]
+	WORD $0x6e6ede11 // fmul v17, v16, v14
+	WORD $0x6e6fde10 // fmul v16, v16, v15
 	ADD $152, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x6e6addef // fmul v15, v15, v10
-	WORD $0x6e6bddce // fmul v14, v14, v11
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x4e72d610 // fadd v16, v16, v18
 	ADD $160, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x6e6addef // fmul v15, v15, v10
-	WORD $0x6e6bddce // fmul v14, v14, v11
+	VLD1R (R7), [V18.D2]
+	WORD $0x6e6ede53 // fmul v19, v18, v14
+	WORD $0x6e6fde52 // fmul v18, v18, v15
 	ADD $168, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x6e6addef // fmul v15, v15, v10
-	WORD $0x6e6bddce // fmul v14, v14, v11
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x6e6ede31 // fmul v17, v17, v14
+	WORD $0x6e6fde10 // fmul v16, v16, v15
 	ADD $176, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x6e6addef // fmul v15, v15, v10
-	WORD $0x6e6bddce // fmul v14, v14, v11
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x6e6ede73 // fmul v19, v19, v14
+	WORD $0x6e6fde52 // fmul v18, v18, v15
 	ADD $184, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x6e6addef // fmul v15, v15, v10
-	WORD $0x6e6bddce // fmul v14, v14, v11
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x6e6ede31 // fmul v17, v17, v14
+	WORD $0x6e6fde10 // fmul v16, v16, v15
 	ADD $192, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x6e6addef // fmul v15, v15, v10
-	WORD $0x6e6bddce // fmul v14, v14, v11
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x6e6ede6e // fmul v14, v19, v14
+	WORD $0x6e6fde4f // fmul v15, v18, v15
 	ADD $200, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x6e6fdd4a // fmul v10, v10, v15
-	WORD $0x6e6edd6b // fmul v11, v11, v14
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d5ce // fadd v14, v14, v18
+	WORD $0x4e72d5ef // fadd v15, v15, v18
+	WORD $0x6e6ade31 // fmul v17, v17, v10
+	WORD $0x6e6bde10 // fmul v16, v16, v11
+	WORD $0x4e6ed62e // fadd v14, v17, v14
+	WORD $0x4e6fd60f // fadd v15, v16, v15
+	WORD $0x6e6edd4a // fmul v10, v10, v14
+	WORD $0x6e6fdd6b // fmul v11, v11, v15
 	ADD $208, R6, R7
 	VLD1R (R7), [V14.D2]
 	WORD $0x6e6eddad // fmul v13, v13, v14
@@ -590,52 +592,54 @@ label3:
 	WORD $0x6e6efd8c // fdiv v12, v12, v14
 	WORD $0x6e6dddae // fmul v14, v13, v13
 	WORD $0x6e6cdd8f // fmul v15, v12, v12
+	WORD $0x6e6eddd2 // fmul v18, v14, v14
+	WORD $0x6e6fddf3 // fmul v19, v15, v15
 	ADD $144, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x6e6ede53 // fmul v19, v18, v14
-	WORD $0x6e6fde52 // fmul v18, v18, v15
+	VLD1R (R7), [V20.D2]
+	WORD $0x6e72de95 // fmul v21, v20, v18
+	WORD $0x6e73de94 // fmul v20, v20, v19
 	ADD $152, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e6ede73 // fmul v19, v19, v14
-	WORD $0x6e6fde52 // fmul v18, v18, v15
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
 	ADD $160, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e6ede73 // fmul v19, v19, v14
-	WORD $0x6e6fde52 // fmul v18, v18, v15
+	VLD1R (R7), [V22.D2]
+	WORD $0x6e72ded7 // fmul v23, v22, v18
+	WORD $0x6e73ded6 // fmul v22, v22, v19
 	ADD $168, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e6ede73 // fmul v19, v19, v14
-	WORD $0x6e6fde52 // fmul v18, v18, v15
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e72deb5 // fmul v21, v21, v18
+	WORD $0x6e73de94 // fmul v20, v20, v19
 	ADD $176, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e6ede73 // fmul v19, v19, v14
-	WORD $0x6e6fde52 // fmul v18, v18, v15
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6b5 // fadd v21, v21, v24
+	WORD $0x4e78d694 // fadd v20, v20, v24
+	WORD $0x6e72def7 // fmul v23, v23, v18
+	WORD $0x6e73ded6 // fmul v22, v22, v19
 	ADD $184, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e6ede73 // fmul v19, v19, v14
-	WORD $0x6e6fde52 // fmul v18, v18, v15
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e72deb5 // fmul v21, v21, v18
+	WORD $0x6e73de94 // fmul v20, v20, v19
 	ADD $192, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e6ede73 // fmul v19, v19, v14
-	WORD $0x6e6fde52 // fmul v18, v18, v15
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6b5 // fadd v21, v21, v24
+	WORD $0x4e78d694 // fadd v20, v20, v24
+	WORD $0x6e72def2 // fmul v18, v23, v18
+	WORD $0x6e73ded3 // fmul v19, v22, v19
 	ADD $200, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e73ddce // fmul v14, v14, v19
-	WORD $0x6e72ddef // fmul v15, v15, v18
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d652 // fadd v18, v18, v22
+	WORD $0x4e76d673 // fadd v19, v19, v22
+	WORD $0x6e6edeb5 // fmul v21, v21, v14
+	WORD $0x6e6fde94 // fmul v20, v20, v15
+	WORD $0x4e72d6b2 // fadd v18, v21, v18
+	WORD $0x4e73d693 // fadd v19, v20, v19
+	WORD $0x6e72ddce // fmul v14, v14, v18
+	WORD $0x6e73ddef // fmul v15, v15, v19
 	ADD $208, R6, R7
 	VLD1R (R7), [V18.D2]
 	WORD $0x6e72de31 // fmul v17, v17, v18
@@ -708,52 +712,54 @@ label3:
 	WORD $0x6e6efc21 // fdiv v1, v1, v14
 	WORD $0x6e60dc0e // fmul v14, v0, v0
 	WORD $0x6e61dc2f // fmul v15, v1, v1
+	WORD $0x6e6eddd2 // fmul v18, v14, v14
+	WORD $0x6e6fddf3 // fmul v19, v15, v15
 	ADD $144, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x6e6ede53 // fmul v19, v18, v14
-	WORD $0x6e6fde52 // fmul v18, v18, v15
+	VLD1R (R7), [V20.D2]
+	WORD $0x6e72de95 // fmul v21, v20, v18
+	WORD $0x6e73de94 // fmul v20, v20, v19
 	ADD $152, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e6ede73 // fmul v19, v19, v14
-	WORD $0x6e6fde52 // fmul v18, v18, v15
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
 	ADD $160, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e6ede73 // fmul v19, v19, v14
-	WORD $0x6e6fde52 // fmul v18, v18, v15
+	VLD1R (R7), [V22.D2]
+	WORD $0x6e72ded7 // fmul v23, v22, v18
+	WORD $0x6e73ded6 // fmul v22, v22, v19
 	ADD $168, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e6ede73 // fmul v19, v19, v14
-	WORD $0x6e6fde52 // fmul v18, v18, v15
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e72deb5 // fmul v21, v21, v18
+	WORD $0x6e73de94 // fmul v20, v20, v19
 	ADD $176, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e6ede73 // fmul v19, v19, v14
-	WORD $0x6e6fde52 // fmul v18, v18, v15
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6b5 // fadd v21, v21, v24
+	WORD $0x4e78d694 // fadd v20, v20, v24
+	WORD $0x6e72def7 // fmul v23, v23, v18
+	WORD $0x6e73ded6 // fmul v22, v22, v19
 	ADD $184, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e6ede73 // fmul v19, v19, v14
-	WORD $0x6e6fde52 // fmul v18, v18, v15
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e72deb5 // fmul v21, v21, v18
+	WORD $0x6e73de94 // fmul v20, v20, v19
 	ADD $192, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e6ede73 // fmul v19, v19, v14
-	WORD $0x6e6fde52 // fmul v18, v18, v15
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6b5 // fadd v21, v21, v24
+	WORD $0x4e78d694 // fadd v20, v20, v24
+	WORD $0x6e72def2 // fmul v18, v23, v18
+	WORD $0x6e73ded3 // fmul v19, v22, v19
 	ADD $200, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e73ddce // fmul v14, v14, v19
-	WORD $0x6e72ddef // fmul v15, v15, v18
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d652 // fadd v18, v18, v22
+	WORD $0x4e76d673 // fadd v19, v19, v22
+	WORD $0x6e6edeb5 // fmul v21, v21, v14
+	WORD $0x6e6fde94 // fmul v20, v20, v15
+	WORD $0x4e72d6b2 // fadd v18, v21, v18
+	WORD $0x4e73d693 // fadd v19, v20, v19
+	WORD $0x6e72ddce // fmul v14, v14, v18
+	WORD $0x6e73ddef // fmul v15, v15, v19
 	ADD $208, R6, R7
 	VLD1R (R7), [V18.D2]
 	WORD $0x6e72de31 // fmul v17, v17, v18
@@ -1919,52 +1925,54 @@ label8end:
 	WORD $0x6e62fda2 // fdiv v2, v13, v2
 	WORD $0x6e63dc6a // fmul v10, v3, v3
 	WORD $0x6e62dc4b // fmul v11, v2, v2
+	WORD $0x6e6add4c // fmul v12, v10, v10
+	WORD $0x6e6bdd6d // fmul v13, v11, v11
 	ADD $144, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x6e6add8d // fmul v13, v12, v10
-	WORD $0x6e6bdd8c // fmul v12, v12, v11
+	VLD1R (R7), [V14.D2]
+	WORD $0x6e6cddcf // fmul v15, v14, v12
+	WORD $0x6e6dddce // fmul v14, v14, v13
 	ADD $152, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e6addad // fmul v13, v13, v10
-	WORD $0x6e6bdd8c // fmul v12, v12, v11
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d5ef // fadd v15, v15, v16
+	WORD $0x4e70d5ce // fadd v14, v14, v16
 	ADD $160, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e6addad // fmul v13, v13, v10
-	WORD $0x6e6bdd8c // fmul v12, v12, v11
+	VLD1R (R7), [V16.D2]
+	WORD $0x6e6cde11 // fmul v17, v16, v12
+	WORD $0x6e6dde10 // fmul v16, v16, v13
 	ADD $168, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e6addad // fmul v13, v13, v10
-	WORD $0x6e6bdd8c // fmul v12, v12, v11
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	WORD $0x6e6cddef // fmul v15, v15, v12
+	WORD $0x6e6dddce // fmul v14, v14, v13
 	ADD $176, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e6addad // fmul v13, v13, v10
-	WORD $0x6e6bdd8c // fmul v12, v12, v11
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d5ef // fadd v15, v15, v18
+	WORD $0x4e72d5ce // fadd v14, v14, v18
+	WORD $0x6e6cde31 // fmul v17, v17, v12
+	WORD $0x6e6dde10 // fmul v16, v16, v13
 	ADD $184, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e6addad // fmul v13, v13, v10
-	WORD $0x6e6bdd8c // fmul v12, v12, v11
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	WORD $0x6e6cddef // fmul v15, v15, v12
+	WORD $0x6e6dddce // fmul v14, v14, v13
 	ADD $192, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e6addad // fmul v13, v13, v10
-	WORD $0x6e6bdd8c // fmul v12, v12, v11
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d5ef // fadd v15, v15, v18
+	WORD $0x4e72d5ce // fadd v14, v14, v18
+	WORD $0x6e6cde2c // fmul v12, v17, v12
+	WORD $0x6e6dde0d // fmul v13, v16, v13
 	ADD $200, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e6ddd4a // fmul v10, v10, v13
-	WORD $0x6e6cdd6b // fmul v11, v11, v12
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d58c // fadd v12, v12, v16
+	WORD $0x4e70d5ad // fadd v13, v13, v16
+	WORD $0x6e6addef // fmul v15, v15, v10
+	WORD $0x6e6bddce // fmul v14, v14, v11
+	WORD $0x4e6cd5ec // fadd v12, v15, v12
+	WORD $0x4e6dd5cd // fadd v13, v14, v13
+	WORD $0x6e6cdd4a // fmul v10, v10, v12
+	WORD $0x6e6ddd6b // fmul v11, v11, v13
 	ADD $208, R6, R7
 	VLD1R (R7), [V12.D2]
 	WORD $0x6e6cdd29 // fmul v9, v9, v12
@@ -2240,52 +2248,54 @@ pass:
 	WORD $0x6e72ff12 // fdiv v18, v24, v18
 	WORD $0x6e73de76 // fmul v22, v19, v19
 	WORD $0x6e72de57 // fmul v23, v18, v18
+	WORD $0x6e76ded8 // fmul v24, v22, v22
+	WORD $0x6e77def9 // fmul v25, v23, v23
 	ADD $144, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x6e76df19 // fmul v25, v24, v22
-	WORD $0x6e77df18 // fmul v24, v24, v23
+	VLD1R (R7), [V26.D2]
+	WORD $0x6e78df5b // fmul v27, v26, v24
+	WORD $0x6e79df5a // fmul v26, v26, v25
 	ADD $152, R6, R7
-	VLD1R (R7), [V26.D2]
-	WORD $0x4e7ad739 // fadd v25, v25, v26
-	WORD $0x4e7ad718 // fadd v24, v24, v26
-	WORD $0x6e76df39 // fmul v25, v25, v22
-	WORD $0x6e77df18 // fmul v24, v24, v23
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
 	ADD $160, R6, R7
-	VLD1R (R7), [V26.D2]
-	WORD $0x4e7ad739 // fadd v25, v25, v26
-	WORD $0x4e7ad718 // fadd v24, v24, v26
-	WORD $0x6e76df39 // fmul v25, v25, v22
-	WORD $0x6e77df18 // fmul v24, v24, v23
+	VLD1R (R7), [V28.D2]
+	WORD $0x6e78df9d // fmul v29, v28, v24
+	WORD $0x6e79df9c // fmul v28, v28, v25
 	ADD $168, R6, R7
-	VLD1R (R7), [V26.D2]
-	WORD $0x4e7ad739 // fadd v25, v25, v26
-	WORD $0x4e7ad718 // fadd v24, v24, v26
-	WORD $0x6e76df39 // fmul v25, v25, v22
-	WORD $0x6e77df18 // fmul v24, v24, v23
+	VLD1R (R7), [V30.D2]
+	WORD $0x4e7ed7bd // fadd v29, v29, v30
+	WORD $0x4e7ed79c // fadd v28, v28, v30
+	WORD $0x6e78df7b // fmul v27, v27, v24
+	WORD $0x6e79df5a // fmul v26, v26, v25
 	ADD $176, R6, R7
-	VLD1R (R7), [V26.D2]
-	WORD $0x4e7ad739 // fadd v25, v25, v26
-	WORD $0x4e7ad718 // fadd v24, v24, v26
-	WORD $0x6e76df39 // fmul v25, v25, v22
-	WORD $0x6e77df18 // fmul v24, v24, v23
+	VLD1R (R7), [V30.D2]
+	WORD $0x4e7ed77b // fadd v27, v27, v30
+	WORD $0x4e7ed75a // fadd v26, v26, v30
+	WORD $0x6e78dfbd // fmul v29, v29, v24
+	WORD $0x6e79df9c // fmul v28, v28, v25
 	ADD $184, R6, R7
-	VLD1R (R7), [V26.D2]
-	WORD $0x4e7ad739 // fadd v25, v25, v26
-	WORD $0x4e7ad718 // fadd v24, v24, v26
-	WORD $0x6e76df39 // fmul v25, v25, v22
-	WORD $0x6e77df18 // fmul v24, v24, v23
+	VLD1R (R7), [V30.D2]
+	WORD $0x4e7ed7bd // fadd v29, v29, v30
+	WORD $0x4e7ed79c // fadd v28, v28, v30
+	WORD $0x6e78df7b // fmul v27, v27, v24
+	WORD $0x6e79df5a // fmul v26, v26, v25
 	ADD $192, R6, R7
-	VLD1R (R7), [V26.D2]
-	WORD $0x4e7ad739 // fadd v25, v25, v26
-	WORD $0x4e7ad718 // fadd v24, v24, v26
-	WORD $0x6e76df39 // fmul v25, v25, v22
-	WORD $0x6e77df18 // fmul v24, v24, v23
+	VLD1R (R7), [V30.D2]
+	WORD $0x4e7ed77b // fadd v27, v27, v30
+	WORD $0x4e7ed75a // fadd v26, v26, v30
+	WORD $0x6e78dfb8 // fmul v24, v29, v24
+	WORD $0x6e79df99 // fmul v25, v28, v25
 	ADD $200, R6, R7
-	VLD1R (R7), [V26.D2]
-	WORD $0x4e7ad739 // fadd v25, v25, v26
-	WORD $0x4e7ad718 // fadd v24, v24, v26
-	WORD $0x6e79ded6 // fmul v22, v22, v25
-	WORD $0x6e78def7 // fmul v23, v23, v24
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd718 // fadd v24, v24, v28
+	WORD $0x4e7cd739 // fadd v25, v25, v28
+	WORD $0x6e76df7b // fmul v27, v27, v22
+	WORD $0x6e77df5a // fmul v26, v26, v23
+	WORD $0x4e78d778 // fadd v24, v27, v24
+	WORD $0x4e79d759 // fadd v25, v26, v25
+	WORD $0x6e78ded6 // fmul v22, v22, v24
+	WORD $0x6e79def7 // fmul v23, v23, v25
 	ADD $208, R6, R7
 	VLD1R (R7), [V24.D2]
 	WORD $0x6e78deb5 // fmul v21, v21, v24
@@ -3585,52 +3595,54 @@ pass:
 	WORD $0x6e68fd68 // fdiv v8, v11, v8
 	WORD $0x6e69dd2a // fmul v10, v9, v9
 	WORD $0x6e68dd0b // fmul v11, v8, v8
+	WORD $0x6e6add4c // fmul v12, v10, v10
+	WORD $0x6e6bdd6d // fmul v13, v11, v11
 	ADD $144, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x6e6add8d // fmul v13, v12, v10
-	WORD $0x6e6bdd8c // fmul v12, v12, v11
+	VLD1R (R7), [V14.D2]
+	WORD $0x6e6cddcf // fmul v15, v14, v12
+	WORD $0x6e6dddce // fmul v14, v14, v13
 	ADD $152, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e6addad // fmul v13, v13, v10
-	WORD $0x6e6bdd8c // fmul v12, v12, v11
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d5ef // fadd v15, v15, v16
+	WORD $0x4e70d5ce // fadd v14, v14, v16
 	ADD $160, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e6addad // fmul v13, v13, v10
-	WORD $0x6e6bdd8c // fmul v12, v12, v11
+	VLD1R (R7), [V16.D2]
+	WORD $0x6e6cde11 // fmul v17, v16, v12
+	WORD $0x6e6dde10 // fmul v16, v16, v13
 	ADD $168, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e6addad // fmul v13, v13, v10
-	WORD $0x6e6bdd8c // fmul v12, v12, v11
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	WORD $0x6e6cddef // fmul v15, v15, v12
+	WORD $0x6e6dddce // fmul v14, v14, v13
 	ADD $176, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e6addad // fmul v13, v13, v10
-	WORD $0x6e6bdd8c // fmul v12, v12, v11
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d5ef // fadd v15, v15, v18
+	WORD $0x4e72d5ce // fadd v14, v14, v18
+	WORD $0x6e6cde31 // fmul v17, v17, v12
+	WORD $0x6e6dde10 // fmul v16, v16, v13
 	ADD $184, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e6addad // fmul v13, v13, v10
-	WORD $0x6e6bdd8c // fmul v12, v12, v11
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	WORD $0x6e6cddef // fmul v15, v15, v12
+	WORD $0x6e6dddce // fmul v14, v14, v13
 	ADD $192, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e6addad // fmul v13, v13, v10
-	WORD $0x6e6bdd8c // fmul v12, v12, v11
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d5ef // fadd v15, v15, v18
+	WORD $0x4e72d5ce // fadd v14, v14, v18
+	WORD $0x6e6cde2c // fmul v12, v17, v12
+	WORD $0x6e6dde0d // fmul v13, v16, v13
 	ADD $200, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e6ddd4a // fmul v10, v10, v13
-	WORD $0x6e6cdd6b // fmul v11, v11, v12
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d58c // fadd v12, v12, v16
+	WORD $0x4e70d5ad // fadd v13, v13, v16
+	WORD $0x6e6addef // fmul v15, v15, v10
+	WORD $0x6e6bddce // fmul v14, v14, v11
+	WORD $0x4e6cd5ec // fadd v12, v15, v12
+	WORD $0x4e6dd5cd // fadd v13, v14, v13
+	WORD $0x6e6cdd4a // fmul v10, v10, v12
+	WORD $0x6e6ddd6b // fmul v11, v11, v13
 	ADD $208, R6, R7
 	VLD1R (R7), [V12.D2]
 	WORD $0x6e6cdce7 // fmul v7, v7, v12
@@ -3731,52 +3743,54 @@ pass:
 	WORD $0x6e6afdaa // fdiv v10, v13, v10
 	WORD $0x6e6bdd6c // fmul v12, v11, v11
 	WORD $0x6e6add4d // fmul v13, v10, v10
+	WORD $0x6e6cdd8e // fmul v14, v12, v12
+	WORD $0x6e6dddaf // fmul v15, v13, v13
 	ADD $144, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x6e6cddcf // fmul v15, v14, v12
-	WORD $0x6e6dddce // fmul v14, v14, v13
+	VLD1R (R7), [V16.D2]
+	WORD $0x6e6ede11 // fmul v17, v16, v14
+	WORD $0x6e6fde10 // fmul v16, v16, v15
 	ADD $152, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x6e6cddef // fmul v15, v15, v12
-	WORD $0x6e6dddce // fmul v14, v14, v13
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x4e72d610 // fadd v16, v16, v18
 	ADD $160, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x6e6cddef // fmul v15, v15, v12
-	WORD $0x6e6dddce // fmul v14, v14, v13
+	VLD1R (R7), [V18.D2]
+	WORD $0x6e6ede53 // fmul v19, v18, v14
+	WORD $0x6e6fde52 // fmul v18, v18, v15
 	ADD $168, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x6e6cddef // fmul v15, v15, v12
-	WORD $0x6e6dddce // fmul v14, v14, v13
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x6e6ede31 // fmul v17, v17, v14
+	WORD $0x6e6fde10 // fmul v16, v16, v15
 	ADD $176, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x6e6cddef // fmul v15, v15, v12
-	WORD $0x6e6dddce // fmul v14, v14, v13
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x6e6ede73 // fmul v19, v19, v14
+	WORD $0x6e6fde52 // fmul v18, v18, v15
 	ADD $184, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x6e6cddef // fmul v15, v15, v12
-	WORD $0x6e6dddce // fmul v14, v14, v13
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x6e6ede31 // fmul v17, v17, v14
+	WORD $0x6e6fde10 // fmul v16, v16, v15
 	ADD $192, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x6e6cddef // fmul v15, v15, v12
-	WORD $0x6e6dddce // fmul v14, v14, v13
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x6e6ede6e // fmul v14, v19, v14
+	WORD $0x6e6fde4f // fmul v15, v18, v15
 	ADD $200, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x6e6fdd8c // fmul v12, v12, v15
-	WORD $0x6e6eddad // fmul v13, v13, v14
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d5ce // fadd v14, v14, v18
+	WORD $0x4e72d5ef // fadd v15, v15, v18
+	WORD $0x6e6cde31 // fmul v17, v17, v12
+	WORD $0x6e6dde10 // fmul v16, v16, v13
+	WORD $0x4e6ed62e // fadd v14, v17, v14
+	WORD $0x4e6fd60f // fadd v15, v16, v15
+	WORD $0x6e6edd8c // fmul v12, v12, v14
+	WORD $0x6e6fddad // fmul v13, v13, v15
 	ADD $208, R6, R7
 	VLD1R (R7), [V14.D2]
 	WORD $0x6e6edd29 // fmul v9, v9, v14
@@ -3889,52 +3903,54 @@ label9:
 	WORD $0x6e68fd68 // fdiv v8, v11, v8
 	WORD $0x6e69dd2a // fmul v10, v9, v9
 	WORD $0x6e68dd0b // fmul v11, v8, v8
+	WORD $0x6e6add4c // fmul v12, v10, v10
+	WORD $0x6e6bdd6d // fmul v13, v11, v11
 	ADD $144, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x6e6add8d // fmul v13, v12, v10
-	WORD $0x6e6bdd8c // fmul v12, v12, v11
+	VLD1R (R7), [V14.D2]
+	WORD $0x6e6cddcf // fmul v15, v14, v12
+	WORD $0x6e6dddce // fmul v14, v14, v13
 	ADD $152, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e6addad // fmul v13, v13, v10
-	WORD $0x6e6bdd8c // fmul v12, v12, v11
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d5ef // fadd v15, v15, v16
+	WORD $0x4e70d5ce // fadd v14, v14, v16
 	ADD $160, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e6addad // fmul v13, v13, v10
-	WORD $0x6e6bdd8c // fmul v12, v12, v11
+	VLD1R (R7), [V16.D2]
+	WORD $0x6e6cde11 // fmul v17, v16, v12
+	WORD $0x6e6dde10 // fmul v16, v16, v13
 	ADD $168, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e6addad // fmul v13, v13, v10
-	WORD $0x6e6bdd8c // fmul v12, v12, v11
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	WORD $0x6e6cddef // fmul v15, v15, v12
+	WORD $0x6e6dddce // fmul v14, v14, v13
 	ADD $176, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e6addad // fmul v13, v13, v10
-	WORD $0x6e6bdd8c // fmul v12, v12, v11
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d5ef // fadd v15, v15, v18
+	WORD $0x4e72d5ce // fadd v14, v14, v18
+	WORD $0x6e6cde31 // fmul v17, v17, v12
+	WORD $0x6e6dde10 // fmul v16, v16, v13
 	ADD $184, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e6addad // fmul v13, v13, v10
-	WORD $0x6e6bdd8c // fmul v12, v12, v11
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	WORD $0x6e6cddef // fmul v15, v15, v12
+	WORD $0x6e6dddce // fmul v14, v14, v13
 	ADD $192, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e6addad // fmul v13, v13, v10
-	WORD $0x6e6bdd8c // fmul v12, v12, v11
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d5ef // fadd v15, v15, v18
+	WORD $0x4e72d5ce // fadd v14, v14, v18
+	WORD $0x6e6cde2c // fmul v12, v17, v12
+	WORD $0x6e6dde0d // fmul v13, v16, v13
 	ADD $200, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e6ddd4a // fmul v10, v10, v13
-	WORD $0x6e6cdd6b // fmul v11, v11, v12
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d58c // fadd v12, v12, v16
+	WORD $0x4e70d5ad // fadd v13, v13, v16
+	WORD $0x6e6addef // fmul v15, v15, v10
+	WORD $0x6e6bddce // fmul v14, v14, v11
+	WORD $0x4e6cd5ec // fadd v12, v15, v12
+	WORD $0x4e6dd5cd // fadd v13, v14, v13
+	WORD $0x6e6cdd4a // fmul v10, v10, v12
+	WORD $0x6e6ddd6b // fmul v11, v11, v13
 	ADD $208, R6, R7
 	VLD1R (R7), [V12.D2]
 	WORD $0x6e6cdc63 // fmul v3, v3, v12
@@ -4124,52 +4140,54 @@ pass:
 	WORD $0x6e6efe8e // fdiv v14, v20, v14
 	WORD $0x6e6fddf2 // fmul v18, v15, v15
 	WORD $0x6e6eddd3 // fmul v19, v14, v14
+	WORD $0x6e72de54 // fmul v20, v18, v18
+	WORD $0x6e73de75 // fmul v21, v19, v19
 	ADD $144, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x6e72de95 // fmul v21, v20, v18
-	WORD $0x6e73de94 // fmul v20, v20, v19
+	VLD1R (R7), [V22.D2]
+	WORD $0x6e74ded7 // fmul v23, v22, v20
+	WORD $0x6e75ded6 // fmul v22, v22, v21
 	ADD $152, R6, R7
-	VLD1R (R7), [V22.D2]
-	WORD $0x4e76d6b5 // fadd v21, v21, v22
-	WORD $0x4e76d694 // fadd v20, v20, v22
-	WORD $0x6e72deb5 // fmul v21, v21, v18
-	WORD $0x6e73de94 // fmul v20, v20, v19
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
 	ADD $160, R6, R7
-	VLD1R (R7), [V22.D2]
-	WORD $0x4e76d6b5 // fadd v21, v21, v22
-	WORD $0x4e76d694 // fadd v20, v20, v22
-	WORD $0x6e72deb5 // fmul v21, v21, v18
-	WORD $0x6e73de94 // fmul v20, v20, v19
+	VLD1R (R7), [V24.D2]
+	WORD $0x6e74df19 // fmul v25, v24, v20
+	WORD $0x6e75df18 // fmul v24, v24, v21
 	ADD $168, R6, R7
-	VLD1R (R7), [V22.D2]
-	WORD $0x4e76d6b5 // fadd v21, v21, v22
-	WORD $0x4e76d694 // fadd v20, v20, v22
-	WORD $0x6e72deb5 // fmul v21, v21, v18
-	WORD $0x6e73de94 // fmul v20, v20, v19
+	VLD1R (R7), [V26.D2]
+	WORD $0x4e7ad739 // fadd v25, v25, v26
+	WORD $0x4e7ad718 // fadd v24, v24, v26
+	WORD $0x6e74def7 // fmul v23, v23, v20
+	WORD $0x6e75ded6 // fmul v22, v22, v21
 	ADD $176, R6, R7
-	VLD1R (R7), [V22.D2]
-	WORD $0x4e76d6b5 // fadd v21, v21, v22
-	WORD $0x4e76d694 // fadd v20, v20, v22
-	WORD $0x6e72deb5 // fmul v21, v21, v18
-	WORD $0x6e73de94 // fmul v20, v20, v19
+	VLD1R (R7), [V26.D2]
+	WORD $0x4e7ad6f7 // fadd v23, v23, v26
+	WORD $0x4e7ad6d6 // fadd v22, v22, v26
+	WORD $0x6e74df39 // fmul v25, v25, v20
+	WORD $0x6e75df18 // fmul v24, v24, v21
 	ADD $184, R6, R7
-	VLD1R (R7), [V22.D2]
-	WORD $0x4e76d6b5 // fadd v21, v21, v22
-	WORD $0x4e76d694 // fadd v20, v20, v22
-	WORD $0x6e72deb5 // fmul v21, v21, v18
-	WORD $0x6e73de94 // fmul v20, v20, v19
+	VLD1R (R7), [V26.D2]
+	WORD $0x4e7ad739 // fadd v25, v25, v26
+	WORD $0x4e7ad718 // fadd v24, v24, v26
+	WORD $0x6e74def7 // fmul v23, v23, v20
+	WORD $0x6e75ded6 // fmul v22, v22, v21
 	ADD $192, R6, R7
-	VLD1R (R7), [V22.D2]
-	WORD $0x4e76d6b5 // fadd v21, v21, v22
-	WORD $0x4e76d694 // fadd v20, v20, v22
-	WORD $0x6e72deb5 // fmul v21, v21, v18
-	WORD $0x6e73de94 // fmul v20, v20, v19
+	VLD1R (R7), [V26.D2]
+	WORD $0x4e7ad6f7 // fadd v23, v23, v26
+	WORD $0x4e7ad6d6 // fadd v22, v22, v26
+	WORD $0x6e74df34 // fmul v20, v25, v20
+	WORD $0x6e75df15 // fmul v21, v24, v21
 	ADD $200, R6, R7
-	VLD1R (R7), [V22.D2]
-	WORD $0x4e76d6b5 // fadd v21, v21, v22
-	WORD $0x4e76d694 // fadd v20, v20, v22
-	WORD $0x6e75de52 // fmul v18, v18, v21
-	WORD $0x6e74de73 // fmul v19, v19, v20
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d694 // fadd v20, v20, v24
+	WORD $0x4e78d6b5 // fadd v21, v21, v24
+	WORD $0x6e72def7 // fmul v23, v23, v18
+	WORD $0x6e73ded6 // fmul v22, v22, v19
+	WORD $0x4e74d6f4 // fadd v20, v23, v20
+	WORD $0x4e75d6d5 // fadd v21, v22, v21
+	WORD $0x6e74de52 // fmul v18, v18, v20
+	WORD $0x6e75de73 // fmul v19, v19, v21
 	ADD $208, R6, R7
 	VLD1R (R7), [V20.D2]
 	WORD $0x6e74de31 // fmul v17, v17, v20
@@ -4260,52 +4278,54 @@ label12:
 	WORD $0x6e74fef4 // fdiv v20, v23, v20
 	WORD $0x6e75deb6 // fmul v22, v21, v21
 	WORD $0x6e74de97 // fmul v23, v20, v20
+	WORD $0x6e76ded8 // fmul v24, v22, v22
+	WORD $0x6e77def9 // fmul v25, v23, v23
 	ADD $144, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x6e76df19 // fmul v25, v24, v22
-	WORD $0x6e77df18 // fmul v24, v24, v23
+	VLD1R (R7), [V26.D2]
+	WORD $0x6e78df5b // fmul v27, v26, v24
+	WORD $0x6e79df5a // fmul v26, v26, v25
 	ADD $152, R6, R7
-	VLD1R (R7), [V26.D2]
-	WORD $0x4e7ad739 // fadd v25, v25, v26
-	WORD $0x4e7ad718 // fadd v24, v24, v26
-	WORD $0x6e76df39 // fmul v25, v25, v22
-	WORD $0x6e77df18 // fmul v24, v24, v23
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
 	ADD $160, R6, R7
-	VLD1R (R7), [V26.D2]
-	WORD $0x4e7ad739 // fadd v25, v25, v26
-	WORD $0x4e7ad718 // fadd v24, v24, v26
-	WORD $0x6e76df39 // fmul v25, v25, v22
-	WORD $0x6e77df18 // fmul v24, v24, v23
+	VLD1R (R7), [V28.D2]
+	WORD $0x6e78df9d // fmul v29, v28, v24
+	WORD $0x6e79df9c // fmul v28, v28, v25
 	ADD $168, R6, R7
-	VLD1R (R7), [V26.D2]
-	WORD $0x4e7ad739 // fadd v25, v25, v26
-	WORD $0x4e7ad718 // fadd v24, v24, v26
-	WORD $0x6e76df39 // fmul v25, v25, v22
-	WORD $0x6e77df18 // fmul v24, v24, v23
+	VLD1R (R7), [V30.D2]
+	WORD $0x4e7ed7bd // fadd v29, v29, v30
+	WORD $0x4e7ed79c // fadd v28, v28, v30
+	WORD $0x6e78df7b // fmul v27, v27, v24
+	WORD $0x6e79df5a // fmul v26, v26, v25
 	ADD $176, R6, R7
-	VLD1R (R7), [V26.D2]
-	WORD $0x4e7ad739 // fadd v25, v25, v26
-	WORD $0x4e7ad718 // fadd v24, v24, v26
-	WORD $0x6e76df39 // fmul v25, v25, v22
-	WORD $0x6e77df18 // fmul v24, v24, v23
+	VLD1R (R7), [V30.D2]
+	WORD $0x4e7ed77b // fadd v27, v27, v30
+	WORD $0x4e7ed75a // fadd v26, v26, v30
+	WORD $0x6e78dfbd // fmul v29, v29, v24
+	WORD $0x6e79df9c // fmul v28, v28, v25
 	ADD $184, R6, R7
-	VLD1R (R7), [V26.D2]
-	WORD $0x4e7ad739 // fadd v25, v25, v26
-	WORD $0x4e7ad718 // fadd v24, v24, v26
-	WORD $0x6e76df39 // fmul v25, v25, v22
-	WORD $0x6e77df18 // fmul v24, v24, v23
+	VLD1R (R7), [V30.D2]
+	WORD $0x4e7ed7bd // fadd v29, v29, v30
+	WORD $0x4e7ed79c // fadd v28, v28, v30
+	WORD $0x6e78df7b // fmul v27, v27, v24
+	WORD $0x6e79df5a // fmul v26, v26, v25
 	ADD $192, R6, R7
-	VLD1R (R7), [V26.D2]
-	WORD $0x4e7ad739 // fadd v25, v25, v26
-	WORD $0x4e7ad718 // fadd v24, v24, v26
-	WORD $0x6e76df39 // fmul v25, v25, v22
-	WORD $0x6e77df18 // fmul v24, v24, v23
+	VLD1R (R7), [V30.D2]
+	WORD $0x4e7ed77b // fadd v27, v27, v30
+	WORD $0x4e7ed75a // fadd v26, v26, v30
+	WORD $0x6e78dfb8 // fmul v24, v29, v24
+	WORD $0x6e79df99 // fmul v25, v28, v25
 	ADD $200, R6, R7
-	VLD1R (R7), [V26.D2]
-	WORD $0x4e7ad739 // fadd v25, v25, v26
-	WORD $0x4e7ad718 // fadd v24, v24, v26
-	WORD $0x6e79ded6 // fmul v22, v22, v25
-	WORD $0x6e78def7 // fmul v23, v23, v24
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd718 // fadd v24, v24, v28
+	WORD $0x4e7cd739 // fadd v25, v25, v28
+	WORD $0x6e76df7b // fmul v27, v27, v22
+	WORD $0x6e77df5a // fmul v26, v26, v23
+	WORD $0x4e78d778 // fadd v24, v27, v24
+	WORD $0x4e79d759 // fadd v25, v26, v25
+	WORD $0x6e78ded6 // fmul v22, v22, v24
+	WORD $0x6e79def7 // fmul v23, v23, v25
 	ADD $208, R6, R7
 	VLD1R (R7), [V24.D2]
 	WORD $0x6e78de73 // fmul v19, v19, v24
@@ -4633,112 +4653,116 @@ pass:
 	WORD $0x6e61dc29 // fmul v9, v1, v1
 	WORD $0x6e62dc4a // fmul v10, v2, v2
 	WORD $0x6e63dc6b // fmul v11, v3, v3
+	WORD $0x6e60dc0c // fmul v12, v0, v0
+	WORD $0x6e61dc2d // fmul v13, v1, v1
+	WORD $0x6e62dc4e // fmul v14, v2, v2
+	WORD $0x6e63dc6f // fmul v15, v3, v3
 	ADD $616, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x6e60dd8d // fmul v13, v12, v0
-	WORD $0x6e61dd8e // fmul v14, v12, v1
-	WORD $0x6e62dd8f // fmul v15, v12, v2
-	WORD $0x6e63dd8c // fmul v12, v12, v3
+	VLD1R (R7), [V16.D2]
+	WORD $0x6e6cde11 // fmul v17, v16, v12
+	WORD $0x6e6dde12 // fmul v18, v16, v13
+	WORD $0x6e6ede13 // fmul v19, v16, v14
+	WORD $0x6e6fde10 // fmul v16, v16, v15
 	ADD $624, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ad // fadd v13, v13, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d58c // fadd v12, v12, v16
-	WORD $0x6e60ddad // fmul v13, v13, v0
-	WORD $0x6e61ddce // fmul v14, v14, v1
-	WORD $0x6e62ddef // fmul v15, v15, v2
-	WORD $0x6e63dd8c // fmul v12, v12, v3
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
 	ADD $632, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ad // fadd v13, v13, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d58c // fadd v12, v12, v16
-	WORD $0x6e60ddad // fmul v13, v13, v0
-	WORD $0x6e61ddce // fmul v14, v14, v1
-	WORD $0x6e62ddef // fmul v15, v15, v2
-	WORD $0x6e63dd8c // fmul v12, v12, v3
+	VLD1R (R7), [V20.D2]
+	WORD $0x6e6cde95 // fmul v21, v20, v12
+	WORD $0x6e6dde96 // fmul v22, v20, v13
+	WORD $0x6e6ede97 // fmul v23, v20, v14
+	WORD $0x6e6fde94 // fmul v20, v20, v15
 	ADD $640, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ad // fadd v13, v13, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d58c // fadd v12, v12, v16
-	WORD $0x6e60ddad // fmul v13, v13, v0
-	WORD $0x6e61ddce // fmul v14, v14, v1
-	WORD $0x6e62ddef // fmul v15, v15, v2
-	WORD $0x6e63dd8c // fmul v12, v12, v3
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6b5 // fadd v21, v21, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d694 // fadd v20, v20, v24
+	WORD $0x6e6cde31 // fmul v17, v17, v12
+	WORD $0x6e6dde52 // fmul v18, v18, v13
+	WORD $0x6e6ede73 // fmul v19, v19, v14
+	WORD $0x6e6fde10 // fmul v16, v16, v15
 	ADD $648, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ad // fadd v13, v13, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d58c // fadd v12, v12, v16
-	WORD $0x6e60ddad // fmul v13, v13, v0
-	WORD $0x6e61ddce // fmul v14, v14, v1
-	WORD $0x6e62ddef // fmul v15, v15, v2
-	WORD $0x6e63dd8c // fmul v12, v12, v3
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d631 // fadd v17, v17, v24
+	WORD $0x4e78d652 // fadd v18, v18, v24
+	WORD $0x4e78d673 // fadd v19, v19, v24
+	WORD $0x4e78d610 // fadd v16, v16, v24
+	WORD $0x6e6cdeb5 // fmul v21, v21, v12
+	WORD $0x6e6dded6 // fmul v22, v22, v13
+	WORD $0x6e6edef7 // fmul v23, v23, v14
+	WORD $0x6e6fde94 // fmul v20, v20, v15
 	ADD $656, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ad // fadd v13, v13, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d58c // fadd v12, v12, v16
-	WORD $0x6e60ddad // fmul v13, v13, v0
-	WORD $0x6e61ddce // fmul v14, v14, v1
-	WORD $0x6e62ddef // fmul v15, v15, v2
-	WORD $0x6e63dd8c // fmul v12, v12, v3
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6b5 // fadd v21, v21, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d694 // fadd v20, v20, v24
+	WORD $0x6e6cde31 // fmul v17, v17, v12
+	WORD $0x6e6dde52 // fmul v18, v18, v13
+	WORD $0x6e6ede73 // fmul v19, v19, v14
+	WORD $0x6e6fde10 // fmul v16, v16, v15
 	ADD $664, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ad // fadd v13, v13, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d58c // fadd v12, v12, v16
-	WORD $0x6e60ddad // fmul v13, v13, v0
-	WORD $0x6e61ddce // fmul v14, v14, v1
-	WORD $0x6e62ddef // fmul v15, v15, v2
-	WORD $0x6e63dd8c // fmul v12, v12, v3
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d631 // fadd v17, v17, v24
+	WORD $0x4e78d652 // fadd v18, v18, v24
+	WORD $0x4e78d673 // fadd v19, v19, v24
+	WORD $0x4e78d610 // fadd v16, v16, v24
+	WORD $0x6e6cdeb5 // fmul v21, v21, v12
+	WORD $0x6e6dded6 // fmul v22, v22, v13
+	WORD $0x6e6edef7 // fmul v23, v23, v14
+	WORD $0x6e6fde94 // fmul v20, v20, v15
 	ADD $672, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ad // fadd v13, v13, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d58c // fadd v12, v12, v16
-	WORD $0x6e60ddad // fmul v13, v13, v0
-	WORD $0x6e61ddce // fmul v14, v14, v1
-	WORD $0x6e62ddef // fmul v15, v15, v2
-	WORD $0x6e63dd8c // fmul v12, v12, v3
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6b5 // fadd v21, v21, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d694 // fadd v20, v20, v24
+	WORD $0x6e6cde31 // fmul v17, v17, v12
+	WORD $0x6e6dde52 // fmul v18, v18, v13
+	WORD $0x6e6ede73 // fmul v19, v19, v14
+	WORD $0x6e6fde10 // fmul v16, v16, v15
 	ADD $680, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ad // fadd v13, v13, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d58c // fadd v12, v12, v16
-	WORD $0x6e60ddad // fmul v13, v13, v0
-	WORD $0x6e61ddce // fmul v14, v14, v1
-	WORD $0x6e62ddef // fmul v15, v15, v2
-	WORD $0x6e63dd8c // fmul v12, v12, v3
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d631 // fadd v17, v17, v24
+	WORD $0x4e78d652 // fadd v18, v18, v24
+	WORD $0x4e78d673 // fadd v19, v19, v24
+	WORD $0x4e78d610 // fadd v16, v16, v24
+	WORD $0x6e6cdeb5 // fmul v21, v21, v12
+	WORD $0x6e6dded6 // fmul v22, v22, v13
+	WORD $0x6e6edef7 // fmul v23, v23, v14
+	WORD $0x6e6fde94 // fmul v20, v20, v15
 	ADD $688, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ad // fadd v13, v13, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d58c // fadd v12, v12, v16
-	WORD $0x6e60ddad // fmul v13, v13, v0
-	WORD $0x6e61ddce // fmul v14, v14, v1
-	WORD $0x6e62ddef // fmul v15, v15, v2
-	WORD $0x6e63dd8c // fmul v12, v12, v3
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6b5 // fadd v21, v21, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d694 // fadd v20, v20, v24
+	WORD $0x6e6cde2c // fmul v12, v17, v12
+	WORD $0x6e6dde4d // fmul v13, v18, v13
+	WORD $0x6e6ede6e // fmul v14, v19, v14
+	WORD $0x6e6fde0f // fmul v15, v16, v15
 	ADD $312, R6, R7
 	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d58c // fadd v12, v12, v16
 	WORD $0x4e70d5ad // fadd v13, v13, v16
 	WORD $0x4e70d5ce // fadd v14, v14, v16
 	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d58c // fadd v12, v12, v16
-	WORD $0x6e6ddd08 // fmul v8, v8, v13
-	WORD $0x6e6edd29 // fmul v9, v9, v14
-	WORD $0x6e6fdd4a // fmul v10, v10, v15
-	WORD $0x6e6cdd6b // fmul v11, v11, v12
+	WORD $0x6e60deb0 // fmul v16, v21, v0
+	WORD $0x6e61ded1 // fmul v17, v22, v1
+	WORD $0x6e62def2 // fmul v18, v23, v2
+	WORD $0x6e63de93 // fmul v19, v20, v3
+	WORD $0x4e6cd60c // fadd v12, v16, v12
+	WORD $0x4e6dd62d // fadd v13, v17, v13
+	WORD $0x4e6ed64e // fadd v14, v18, v14
+	WORD $0x4e6fd66f // fadd v15, v19, v15
+	WORD $0x6e6cdd08 // fmul v8, v8, v12
+	WORD $0x6e6ddd29 // fmul v9, v9, v13
+	WORD $0x6e6edd4a // fmul v10, v10, v14
+	WORD $0x6e6fdd6b // fmul v11, v11, v15
 	WORD $0x4e68d400 // fadd v0, v0, v8
 	WORD $0x4e69d421 // fadd v1, v1, v9
 	WORD $0x4e6ad442 // fadd v2, v2, v10
@@ -5089,112 +5113,116 @@ pass:
 	WORD $0x6e61dc29 // fmul v9, v1, v1
 	WORD $0x6e62dc4a // fmul v10, v2, v2
 	WORD $0x6e63dc6b // fmul v11, v3, v3
+	WORD $0x6e60dc0c // fmul v12, v0, v0
+	WORD $0x6e61dc2d // fmul v13, v1, v1
+	WORD $0x6e62dc4e // fmul v14, v2, v2
+	WORD $0x6e63dc6f // fmul v15, v3, v3
 	ADD $616, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x6e60dd8d // fmul v13, v12, v0
-	WORD $0x6e61dd8e // fmul v14, v12, v1
-	WORD $0x6e62dd8f // fmul v15, v12, v2
-	WORD $0x6e63dd8c // fmul v12, v12, v3
+	VLD1R (R7), [V16.D2]
+	WORD $0x6e6cde11 // fmul v17, v16, v12
+	WORD $0x6e6dde12 // fmul v18, v16, v13
+	WORD $0x6e6ede13 // fmul v19, v16, v14
+	WORD $0x6e6fde10 // fmul v16, v16, v15
 	ADD $624, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ad // fadd v13, v13, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d58c // fadd v12, v12, v16
-	WORD $0x6e60ddad // fmul v13, v13, v0
-	WORD $0x6e61ddce // fmul v14, v14, v1
-	WORD $0x6e62ddef // fmul v15, v15, v2
-	WORD $0x6e63dd8c // fmul v12, v12, v3
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
 	ADD $632, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ad // fadd v13, v13, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d58c // fadd v12, v12, v16
-	WORD $0x6e60ddad // fmul v13, v13, v0
-	WORD $0x6e61ddce // fmul v14, v14, v1
-	WORD $0x6e62ddef // fmul v15, v15, v2
-	WORD $0x6e63dd8c // fmul v12, v12, v3
+	VLD1R (R7), [V20.D2]
+	WORD $0x6e6cde95 // fmul v21, v20, v12
+	WORD $0x6e6dde96 // fmul v22, v20, v13
+	WORD $0x6e6ede97 // fmul v23, v20, v14
+	WORD $0x6e6fde94 // fmul v20, v20, v15
 	ADD $640, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ad // fadd v13, v13, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d58c // fadd v12, v12, v16
-	WORD $0x6e60ddad // fmul v13, v13, v0
-	WORD $0x6e61ddce // fmul v14, v14, v1
-	WORD $0x6e62ddef // fmul v15, v15, v2
-	WORD $0x6e63dd8c // fmul v12, v12, v3
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6b5 // fadd v21, v21, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d694 // fadd v20, v20, v24
+	WORD $0x6e6cde31 // fmul v17, v17, v12
+	WORD $0x6e6dde52 // fmul v18, v18, v13
+	WORD $0x6e6ede73 // fmul v19, v19, v14
+	WORD $0x6e6fde10 // fmul v16, v16, v15
 	ADD $648, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ad // fadd v13, v13, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d58c // fadd v12, v12, v16
-	WORD $0x6e60ddad // fmul v13, v13, v0
-	WORD $0x6e61ddce // fmul v14, v14, v1
-	WORD $0x6e62ddef // fmul v15, v15, v2
-	WORD $0x6e63dd8c // fmul v12, v12, v3
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d631 // fadd v17, v17, v24
+	WORD $0x4e78d652 // fadd v18, v18, v24
+	WORD $0x4e78d673 // fadd v19, v19, v24
+	WORD $0x4e78d610 // fadd v16, v16, v24
+	WORD $0x6e6cdeb5 // fmul v21, v21, v12
+	WORD $0x6e6dded6 // fmul v22, v22, v13
+	WORD $0x6e6edef7 // fmul v23, v23, v14
+	WORD $0x6e6fde94 // fmul v20, v20, v15
 	ADD $656, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ad // fadd v13, v13, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d58c // fadd v12, v12, v16
-	WORD $0x6e60ddad // fmul v13, v13, v0
-	WORD $0x6e61ddce // fmul v14, v14, v1
-	WORD $0x6e62ddef // fmul v15, v15, v2
-	WORD $0x6e63dd8c // fmul v12, v12, v3
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6b5 // fadd v21, v21, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d694 // fadd v20, v20, v24
+	WORD $0x6e6cde31 // fmul v17, v17, v12
+	WORD $0x6e6dde52 // fmul v18, v18, v13
+	WORD $0x6e6ede73 // fmul v19, v19, v14
+	WORD $0x6e6fde10 // fmul v16, v16, v15
 	ADD $664, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ad // fadd v13, v13, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d58c // fadd v12, v12, v16
-	WORD $0x6e60ddad // fmul v13, v13, v0
-	WORD $0x6e61ddce // fmul v14, v14, v1
-	WORD $0x6e62ddef // fmul v15, v15, v2
-	WORD $0x6e63dd8c // fmul v12, v12, v3
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d631 // fadd v17, v17, v24
+	WORD $0x4e78d652 // fadd v18, v18, v24
+	WORD $0x4e78d673 // fadd v19, v19, v24
+	WORD $0x4e78d610 // fadd v16, v16, v24
+	WORD $0x6e6cdeb5 // fmul v21, v21, v12
+	WORD $0x6e6dded6 // fmul v22, v22, v13
+	WORD $0x6e6edef7 // fmul v23, v23, v14
+	WORD $0x6e6fde94 // fmul v20, v20, v15
 	ADD $672, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ad // fadd v13, v13, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d58c // fadd v12, v12, v16
-	WORD $0x6e60ddad // fmul v13, v13, v0
-	WORD $0x6e61ddce // fmul v14, v14, v1
-	WORD $0x6e62ddef // fmul v15, v15, v2
-	WORD $0x6e63dd8c // fmul v12, v12, v3
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6b5 // fadd v21, v21, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d694 // fadd v20, v20, v24
+	WORD $0x6e6cde31 // fmul v17, v17, v12
+	WORD $0x6e6dde52 // fmul v18, v18, v13
+	WORD $0x6e6ede73 // fmul v19, v19, v14
+	WORD $0x6e6fde10 // fmul v16, v16, v15
 	ADD $680, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ad // fadd v13, v13, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d58c // fadd v12, v12, v16
-	WORD $0x6e60ddad // fmul v13, v13, v0
-	WORD $0x6e61ddce // fmul v14, v14, v1
-	WORD $0x6e62ddef // fmul v15, v15, v2
-	WORD $0x6e63dd8c // fmul v12, v12, v3
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d631 // fadd v17, v17, v24
+	WORD $0x4e78d652 // fadd v18, v18, v24
+	WORD $0x4e78d673 // fadd v19, v19, v24
+	WORD $0x4e78d610 // fadd v16, v16, v24
+	WORD $0x6e6cdeb5 // fmul v21, v21, v12
+	WORD $0x6e6dded6 // fmul v22, v22, v13
+	WORD $0x6e6edef7 // fmul v23, v23, v14
+	WORD $0x6e6fde94 // fmul v20, v20, v15
 	ADD $688, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ad // fadd v13, v13, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d58c // fadd v12, v12, v16
-	WORD $0x6e60ddad // fmul v13, v13, v0
-	WORD $0x6e61ddce // fmul v14, v14, v1
-	WORD $0x6e62ddef // fmul v15, v15, v2
-	WORD $0x6e63dd8c // fmul v12, v12, v3
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6b5 // fadd v21, v21, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d694 // fadd v20, v20, v24
+	WORD $0x6e6cde2c // fmul v12, v17, v12
+	WORD $0x6e6dde4d // fmul v13, v18, v13
+	WORD $0x6e6ede6e // fmul v14, v19, v14
+	WORD $0x6e6fde0f // fmul v15, v16, v15
 	ADD $312, R6, R7
 	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d58c // fadd v12, v12, v16
 	WORD $0x4e70d5ad // fadd v13, v13, v16
 	WORD $0x4e70d5ce // fadd v14, v14, v16
 	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d58c // fadd v12, v12, v16
-	WORD $0x6e6ddd08 // fmul v8, v8, v13
-	WORD $0x6e6edd29 // fmul v9, v9, v14
-	WORD $0x6e6fdd4a // fmul v10, v10, v15
-	WORD $0x6e6cdd6b // fmul v11, v11, v12
+	WORD $0x6e60deb0 // fmul v16, v21, v0
+	WORD $0x6e61ded1 // fmul v17, v22, v1
+	WORD $0x6e62def2 // fmul v18, v23, v2
+	WORD $0x6e63de93 // fmul v19, v20, v3
+	WORD $0x4e6cd60c // fadd v12, v16, v12
+	WORD $0x4e6dd62d // fadd v13, v17, v13
+	WORD $0x4e6ed64e // fadd v14, v18, v14
+	WORD $0x4e6fd66f // fadd v15, v19, v15
+	WORD $0x6e6cdd08 // fmul v8, v8, v12
+	WORD $0x6e6ddd29 // fmul v9, v9, v13
+	WORD $0x6e6edd4a // fmul v10, v10, v14
+	WORD $0x6e6fdd6b // fmul v11, v11, v15
 	WORD $0x4e68d400 // fadd v0, v0, v8
 	WORD $0x4e69d421 // fadd v1, v1, v9
 	WORD $0x4e6ad442 // fadd v2, v2, v10
@@ -5360,112 +5388,116 @@ pass:
 	WORD $0x6e66dccd // fmul v13, v6, v6
 	WORD $0x6e67dcee // fmul v14, v7, v7
 	WORD $0x6e64dc8f // fmul v15, v4, v4
+	WORD $0x6e65dcb0 // fmul v16, v5, v5
+	WORD $0x6e66dcd1 // fmul v17, v6, v6
+	WORD $0x6e67dcf2 // fmul v18, v7, v7
+	WORD $0x6e64dc93 // fmul v19, v4, v4
 	ADD $616, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x6e65de11 // fmul v17, v16, v5
-	WORD $0x6e66de12 // fmul v18, v16, v6
-	WORD $0x6e67de13 // fmul v19, v16, v7
-	WORD $0x6e64de10 // fmul v16, v16, v4
+	VLD1R (R7), [V20.D2]
+	WORD $0x6e70de95 // fmul v21, v20, v16
+	WORD $0x6e71de96 // fmul v22, v20, v17
+	WORD $0x6e72de97 // fmul v23, v20, v18
+	WORD $0x6e73de94 // fmul v20, v20, v19
 	ADD $624, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d631 // fadd v17, v17, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	WORD $0x6e65de31 // fmul v17, v17, v5
-	WORD $0x6e66de52 // fmul v18, v18, v6
-	WORD $0x6e67de73 // fmul v19, v19, v7
-	WORD $0x6e64de10 // fmul v16, v16, v4
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6b5 // fadd v21, v21, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d694 // fadd v20, v20, v24
 	ADD $632, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d631 // fadd v17, v17, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	WORD $0x6e65de31 // fmul v17, v17, v5
-	WORD $0x6e66de52 // fmul v18, v18, v6
-	WORD $0x6e67de73 // fmul v19, v19, v7
-	WORD $0x6e64de10 // fmul v16, v16, v4
+	VLD1R (R7), [V24.D2]
+	WORD $0x6e70df19 // fmul v25, v24, v16
+	WORD $0x6e71df1a // fmul v26, v24, v17
+	WORD $0x6e72df1b // fmul v27, v24, v18
+	WORD $0x6e73df18 // fmul v24, v24, v19
 	ADD $640, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d631 // fadd v17, v17, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	WORD $0x6e65de31 // fmul v17, v17, v5
-	WORD $0x6e66de52 // fmul v18, v18, v6
-	WORD $0x6e67de73 // fmul v19, v19, v7
-	WORD $0x6e64de10 // fmul v16, v16, v4
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd739 // fadd v25, v25, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd718 // fadd v24, v24, v28
+	WORD $0x6e70deb5 // fmul v21, v21, v16
+	WORD $0x6e71ded6 // fmul v22, v22, v17
+	WORD $0x6e72def7 // fmul v23, v23, v18
+	WORD $0x6e73de94 // fmul v20, v20, v19
 	ADD $648, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d631 // fadd v17, v17, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	WORD $0x6e65de31 // fmul v17, v17, v5
-	WORD $0x6e66de52 // fmul v18, v18, v6
-	WORD $0x6e67de73 // fmul v19, v19, v7
-	WORD $0x6e64de10 // fmul v16, v16, v4
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd6b5 // fadd v21, v21, v28
+	WORD $0x4e7cd6d6 // fadd v22, v22, v28
+	WORD $0x4e7cd6f7 // fadd v23, v23, v28
+	WORD $0x4e7cd694 // fadd v20, v20, v28
+	WORD $0x6e70df39 // fmul v25, v25, v16
+	WORD $0x6e71df5a // fmul v26, v26, v17
+	WORD $0x6e72df7b // fmul v27, v27, v18
+	WORD $0x6e73df18 // fmul v24, v24, v19
 	ADD $656, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d631 // fadd v17, v17, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	WORD $0x6e65de31 // fmul v17, v17, v5
-	WORD $0x6e66de52 // fmul v18, v18, v6
-	WORD $0x6e67de73 // fmul v19, v19, v7
-	WORD $0x6e64de10 // fmul v16, v16, v4
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd739 // fadd v25, v25, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd718 // fadd v24, v24, v28
+	WORD $0x6e70deb5 // fmul v21, v21, v16
+	WORD $0x6e71ded6 // fmul v22, v22, v17
+	WORD $0x6e72def7 // fmul v23, v23, v18
+	WORD $0x6e73de94 // fmul v20, v20, v19
 	ADD $664, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d631 // fadd v17, v17, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	WORD $0x6e65de31 // fmul v17, v17, v5
-	WORD $0x6e66de52 // fmul v18, v18, v6
-	WORD $0x6e67de73 // fmul v19, v19, v7
-	WORD $0x6e64de10 // fmul v16, v16, v4
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd6b5 // fadd v21, v21, v28
+	WORD $0x4e7cd6d6 // fadd v22, v22, v28
+	WORD $0x4e7cd6f7 // fadd v23, v23, v28
+	WORD $0x4e7cd694 // fadd v20, v20, v28
+	WORD $0x6e70df39 // fmul v25, v25, v16
+	WORD $0x6e71df5a // fmul v26, v26, v17
+	WORD $0x6e72df7b // fmul v27, v27, v18
+	WORD $0x6e73df18 // fmul v24, v24, v19
 	ADD $672, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d631 // fadd v17, v17, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	WORD $0x6e65de31 // fmul v17, v17, v5
-	WORD $0x6e66de52 // fmul v18, v18, v6
-	WORD $0x6e67de73 // fmul v19, v19, v7
-	WORD $0x6e64de10 // fmul v16, v16, v4
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd739 // fadd v25, v25, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd718 // fadd v24, v24, v28
+	WORD $0x6e70deb5 // fmul v21, v21, v16
+	WORD $0x6e71ded6 // fmul v22, v22, v17
+	WORD $0x6e72def7 // fmul v23, v23, v18
+	WORD $0x6e73de94 // fmul v20, v20, v19
 	ADD $680, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d631 // fadd v17, v17, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	WORD $0x6e65de31 // fmul v17, v17, v5
-	WORD $0x6e66de52 // fmul v18, v18, v6
-	WORD $0x6e67de73 // fmul v19, v19, v7
-	WORD $0x6e64de10 // fmul v16, v16, v4
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd6b5 // fadd v21, v21, v28
+	WORD $0x4e7cd6d6 // fadd v22, v22, v28
+	WORD $0x4e7cd6f7 // fadd v23, v23, v28
+	WORD $0x4e7cd694 // fadd v20, v20, v28
+	WORD $0x6e70df39 // fmul v25, v25, v16
+	WORD $0x6e71df5a // fmul v26, v26, v17
+	WORD $0x6e72df7b // fmul v27, v27, v18
+	WORD $0x6e73df18 // fmul v24, v24, v19
 	ADD $688, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d631 // fadd v17, v17, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	WORD $0x6e65de31 // fmul v17, v17, v5
-	WORD $0x6e66de52 // fmul v18, v18, v6
-	WORD $0x6e67de73 // fmul v19, v19, v7
-	WORD $0x6e64de10 // fmul v16, v16, v4
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd739 // fadd v25, v25, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd718 // fadd v24, v24, v28
+	WORD $0x6e70deb0 // fmul v16, v21, v16
+	WORD $0x6e71ded1 // fmul v17, v22, v17
+	WORD $0x6e72def2 // fmul v18, v23, v18
+	WORD $0x6e73de93 // fmul v19, v20, v19
 	ADD $312, R6, R7
 	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d610 // fadd v16, v16, v20
 	WORD $0x4e74d631 // fadd v17, v17, v20
 	WORD $0x4e74d652 // fadd v18, v18, v20
 	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	WORD $0x6e71dd8c // fmul v12, v12, v17
-	WORD $0x6e72ddad // fmul v13, v13, v18
-	WORD $0x6e73ddce // fmul v14, v14, v19
-	WORD $0x6e70ddef // fmul v15, v15, v16
+	WORD $0x6e65df34 // fmul v20, v25, v5
+	WORD $0x6e66df55 // fmul v21, v26, v6
+	WORD $0x6e67df76 // fmul v22, v27, v7
+	WORD $0x6e64df17 // fmul v23, v24, v4
+	WORD $0x4e70d690 // fadd v16, v20, v16
+	WORD $0x4e71d6b1 // fadd v17, v21, v17
+	WORD $0x4e72d6d2 // fadd v18, v22, v18
+	WORD $0x4e73d6f3 // fadd v19, v23, v19
+	WORD $0x6e70dd8c // fmul v12, v12, v16
+	WORD $0x6e71ddad // fmul v13, v13, v17
+	WORD $0x6e72ddce // fmul v14, v14, v18
+	WORD $0x6e73ddef // fmul v15, v15, v19
 	WORD $0x4e6cd4a5 // fadd v5, v5, v12
 	WORD $0x4e6dd4c6 // fadd v6, v6, v13
 	WORD $0x4e6ed4e7 // fadd v7, v7, v14
@@ -5593,112 +5625,116 @@ pass:
 	WORD $0x6e66dccd // fmul v13, v6, v6
 	WORD $0x6e67dcee // fmul v14, v7, v7
 	WORD $0x6e64dc8f // fmul v15, v4, v4
+	WORD $0x6e65dcb0 // fmul v16, v5, v5
+	WORD $0x6e66dcd1 // fmul v17, v6, v6
+	WORD $0x6e67dcf2 // fmul v18, v7, v7
+	WORD $0x6e64dc93 // fmul v19, v4, v4
 	ADD $616, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x6e65de11 // fmul v17, v16, v5
-	WORD $0x6e66de12 // fmul v18, v16, v6
-	WORD $0x6e67de13 // fmul v19, v16, v7
-	WORD $0x6e64de10 // fmul v16, v16, v4
+	VLD1R (R7), [V20.D2]
+	WORD $0x6e70de95 // fmul v21, v20, v16
+	WORD $0x6e71de96 // fmul v22, v20, v17
+	WORD $0x6e72de97 // fmul v23, v20, v18
+	WORD $0x6e73de94 // fmul v20, v20, v19
 	ADD $624, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d631 // fadd v17, v17, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	WORD $0x6e65de31 // fmul v17, v17, v5
-	WORD $0x6e66de52 // fmul v18, v18, v6
-	WORD $0x6e67de73 // fmul v19, v19, v7
-	WORD $0x6e64de10 // fmul v16, v16, v4
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6b5 // fadd v21, v21, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d694 // fadd v20, v20, v24
 	ADD $632, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d631 // fadd v17, v17, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	WORD $0x6e65de31 // fmul v17, v17, v5
-	WORD $0x6e66de52 // fmul v18, v18, v6
-	WORD $0x6e67de73 // fmul v19, v19, v7
-	WORD $0x6e64de10 // fmul v16, v16, v4
+	VLD1R (R7), [V24.D2]
+	WORD $0x6e70df19 // fmul v25, v24, v16
+	WORD $0x6e71df1a // fmul v26, v24, v17
+	WORD $0x6e72df1b // fmul v27, v24, v18
+	WORD $0x6e73df18 // fmul v24, v24, v19
 	ADD $640, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d631 // fadd v17, v17, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	WORD $0x6e65de31 // fmul v17, v17, v5
-	WORD $0x6e66de52 // fmul v18, v18, v6
-	WORD $0x6e67de73 // fmul v19, v19, v7
-	WORD $0x6e64de10 // fmul v16, v16, v4
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd739 // fadd v25, v25, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd718 // fadd v24, v24, v28
+	WORD $0x6e70deb5 // fmul v21, v21, v16
+	WORD $0x6e71ded6 // fmul v22, v22, v17
+	WORD $0x6e72def7 // fmul v23, v23, v18
+	WORD $0x6e73de94 // fmul v20, v20, v19
 	ADD $648, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d631 // fadd v17, v17, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	WORD $0x6e65de31 // fmul v17, v17, v5
-	WORD $0x6e66de52 // fmul v18, v18, v6
-	WORD $0x6e67de73 // fmul v19, v19, v7
-	WORD $0x6e64de10 // fmul v16, v16, v4
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd6b5 // fadd v21, v21, v28
+	WORD $0x4e7cd6d6 // fadd v22, v22, v28
+	WORD $0x4e7cd6f7 // fadd v23, v23, v28
+	WORD $0x4e7cd694 // fadd v20, v20, v28
+	WORD $0x6e70df39 // fmul v25, v25, v16
+	WORD $0x6e71df5a // fmul v26, v26, v17
+	WORD $0x6e72df7b // fmul v27, v27, v18
+	WORD $0x6e73df18 // fmul v24, v24, v19
 	ADD $656, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d631 // fadd v17, v17, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	WORD $0x6e65de31 // fmul v17, v17, v5
-	WORD $0x6e66de52 // fmul v18, v18, v6
-	WORD $0x6e67de73 // fmul v19, v19, v7
-	WORD $0x6e64de10 // fmul v16, v16, v4
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd739 // fadd v25, v25, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd718 // fadd v24, v24, v28
+	WORD $0x6e70deb5 // fmul v21, v21, v16
+	WORD $0x6e71ded6 // fmul v22, v22, v17
+	WORD $0x6e72def7 // fmul v23, v23, v18
+	WORD $0x6e73de94 // fmul v20, v20, v19
 	ADD $664, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d631 // fadd v17, v17, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	WORD $0x6e65de31 // fmul v17, v17, v5
-	WORD $0x6e66de52 // fmul v18, v18, v6
-	WORD $0x6e67de73 // fmul v19, v19, v7
-	WORD $0x6e64de10 // fmul v16, v16, v4
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd6b5 // fadd v21, v21, v28
+	WORD $0x4e7cd6d6 // fadd v22, v22, v28
+	WORD $0x4e7cd6f7 // fadd v23, v23, v28
+	WORD $0x4e7cd694 // fadd v20, v20, v28
+	WORD $0x6e70df39 // fmul v25, v25, v16
+	WORD $0x6e71df5a // fmul v26, v26, v17
+	WORD $0x6e72df7b // fmul v27, v27, v18
+	WORD $0x6e73df18 // fmul v24, v24, v19
 	ADD $672, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d631 // fadd v17, v17, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	WORD $0x6e65de31 // fmul v17, v17, v5
-	WORD $0x6e66de52 // fmul v18, v18, v6
-	WORD $0x6e67de73 // fmul v19, v19, v7
-	WORD $0x6e64de10 // fmul v16, v16, v4
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd739 // fadd v25, v25, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd718 // fadd v24, v24, v28
+	WORD $0x6e70deb5 // fmul v21, v21, v16
+	WORD $0x6e71ded6 // fmul v22, v22, v17
+	WORD $0x6e72def7 // fmul v23, v23, v18
+	WORD $0x6e73de94 // fmul v20, v20, v19
 	ADD $680, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d631 // fadd v17, v17, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	WORD $0x6e65de31 // fmul v17, v17, v5
-	WORD $0x6e66de52 // fmul v18, v18, v6
-	WORD $0x6e67de73 // fmul v19, v19, v7
-	WORD $0x6e64de10 // fmul v16, v16, v4
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd6b5 // fadd v21, v21, v28
+	WORD $0x4e7cd6d6 // fadd v22, v22, v28
+	WORD $0x4e7cd6f7 // fadd v23, v23, v28
+	WORD $0x4e7cd694 // fadd v20, v20, v28
+	WORD $0x6e70df39 // fmul v25, v25, v16
+	WORD $0x6e71df5a // fmul v26, v26, v17
+	WORD $0x6e72df7b // fmul v27, v27, v18
+	WORD $0x6e73df18 // fmul v24, v24, v19
 	ADD $688, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d631 // fadd v17, v17, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	WORD $0x6e65de31 // fmul v17, v17, v5
-	WORD $0x6e66de52 // fmul v18, v18, v6
-	WORD $0x6e67de73 // fmul v19, v19, v7
-	WORD $0x6e64de10 // fmul v16, v16, v4
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd739 // fadd v25, v25, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd718 // fadd v24, v24, v28
+	WORD $0x6e70deb0 // fmul v16, v21, v16
+	WORD $0x6e71ded1 // fmul v17, v22, v17
+	WORD $0x6e72def2 // fmul v18, v23, v18
+	WORD $0x6e73de93 // fmul v19, v20, v19
 	ADD $312, R6, R7
 	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d610 // fadd v16, v16, v20
 	WORD $0x4e74d631 // fadd v17, v17, v20
 	WORD $0x4e74d652 // fadd v18, v18, v20
 	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	WORD $0x6e71dd8c // fmul v12, v12, v17
-	WORD $0x6e72ddad // fmul v13, v13, v18
-	WORD $0x6e73ddce // fmul v14, v14, v19
-	WORD $0x6e70ddef // fmul v15, v15, v16
+	WORD $0x6e65df34 // fmul v20, v25, v5
+	WORD $0x6e66df55 // fmul v21, v26, v6
+	WORD $0x6e67df76 // fmul v22, v27, v7
+	WORD $0x6e64df17 // fmul v23, v24, v4
+	WORD $0x4e70d690 // fadd v16, v20, v16
+	WORD $0x4e71d6b1 // fadd v17, v21, v17
+	WORD $0x4e72d6d2 // fadd v18, v22, v18
+	WORD $0x4e73d6f3 // fadd v19, v23, v19
+	WORD $0x6e70dd8c // fmul v12, v12, v16
+	WORD $0x6e71ddad // fmul v13, v13, v17
+	WORD $0x6e72ddce // fmul v14, v14, v18
+	WORD $0x6e73ddef // fmul v15, v15, v19
 	WORD $0x4e6cd4a5 // fadd v5, v5, v12
 	WORD $0x4e6dd4c6 // fadd v6, v6, v13
 	WORD $0x4e6ed4e7 // fadd v7, v7, v14
@@ -5834,112 +5870,116 @@ pass:
 	WORD $0x6e66dccd // fmul v13, v6, v6
 	WORD $0x6e67dcee // fmul v14, v7, v7
 	WORD $0x6e64dc8f // fmul v15, v4, v4
+	WORD $0x6e65dcb0 // fmul v16, v5, v5
+	WORD $0x6e66dcd1 // fmul v17, v6, v6
+	WORD $0x6e67dcf2 // fmul v18, v7, v7
+	WORD $0x6e64dc93 // fmul v19, v4, v4
 	ADD $616, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x6e65de11 // fmul v17, v16, v5
-	WORD $0x6e66de12 // fmul v18, v16, v6
-	WORD $0x6e67de13 // fmul v19, v16, v7
-	WORD $0x6e64de10 // fmul v16, v16, v4
+	VLD1R (R7), [V20.D2]
+	WORD $0x6e70de95 // fmul v21, v20, v16
+	WORD $0x6e71de96 // fmul v22, v20, v17
+	WORD $0x6e72de97 // fmul v23, v20, v18
+	WORD $0x6e73de94 // fmul v20, v20, v19
 	ADD $624, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d631 // fadd v17, v17, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	WORD $0x6e65de31 // fmul v17, v17, v5
-	WORD $0x6e66de52 // fmul v18, v18, v6
-	WORD $0x6e67de73 // fmul v19, v19, v7
-	WORD $0x6e64de10 // fmul v16, v16, v4
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6b5 // fadd v21, v21, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d694 // fadd v20, v20, v24
 	ADD $632, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d631 // fadd v17, v17, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	WORD $0x6e65de31 // fmul v17, v17, v5
-	WORD $0x6e66de52 // fmul v18, v18, v6
-	WORD $0x6e67de73 // fmul v19, v19, v7
-	WORD $0x6e64de10 // fmul v16, v16, v4
+	VLD1R (R7), [V24.D2]
+	WORD $0x6e70df19 // fmul v25, v24, v16
+	WORD $0x6e71df1a // fmul v26, v24, v17
+	WORD $0x6e72df1b // fmul v27, v24, v18
+	WORD $0x6e73df18 // fmul v24, v24, v19
 	ADD $640, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d631 // fadd v17, v17, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	WORD $0x6e65de31 // fmul v17, v17, v5
-	WORD $0x6e66de52 // fmul v18, v18, v6
-	WORD $0x6e67de73 // fmul v19, v19, v7
-	WORD $0x6e64de10 // fmul v16, v16, v4
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd739 // fadd v25, v25, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd718 // fadd v24, v24, v28
+	WORD $0x6e70deb5 // fmul v21, v21, v16
+	WORD $0x6e71ded6 // fmul v22, v22, v17
+	WORD $0x6e72def7 // fmul v23, v23, v18
+	WORD $0x6e73de94 // fmul v20, v20, v19
 	ADD $648, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d631 // fadd v17, v17, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	WORD $0x6e65de31 // fmul v17, v17, v5
-	WORD $0x6e66de52 // fmul v18, v18, v6
-	WORD $0x6e67de73 // fmul v19, v19, v7
-	WORD $0x6e64de10 // fmul v16, v16, v4
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd6b5 // fadd v21, v21, v28
+	WORD $0x4e7cd6d6 // fadd v22, v22, v28
+	WORD $0x4e7cd6f7 // fadd v23, v23, v28
+	WORD $0x4e7cd694 // fadd v20, v20, v28
+	WORD $0x6e70df39 // fmul v25, v25, v16
+	WORD $0x6e71df5a // fmul v26, v26, v17
+	WORD $0x6e72df7b // fmul v27, v27, v18
+	WORD $0x6e73df18 // fmul v24, v24, v19
 	ADD $656, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d631 // fadd v17, v17, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	WORD $0x6e65de31 // fmul v17, v17, v5
-	WORD $0x6e66de52 // fmul v18, v18, v6
-	WORD $0x6e67de73 // fmul v19, v19, v7
-	WORD $0x6e64de10 // fmul v16, v16, v4
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd739 // fadd v25, v25, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd718 // fadd v24, v24, v28
+	WORD $0x6e70deb5 // fmul v21, v21, v16
+	WORD $0x6e71ded6 // fmul v22, v22, v17
+	WORD $0x6e72def7 // fmul v23, v23, v18
+	WORD $0x6e73de94 // fmul v20, v20, v19
 	ADD $664, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d631 // fadd v17, v17, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	WORD $0x6e65de31 // fmul v17, v17, v5
-	WORD $0x6e66de52 // fmul v18, v18, v6
-	WORD $0x6e67de73 // fmul v19, v19, v7
-	WORD $0x6e64de10 // fmul v16, v16, v4
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd6b5 // fadd v21, v21, v28
+	WORD $0x4e7cd6d6 // fadd v22, v22, v28
+	WORD $0x4e7cd6f7 // fadd v23, v23, v28
+	WORD $0x4e7cd694 // fadd v20, v20, v28
+	WORD $0x6e70df39 // fmul v25, v25, v16
+	WORD $0x6e71df5a // fmul v26, v26, v17
+	WORD $0x6e72df7b // fmul v27, v27, v18
+	WORD $0x6e73df18 // fmul v24, v24, v19
 	ADD $672, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d631 // fadd v17, v17, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	WORD $0x6e65de31 // fmul v17, v17, v5
-	WORD $0x6e66de52 // fmul v18, v18, v6
-	WORD $0x6e67de73 // fmul v19, v19, v7
-	WORD $0x6e64de10 // fmul v16, v16, v4
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd739 // fadd v25, v25, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd718 // fadd v24, v24, v28
+	WORD $0x6e70deb5 // fmul v21, v21, v16
+	WORD $0x6e71ded6 // fmul v22, v22, v17
+	WORD $0x6e72def7 // fmul v23, v23, v18
+	WORD $0x6e73de94 // fmul v20, v20, v19
 	ADD $680, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d631 // fadd v17, v17, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	WORD $0x6e65de31 // fmul v17, v17, v5
-	WORD $0x6e66de52 // fmul v18, v18, v6
-	WORD $0x6e67de73 // fmul v19, v19, v7
-	WORD $0x6e64de10 // fmul v16, v16, v4
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd6b5 // fadd v21, v21, v28
+	WORD $0x4e7cd6d6 // fadd v22, v22, v28
+	WORD $0x4e7cd6f7 // fadd v23, v23, v28
+	WORD $0x4e7cd694 // fadd v20, v20, v28
+	WORD $0x6e70df39 // fmul v25, v25, v16
+	WORD $0x6e71df5a // fmul v26, v26, v17
+	WORD $0x6e72df7b // fmul v27, v27, v18
+	WORD $0x6e73df18 // fmul v24, v24, v19
 	ADD $688, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d631 // fadd v17, v17, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	WORD $0x6e65de31 // fmul v17, v17, v5
-	WORD $0x6e66de52 // fmul v18, v18, v6
-	WORD $0x6e67de73 // fmul v19, v19, v7
-	WORD $0x6e64de10 // fmul v16, v16, v4
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd739 // fadd v25, v25, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd718 // fadd v24, v24, v28
+	WORD $0x6e70deb0 // fmul v16, v21, v16
+	WORD $0x6e71ded1 // fmul v17, v22, v17
+	WORD $0x6e72def2 // fmul v18, v23, v18
+	WORD $0x6e73de93 // fmul v19, v20, v19
 	ADD $312, R6, R7
 	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d610 // fadd v16, v16, v20
 	WORD $0x4e74d631 // fadd v17, v17, v20
 	WORD $0x4e74d652 // fadd v18, v18, v20
 	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	WORD $0x6e71dd8c // fmul v12, v12, v17
-	WORD $0x6e72ddad // fmul v13, v13, v18
-	WORD $0x6e73ddce // fmul v14, v14, v19
-	WORD $0x6e70ddef // fmul v15, v15, v16
+	WORD $0x6e65df34 // fmul v20, v25, v5
+	WORD $0x6e66df55 // fmul v21, v26, v6
+	WORD $0x6e67df76 // fmul v22, v27, v7
+	WORD $0x6e64df17 // fmul v23, v24, v4
+	WORD $0x4e70d690 // fadd v16, v20, v16
+	WORD $0x4e71d6b1 // fadd v17, v21, v17
+	WORD $0x4e72d6d2 // fadd v18, v22, v18
+	WORD $0x4e73d6f3 // fadd v19, v23, v19
+	WORD $0x6e70dd8c // fmul v12, v12, v16
+	WORD $0x6e71ddad // fmul v13, v13, v17
+	WORD $0x6e72ddce // fmul v14, v14, v18
+	WORD $0x6e73ddef // fmul v15, v15, v19
 	WORD $0x4e6cd4a5 // fadd v5, v5, v12
 	WORD $0x4e6dd4c6 // fadd v6, v6, v13
 	WORD $0x4e6ed4e7 // fadd v7, v7, v14
@@ -6091,112 +6131,116 @@ pass:
 	WORD $0x6e66dccd // fmul v13, v6, v6
 	WORD $0x6e67dcee // fmul v14, v7, v7
 	WORD $0x6e64dc8f // fmul v15, v4, v4
+	WORD $0x6e65dcb0 // fmul v16, v5, v5
+	WORD $0x6e66dcd1 // fmul v17, v6, v6
+	WORD $0x6e67dcf2 // fmul v18, v7, v7
+	WORD $0x6e64dc93 // fmul v19, v4, v4
 	ADD $616, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x6e65de11 // fmul v17, v16, v5
-	WORD $0x6e66de12 // fmul v18, v16, v6
-	WORD $0x6e67de13 // fmul v19, v16, v7
-	WORD $0x6e64de10 // fmul v16, v16, v4
+	VLD1R (R7), [V20.D2]
+	WORD $0x6e70de95 // fmul v21, v20, v16
+	WORD $0x6e71de96 // fmul v22, v20, v17
+	WORD $0x6e72de97 // fmul v23, v20, v18
+	WORD $0x6e73de94 // fmul v20, v20, v19
 	ADD $624, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d631 // fadd v17, v17, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	WORD $0x6e65de31 // fmul v17, v17, v5
-	WORD $0x6e66de52 // fmul v18, v18, v6
-	WORD $0x6e67de73 // fmul v19, v19, v7
-	WORD $0x6e64de10 // fmul v16, v16, v4
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6b5 // fadd v21, v21, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d694 // fadd v20, v20, v24
 	ADD $632, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d631 // fadd v17, v17, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	WORD $0x6e65de31 // fmul v17, v17, v5
-	WORD $0x6e66de52 // fmul v18, v18, v6
-	WORD $0x6e67de73 // fmul v19, v19, v7
-	WORD $0x6e64de10 // fmul v16, v16, v4
+	VLD1R (R7), [V24.D2]
+	WORD $0x6e70df19 // fmul v25, v24, v16
+	WORD $0x6e71df1a // fmul v26, v24, v17
+	WORD $0x6e72df1b // fmul v27, v24, v18
+	WORD $0x6e73df18 // fmul v24, v24, v19
 	ADD $640, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d631 // fadd v17, v17, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	WORD $0x6e65de31 // fmul v17, v17, v5
-	WORD $0x6e66de52 // fmul v18, v18, v6
-	WORD $0x6e67de73 // fmul v19, v19, v7
-	WORD $0x6e64de10 // fmul v16, v16, v4
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd739 // fadd v25, v25, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd718 // fadd v24, v24, v28
+	WORD $0x6e70deb5 // fmul v21, v21, v16
+	WORD $0x6e71ded6 // fmul v22, v22, v17
+	WORD $0x6e72def7 // fmul v23, v23, v18
+	WORD $0x6e73de94 // fmul v20, v20, v19
 	ADD $648, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d631 // fadd v17, v17, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	WORD $0x6e65de31 // fmul v17, v17, v5
-	WORD $0x6e66de52 // fmul v18, v18, v6
-	WORD $0x6e67de73 // fmul v19, v19, v7
-	WORD $0x6e64de10 // fmul v16, v16, v4
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd6b5 // fadd v21, v21, v28
+	WORD $0x4e7cd6d6 // fadd v22, v22, v28
+	WORD $0x4e7cd6f7 // fadd v23, v23, v28
+	WORD $0x4e7cd694 // fadd v20, v20, v28
+	WORD $0x6e70df39 // fmul v25, v25, v16
+	WORD $0x6e71df5a // fmul v26, v26, v17
+	WORD $0x6e72df7b // fmul v27, v27, v18
+	WORD $0x6e73df18 // fmul v24, v24, v19
 	ADD $656, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d631 // fadd v17, v17, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	WORD $0x6e65de31 // fmul v17, v17, v5
-	WORD $0x6e66de52 // fmul v18, v18, v6
-	WORD $0x6e67de73 // fmul v19, v19, v7
-	WORD $0x6e64de10 // fmul v16, v16, v4
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd739 // fadd v25, v25, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd718 // fadd v24, v24, v28
+	WORD $0x6e70deb5 // fmul v21, v21, v16
+	WORD $0x6e71ded6 // fmul v22, v22, v17
+	WORD $0x6e72def7 // fmul v23, v23, v18
+	WORD $0x6e73de94 // fmul v20, v20, v19
 	ADD $664, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d631 // fadd v17, v17, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	WORD $0x6e65de31 // fmul v17, v17, v5
-	WORD $0x6e66de52 // fmul v18, v18, v6
-	WORD $0x6e67de73 // fmul v19, v19, v7
-	WORD $0x6e64de10 // fmul v16, v16, v4
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd6b5 // fadd v21, v21, v28
+	WORD $0x4e7cd6d6 // fadd v22, v22, v28
+	WORD $0x4e7cd6f7 // fadd v23, v23, v28
+	WORD $0x4e7cd694 // fadd v20, v20, v28
+	WORD $0x6e70df39 // fmul v25, v25, v16
+	WORD $0x6e71df5a // fmul v26, v26, v17
+	WORD $0x6e72df7b // fmul v27, v27, v18
+	WORD $0x6e73df18 // fmul v24, v24, v19
 	ADD $672, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d631 // fadd v17, v17, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	WORD $0x6e65de31 // fmul v17, v17, v5
-	WORD $0x6e66de52 // fmul v18, v18, v6
-	WORD $0x6e67de73 // fmul v19, v19, v7
-	WORD $0x6e64de10 // fmul v16, v16, v4
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd739 // fadd v25, v25, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd718 // fadd v24, v24, v28
+	WORD $0x6e70deb5 // fmul v21, v21, v16
+	WORD $0x6e71ded6 // fmul v22, v22, v17
+	WORD $0x6e72def7 // fmul v23, v23, v18
+	WORD $0x6e73de94 // fmul v20, v20, v19
 	ADD $680, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d631 // fadd v17, v17, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	WORD $0x6e65de31 // fmul v17, v17, v5
-	WORD $0x6e66de52 // fmul v18, v18, v6
-	WORD $0x6e67de73 // fmul v19, v19, v7
-	WORD $0x6e64de10 // fmul v16, v16, v4
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd6b5 // fadd v21, v21, v28
+	WORD $0x4e7cd6d6 // fadd v22, v22, v28
+	WORD $0x4e7cd6f7 // fadd v23, v23, v28
+	WORD $0x4e7cd694 // fadd v20, v20, v28
+	WORD $0x6e70df39 // fmul v25, v25, v16
+	WORD $0x6e71df5a // fmul v26, v26, v17
+	WORD $0x6e72df7b // fmul v27, v27, v18
+	WORD $0x6e73df18 // fmul v24, v24, v19
 	ADD $688, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d631 // fadd v17, v17, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	WORD $0x6e65de31 // fmul v17, v17, v5
-	WORD $0x6e66de52 // fmul v18, v18, v6
-	WORD $0x6e67de73 // fmul v19, v19, v7
-	WORD $0x6e64de10 // fmul v16, v16, v4
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd739 // fadd v25, v25, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd718 // fadd v24, v24, v28
+	WORD $0x6e70deb0 // fmul v16, v21, v16
+	WORD $0x6e71ded1 // fmul v17, v22, v17
+	WORD $0x6e72def2 // fmul v18, v23, v18
+	WORD $0x6e73de93 // fmul v19, v20, v19
 	ADD $312, R6, R7
 	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d610 // fadd v16, v16, v20
 	WORD $0x4e74d631 // fadd v17, v17, v20
 	WORD $0x4e74d652 // fadd v18, v18, v20
 	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	WORD $0x6e71dd8c // fmul v12, v12, v17
-	WORD $0x6e72ddad // fmul v13, v13, v18
-	WORD $0x6e73ddce // fmul v14, v14, v19
-	WORD $0x6e70ddef // fmul v15, v15, v16
+	WORD $0x6e65df34 // fmul v20, v25, v5
+	WORD $0x6e66df55 // fmul v21, v26, v6
+	WORD $0x6e67df76 // fmul v22, v27, v7
+	WORD $0x6e64df17 // fmul v23, v24, v4
+	WORD $0x4e70d690 // fadd v16, v20, v16
+	WORD $0x4e71d6b1 // fadd v17, v21, v17
+	WORD $0x4e72d6d2 // fadd v18, v22, v18
+	WORD $0x4e73d6f3 // fadd v19, v23, v19
+	WORD $0x6e70dd8c // fmul v12, v12, v16
+	WORD $0x6e71ddad // fmul v13, v13, v17
+	WORD $0x6e72ddce // fmul v14, v14, v18
+	WORD $0x6e73ddef // fmul v15, v15, v19
 	WORD $0x4e6cd4a5 // fadd v5, v5, v12
 	WORD $0x4e6dd4c6 // fadd v6, v6, v13
 	WORD $0x4e6ed4e7 // fadd v7, v7, v14
@@ -6471,56 +6515,58 @@ pass:
 	VLD1R (R7), [V10.S4]
 	WORD $0x4eaad44b // fsub v11, v2, v10
 	WORD $0x4eaad46a // fsub v10, v3, v10
+	WORD $0x6e2bdd6c // fmul v12, v11, v11
+	WORD $0x6e2add4d // fmul v13, v10, v10
 	ADD $744, R6, R7
-	VLD1R (R7), [V12.S4]
-	WORD $0x6e2bdd8d // fmul v13, v12, v11
-	WORD $0x6e2add8c // fmul v12, v12, v10
+	VLD1R (R7), [V14.S4]
+	WORD $0x6e2cddcf // fmul v15, v14, v12
+	WORD $0x6e2dddce // fmul v14, v14, v13
 	ADD $752, R6, R7
-	VLD1R (R7), [V14.S4]
-	WORD $0x4e2ed5ad // fadd v13, v13, v14
-	WORD $0x4e2ed58c // fadd v12, v12, v14
-	WORD $0x6e2bddad // fmul v13, v13, v11
-	WORD $0x6e2add8c // fmul v12, v12, v10
+	VLD1R (R7), [V16.S4]
+	WORD $0x4e30d5ef // fadd v15, v15, v16
+	WORD $0x4e30d5ce // fadd v14, v14, v16
 	ADD $760, R6, R7
-	VLD1R (R7), [V14.S4]
-	WORD $0x4e2ed5ad // fadd v13, v13, v14
-	WORD $0x4e2ed58c // fadd v12, v12, v14
-	WORD $0x6e2bddad // fmul v13, v13, v11
-	WORD $0x6e2add8c // fmul v12, v12, v10
+	VLD1R (R7), [V16.S4]
+	WORD $0x6e2cde11 // fmul v17, v16, v12
+	WORD $0x6e2dde10 // fmul v16, v16, v13
 	ADD $768, R6, R7
-	VLD1R (R7), [V14.S4]
-	WORD $0x4e2ed5ad // fadd v13, v13, v14
-	WORD $0x4e2ed58c // fadd v12, v12, v14
-	WORD $0x6e2bddad // fmul v13, v13, v11
-	WORD $0x6e2add8c // fmul v12, v12, v10
+	VLD1R (R7), [V18.S4]
+	WORD $0x4e32d631 // fadd v17, v17, v18
+	WORD $0x4e32d610 // fadd v16, v16, v18
+	WORD $0x6e2cddef // fmul v15, v15, v12
+	WORD $0x6e2dddce // fmul v14, v14, v13
 	ADD $776, R6, R7
-	VLD1R (R7), [V14.S4]
-	WORD $0x4e2ed5ad // fadd v13, v13, v14
-	WORD $0x4e2ed58c // fadd v12, v12, v14
-	WORD $0x6e2bddad // fmul v13, v13, v11
-	WORD $0x6e2add8c // fmul v12, v12, v10
+	VLD1R (R7), [V18.S4]
+	WORD $0x4e32d5ef // fadd v15, v15, v18
+	WORD $0x4e32d5ce // fadd v14, v14, v18
+	WORD $0x6e2cde31 // fmul v17, v17, v12
+	WORD $0x6e2dde10 // fmul v16, v16, v13
 	ADD $784, R6, R7
-	VLD1R (R7), [V14.S4]
-	WORD $0x4e2ed5ad // fadd v13, v13, v14
-	WORD $0x4e2ed58c // fadd v12, v12, v14
-	WORD $0x6e2bddad // fmul v13, v13, v11
-	WORD $0x6e2add8c // fmul v12, v12, v10
+	VLD1R (R7), [V18.S4]
+	WORD $0x4e32d631 // fadd v17, v17, v18
+	WORD $0x4e32d610 // fadd v16, v16, v18
+	WORD $0x6e2cddef // fmul v15, v15, v12
+	WORD $0x6e2dddce // fmul v14, v14, v13
 	ADD $792, R6, R7
-	VLD1R (R7), [V14.S4]
-	WORD $0x4e2ed5ad // fadd v13, v13, v14
-	WORD $0x4e2ed58c // fadd v12, v12, v14
-	WORD $0x6e2bddad // fmul v13, v13, v11
-	WORD $0x6e2add8c // fmul v12, v12, v10
+	VLD1R (R7), [V18.S4]
+	WORD $0x4e32d5ef // fadd v15, v15, v18
+	WORD $0x4e32d5ce // fadd v14, v14, v18
+	WORD $0x6e2cde31 // fmul v17, v17, v12
+	WORD $0x6e2dde10 // fmul v16, v16, v13
 	ADD $800, R6, R7
-	VLD1R (R7), [V14.S4]
-	WORD $0x4e2ed5ad // fadd v13, v13, v14
-	WORD $0x4e2ed58c // fadd v12, v12, v14
-	WORD $0x6e2bddab // fmul v11, v13, v11
-	WORD $0x6e2add8a // fmul v10, v12, v10
+	VLD1R (R7), [V18.S4]
+	WORD $0x4e32d631 // fadd v17, v17, v18
+	WORD $0x4e32d610 // fadd v16, v16, v18
+	WORD $0x6e2cddec // fmul v12, v15, v12
+	WORD $0x6e2dddcd // fmul v13, v14, v13
 	ADD $808, R6, R7
-	VLD1R (R7), [V12.S4]
+	VLD1R (R7), [V14.S4]
+	WORD $0x4e2ed58c // fadd v12, v12, v14
+	WORD $0x4e2ed5ad // fadd v13, v13, v14
+	WORD $0x6e2bde2b // fmul v11, v17, v11
+	WORD $0x6e2ade0a // fmul v10, v16, v10
 	WORD $0x4e2cd56b // fadd v11, v11, v12
-	WORD $0x4e2cd54a // fadd v10, v10, v12
+	WORD $0x4e2dd54a // fadd v10, v10, v13
 	ADD $8, R6, R7
 	VLD1R (R7), [V12.S4]
 	VSUB V12.S4, V0.S4, V13.S4
@@ -6911,110 +6957,112 @@ pass:
 	VLD1R (R7), [V10.D2]
 	WORD $0x4eead44b // fsub v11, v2, v10
 	WORD $0x4eead46a // fsub v10, v3, v10
+	WORD $0x6e6bdd6c // fmul v12, v11, v11
+	WORD $0x6e6add4d // fmul v13, v10, v10
 	ADD $912, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x6e6bdd8d // fmul v13, v12, v11
-	WORD $0x6e6add8c // fmul v12, v12, v10
+	VLD1R (R7), [V14.D2]
+	WORD $0x6e6cddcf // fmul v15, v14, v12
+	WORD $0x6e6dddce // fmul v14, v14, v13
 	ADD $920, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e6bddad // fmul v13, v13, v11
-	WORD $0x6e6add8c // fmul v12, v12, v10
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d5ef // fadd v15, v15, v16
+	WORD $0x4e70d5ce // fadd v14, v14, v16
 	ADD $928, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e6bddad // fmul v13, v13, v11
-	WORD $0x6e6add8c // fmul v12, v12, v10
+	VLD1R (R7), [V16.D2]
+	WORD $0x6e6cde11 // fmul v17, v16, v12
+	WORD $0x6e6dde10 // fmul v16, v16, v13
 	ADD $936, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e6bddad // fmul v13, v13, v11
-	WORD $0x6e6add8c // fmul v12, v12, v10
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	WORD $0x6e6cddef // fmul v15, v15, v12
+	WORD $0x6e6dddce // fmul v14, v14, v13
 	ADD $944, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e6bddad // fmul v13, v13, v11
-	WORD $0x6e6add8c // fmul v12, v12, v10
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d5ef // fadd v15, v15, v18
+	WORD $0x4e72d5ce // fadd v14, v14, v18
+	WORD $0x6e6cde31 // fmul v17, v17, v12
+	WORD $0x6e6dde10 // fmul v16, v16, v13
 	ADD $952, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e6bddad // fmul v13, v13, v11
-	WORD $0x6e6add8c // fmul v12, v12, v10
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	WORD $0x6e6cddef // fmul v15, v15, v12
+	WORD $0x6e6dddce // fmul v14, v14, v13
 	ADD $960, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e6bddad // fmul v13, v13, v11
-	WORD $0x6e6add8c // fmul v12, v12, v10
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d5ef // fadd v15, v15, v18
+	WORD $0x4e72d5ce // fadd v14, v14, v18
+	WORD $0x6e6cde31 // fmul v17, v17, v12
+	WORD $0x6e6dde10 // fmul v16, v16, v13
 	ADD $968, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e6bddad // fmul v13, v13, v11
-	WORD $0x6e6add8c // fmul v12, v12, v10
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	WORD $0x6e6cddef // fmul v15, v15, v12
+	WORD $0x6e6dddce // fmul v14, v14, v13
 	ADD $976, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e6bddad // fmul v13, v13, v11
-	WORD $0x6e6add8c // fmul v12, v12, v10
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d5ef // fadd v15, v15, v18
+	WORD $0x4e72d5ce // fadd v14, v14, v18
+	WORD $0x6e6cde31 // fmul v17, v17, v12
+	WORD $0x6e6dde10 // fmul v16, v16, v13
 	ADD $984, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e6bddad // fmul v13, v13, v11
-	WORD $0x6e6add8c // fmul v12, v12, v10
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	WORD $0x6e6cddef // fmul v15, v15, v12
+	WORD $0x6e6dddce // fmul v14, v14, v13
 	ADD $992, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e6bddad // fmul v13, v13, v11
-	WORD $0x6e6add8c // fmul v12, v12, v10
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d5ef // fadd v15, v15, v18
+	WORD $0x4e72d5ce // fadd v14, v14, v18
+	WORD $0x6e6cde31 // fmul v17, v17, v12
+	WORD $0x6e6dde10 // fmul v16, v16, v13
 	ADD $1000, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e6bddad // fmul v13, v13, v11
-	WORD $0x6e6add8c // fmul v12, v12, v10
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	WORD $0x6e6cddef // fmul v15, v15, v12
+	WORD $0x6e6dddce // fmul v14, v14, v13
 	ADD $1008, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e6bddad // fmul v13, v13, v11
-	WORD $0x6e6add8c // fmul v12, v12, v10
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d5ef // fadd v15, v15, v18
+	WORD $0x4e72d5ce // fadd v14, v14, v18
+	WORD $0x6e6cde31 // fmul v17, v17, v12
+	WORD $0x6e6dde10 // fmul v16, v16, v13
 	ADD $1016, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e6bddad // fmul v13, v13, v11
-	WORD $0x6e6add8c // fmul v12, v12, v10
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	WORD $0x6e6cddef // fmul v15, v15, v12
+	WORD $0x6e6dddce // fmul v14, v14, v13
 	ADD $1024, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e6bddad // fmul v13, v13, v11
-	WORD $0x6e6add8c // fmul v12, v12, v10
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d5ef // fadd v15, v15, v18
+	WORD $0x4e72d5ce // fadd v14, v14, v18
+	WORD $0x6e6cde31 // fmul v17, v17, v12
+	WORD $0x6e6dde10 // fmul v16, v16, v13
 	ADD $1032, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e6bddad // fmul v13, v13, v11
-	WORD $0x6e6add8c // fmul v12, v12, v10
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	WORD $0x6e6cddef // fmul v15, v15, v12
+	WORD $0x6e6dddce // fmul v14, v14, v13
 	ADD $1040, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e6bddab // fmul v11, v13, v11
-	WORD $0x6e6add8a // fmul v10, v12, v10
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d5ef // fadd v15, v15, v18
+	WORD $0x4e72d5ce // fadd v14, v14, v18
+	WORD $0x6e6cde2c // fmul v12, v17, v12
+	WORD $0x6e6dde0d // fmul v13, v16, v13
 	ADD $1048, R6, R7
-	VLD1R (R7), [V12.D2]
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d58c // fadd v12, v12, v16
+	WORD $0x4e70d5ad // fadd v13, v13, v16
+	WORD $0x6e6bddeb // fmul v11, v15, v11
+	WORD $0x6e6addca // fmul v10, v14, v10
 	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x4e6cd54a // fadd v10, v10, v12
+	WORD $0x4e6dd54a // fadd v10, v10, v13
 	ADD $96, R6, R7
 	VLD1R (R7), [V12.D2]
 	VSUB V12.D2, V0.D2, V13.D2
@@ -7049,52 +7097,54 @@ pass:
 	WORD $0x6e6efe2e // fdiv v14, v17, v14
 	WORD $0x6e6fddf0 // fmul v16, v15, v15
 	WORD $0x6e6eddd1 // fmul v17, v14, v14
+	WORD $0x6e70de12 // fmul v18, v16, v16
+	WORD $0x6e71de33 // fmul v19, v17, v17
 	ADD $144, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x6e70de53 // fmul v19, v18, v16
-	WORD $0x6e71de52 // fmul v18, v18, v17
+	VLD1R (R7), [V20.D2]
+	WORD $0x6e72de95 // fmul v21, v20, v18
+	WORD $0x6e73de94 // fmul v20, v20, v19
 	ADD $152, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e70de73 // fmul v19, v19, v16
-	WORD $0x6e71de52 // fmul v18, v18, v17
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
 	ADD $160, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e70de73 // fmul v19, v19, v16
-	WORD $0x6e71de52 // fmul v18, v18, v17
+	VLD1R (R7), [V22.D2]
+	WORD $0x6e72ded7 // fmul v23, v22, v18
+	WORD $0x6e73ded6 // fmul v22, v22, v19
 	ADD $168, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e70de73 // fmul v19, v19, v16
-	WORD $0x6e71de52 // fmul v18, v18, v17
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e72deb5 // fmul v21, v21, v18
+	WORD $0x6e73de94 // fmul v20, v20, v19
 	ADD $176, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e70de73 // fmul v19, v19, v16
-	WORD $0x6e71de52 // fmul v18, v18, v17
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6b5 // fadd v21, v21, v24
+	WORD $0x4e78d694 // fadd v20, v20, v24
+	WORD $0x6e72def7 // fmul v23, v23, v18
+	WORD $0x6e73ded6 // fmul v22, v22, v19
 	ADD $184, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e70de73 // fmul v19, v19, v16
-	WORD $0x6e71de52 // fmul v18, v18, v17
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e72deb5 // fmul v21, v21, v18
+	WORD $0x6e73de94 // fmul v20, v20, v19
 	ADD $192, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e70de73 // fmul v19, v19, v16
-	WORD $0x6e71de52 // fmul v18, v18, v17
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6b5 // fadd v21, v21, v24
+	WORD $0x4e78d694 // fadd v20, v20, v24
+	WORD $0x6e72def2 // fmul v18, v23, v18
+	WORD $0x6e73ded3 // fmul v19, v22, v19
 	ADD $200, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e73de10 // fmul v16, v16, v19
-	WORD $0x6e72de31 // fmul v17, v17, v18
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d652 // fadd v18, v18, v22
+	WORD $0x4e76d673 // fadd v19, v19, v22
+	WORD $0x6e70deb5 // fmul v21, v21, v16
+	WORD $0x6e71de94 // fmul v20, v20, v17
+	WORD $0x4e72d6b2 // fadd v18, v21, v18
+	WORD $0x4e73d693 // fadd v19, v20, v19
+	WORD $0x6e72de10 // fmul v16, v16, v18
+	WORD $0x6e73de31 // fmul v17, v17, v19
 	ADD $208, R6, R7
 	VLD1R (R7), [V18.D2]
 	WORD $0x6e72ddad // fmul v13, v13, v18
@@ -7179,58 +7229,60 @@ label16:
 	WORD $0x6e70feb0 // fdiv v16, v21, v16
 	WORD $0x6e71de32 // fmul v18, v17, v17
 	WORD $0x6e70de13 // fmul v19, v16, v16
+	WORD $0x6e72de54 // fmul v20, v18, v18
+	WORD $0x6e73de75 // fmul v21, v19, v19
 	ADD $1056, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x6e72de95 // fmul v21, v20, v18
-	WORD $0x6e73de94 // fmul v20, v20, v19
+	VLD1R (R7), [V22.D2]
+	WORD $0x6e74ded7 // fmul v23, v22, v20
+	WORD $0x6e75ded6 // fmul v22, v22, v21
 	ADD $1064, R6, R7
-	VLD1R (R7), [V22.D2]
-	WORD $0x4e76d6b5 // fadd v21, v21, v22
-	WORD $0x4e76d694 // fadd v20, v20, v22
-	WORD $0x6e72deb5 // fmul v21, v21, v18
-	WORD $0x6e73de94 // fmul v20, v20, v19
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
 	ADD $1072, R6, R7
-	VLD1R (R7), [V22.D2]
-	WORD $0x4e76d6b5 // fadd v21, v21, v22
-	WORD $0x4e76d694 // fadd v20, v20, v22
-	WORD $0x6e72deb5 // fmul v21, v21, v18
-	WORD $0x6e73de94 // fmul v20, v20, v19
+	VLD1R (R7), [V24.D2]
+	WORD $0x6e74df19 // fmul v25, v24, v20
+	WORD $0x6e75df18 // fmul v24, v24, v21
 	ADD $1080, R6, R7
-	VLD1R (R7), [V22.D2]
-	WORD $0x4e76d6b5 // fadd v21, v21, v22
-	WORD $0x4e76d694 // fadd v20, v20, v22
-	WORD $0x6e72deb5 // fmul v21, v21, v18
-	WORD $0x6e73de94 // fmul v20, v20, v19
+	VLD1R (R7), [V26.D2]
+	WORD $0x4e7ad739 // fadd v25, v25, v26
+	WORD $0x4e7ad718 // fadd v24, v24, v26
+	WORD $0x6e74def7 // fmul v23, v23, v20
+	WORD $0x6e75ded6 // fmul v22, v22, v21
 	ADD $1088, R6, R7
-	VLD1R (R7), [V22.D2]
-	WORD $0x4e76d6b5 // fadd v21, v21, v22
-	WORD $0x4e76d694 // fadd v20, v20, v22
-	WORD $0x6e72deb5 // fmul v21, v21, v18
-	WORD $0x6e73de94 // fmul v20, v20, v19
+	VLD1R (R7), [V26.D2]
+	WORD $0x4e7ad6f7 // fadd v23, v23, v26
+	WORD $0x4e7ad6d6 // fadd v22, v22, v26
+	WORD $0x6e74df39 // fmul v25, v25, v20
+	WORD $0x6e75df18 // fmul v24, v24, v21
 	ADD $1096, R6, R7
-	VLD1R (R7), [V22.D2]
-	WORD $0x4e76d6b5 // fadd v21, v21, v22
-	WORD $0x4e76d694 // fadd v20, v20, v22
-	WORD $0x6e72deb5 // fmul v21, v21, v18
-	WORD $0x6e73de94 // fmul v20, v20, v19
+	VLD1R (R7), [V26.D2]
+	WORD $0x4e7ad739 // fadd v25, v25, v26
+	WORD $0x4e7ad718 // fadd v24, v24, v26
+	WORD $0x6e74def7 // fmul v23, v23, v20
+	WORD $0x6e75ded6 // fmul v22, v22, v21
 	ADD $1104, R6, R7
-	VLD1R (R7), [V22.D2]
-	WORD $0x4e76d6b5 // fadd v21, v21, v22
-	WORD $0x4e76d694 // fadd v20, v20, v22
-	WORD $0x6e72deb5 // fmul v21, v21, v18
-	WORD $0x6e73de94 // fmul v20, v20, v19
+	VLD1R (R7), [V26.D2]
+	WORD $0x4e7ad6f7 // fadd v23, v23, v26
+	WORD $0x4e7ad6d6 // fadd v22, v22, v26
+	WORD $0x6e74df39 // fmul v25, v25, v20
+	WORD $0x6e75df18 // fmul v24, v24, v21
 	ADD $1112, R6, R7
-	VLD1R (R7), [V22.D2]
-	WORD $0x4e76d6b5 // fadd v21, v21, v22
-	WORD $0x4e76d694 // fadd v20, v20, v22
-	WORD $0x6e72deb5 // fmul v21, v21, v18
-	WORD $0x6e73de94 // fmul v20, v20, v19
+	VLD1R (R7), [V26.D2]
+	WORD $0x4e7ad739 // fadd v25, v25, v26
+	WORD $0x4e7ad718 // fadd v24, v24, v26
+	WORD $0x6e74def4 // fmul v20, v23, v20
+	WORD $0x6e75ded5 // fmul v21, v22, v21
 	ADD $1120, R6, R7
 	VLD1R (R7), [V22.D2]
-	WORD $0x4e76d6b5 // fadd v21, v21, v22
 	WORD $0x4e76d694 // fadd v20, v20, v22
-	WORD $0x6e75de52 // fmul v18, v18, v21
-	WORD $0x6e74de73 // fmul v19, v19, v20
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x6e72df36 // fmul v22, v25, v18
+	WORD $0x6e73df17 // fmul v23, v24, v19
+	WORD $0x4e74d6d4 // fadd v20, v22, v20
+	WORD $0x4e75d6f5 // fadd v21, v23, v21
+	WORD $0x6e74de52 // fmul v18, v18, v20
+	WORD $0x6e75de73 // fmul v19, v19, v21
 	ADD $0, R6, R7
 	VLD1R (R7), [V20.D2]
 	WORD $0x4e74e5d5 // fcmeq v21, v14, v20
@@ -7293,52 +7345,54 @@ label16:
 	WORD $0x6e70fe70 // fdiv v16, v19, v16
 	WORD $0x6e71de32 // fmul v18, v17, v17
 	WORD $0x6e70de13 // fmul v19, v16, v16
+	WORD $0x6e72de54 // fmul v20, v18, v18
+	WORD $0x6e73de75 // fmul v21, v19, v19
 	ADD $144, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x6e72de95 // fmul v21, v20, v18
-	WORD $0x6e73de94 // fmul v20, v20, v19
+	VLD1R (R7), [V22.D2]
+	WORD $0x6e74ded7 // fmul v23, v22, v20
+	WORD $0x6e75ded6 // fmul v22, v22, v21
 	ADD $152, R6, R7
-	VLD1R (R7), [V22.D2]
-	WORD $0x4e76d6b5 // fadd v21, v21, v22
-	WORD $0x4e76d694 // fadd v20, v20, v22
-	WORD $0x6e72deb5 // fmul v21, v21, v18
-	WORD $0x6e73de94 // fmul v20, v20, v19
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
 	ADD $160, R6, R7
-	VLD1R (R7), [V22.D2]
-	WORD $0x4e76d6b5 // fadd v21, v21, v22
-	WORD $0x4e76d694 // fadd v20, v20, v22
-	WORD $0x6e72deb5 // fmul v21, v21, v18
-	WORD $0x6e73de94 // fmul v20, v20, v19
+	VLD1R (R7), [V24.D2]
+	WORD $0x6e74df19 // fmul v25, v24, v20
+	WORD $0x6e75df18 // fmul v24, v24, v21
 	ADD $168, R6, R7
-	VLD1R (R7), [V22.D2]
-	WORD $0x4e76d6b5 // fadd v21, v21, v22
-	WORD $0x4e76d694 // fadd v20, v20, v22
-	WORD $0x6e72deb5 // fmul v21, v21, v18
-	WORD $0x6e73de94 // fmul v20, v20, v19
+	VLD1R (R7), [V26.D2]
+	WORD $0x4e7ad739 // fadd v25, v25, v26
+	WORD $0x4e7ad718 // fadd v24, v24, v26
+	WORD $0x6e74def7 // fmul v23, v23, v20
+	WORD $0x6e75ded6 // fmul v22, v22, v21
 	ADD $176, R6, R7
-	VLD1R (R7), [V22.D2]
-	WORD $0x4e76d6b5 // fadd v21, v21, v22
-	WORD $0x4e76d694 // fadd v20, v20, v22
-	WORD $0x6e72deb5 // fmul v21, v21, v18
-	WORD $0x6e73de94 // fmul v20, v20, v19
+	VLD1R (R7), [V26.D2]
+	WORD $0x4e7ad6f7 // fadd v23, v23, v26
+	WORD $0x4e7ad6d6 // fadd v22, v22, v26
+	WORD $0x6e74df39 // fmul v25, v25, v20
+	WORD $0x6e75df18 // fmul v24, v24, v21
 	ADD $184, R6, R7
-	VLD1R (R7), [V22.D2]
-	WORD $0x4e76d6b5 // fadd v21, v21, v22
-	WORD $0x4e76d694 // fadd v20, v20, v22
-	WORD $0x6e72deb5 // fmul v21, v21, v18
-	WORD $0x6e73de94 // fmul v20, v20, v19
+	VLD1R (R7), [V26.D2]
+	WORD $0x4e7ad739 // fadd v25, v25, v26
+	WORD $0x4e7ad718 // fadd v24, v24, v26
+	WORD $0x6e74def7 // fmul v23, v23, v20
+	WORD $0x6e75ded6 // fmul v22, v22, v21
 	ADD $192, R6, R7
-	VLD1R (R7), [V22.D2]
-	WORD $0x4e76d6b5 // fadd v21, v21, v22
-	WORD $0x4e76d694 // fadd v20, v20, v22
-	WORD $0x6e72deb5 // fmul v21, v21, v18
-	WORD $0x6e73de94 // fmul v20, v20, v19
+	VLD1R (R7), [V26.D2]
+	WORD $0x4e7ad6f7 // fadd v23, v23, v26
+	WORD $0x4e7ad6d6 // fadd v22, v22, v26
+	WORD $0x6e74df34 // fmul v20, v25, v20
+	WORD $0x6e75df15 // fmul v21, v24, v21
 	ADD $200, R6, R7
-	VLD1R (R7), [V22.D2]
-	WORD $0x4e76d6b5 // fadd v21, v21, v22
-	WORD $0x4e76d694 // fadd v20, v20, v22
-	WORD $0x6e75de52 // fmul v18, v18, v21
-	WORD $0x6e74de73 // fmul v19, v19, v20
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d694 // fadd v20, v20, v24
+	WORD $0x4e78d6b5 // fadd v21, v21, v24
+	WORD $0x6e72def7 // fmul v23, v23, v18
+	WORD $0x6e73ded6 // fmul v22, v22, v19
+	WORD $0x4e74d6f4 // fadd v20, v23, v20
+	WORD $0x4e75d6d5 // fadd v21, v22, v21
+	WORD $0x6e74de52 // fmul v18, v18, v20
+	WORD $0x6e75de73 // fmul v19, v19, v21
 	ADD $208, R6, R7
 	VLD1R (R7), [V20.D2]
 	WORD $0x6e74ddef // fmul v15, v15, v20
@@ -7363,98 +7417,100 @@ label16:
 	VLD1R (R7), [V16.D2]
 	WORD $0x4ef0d442 // fsub v2, v2, v16
 	WORD $0x4ef0d463 // fsub v3, v3, v16
+	WORD $0x6e62dc50 // fmul v16, v2, v2
+	WORD $0x6e63dc71 // fmul v17, v3, v3
 	ADD $1128, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x6e62de11 // fmul v17, v16, v2
-	WORD $0x6e63de10 // fmul v16, v16, v3
+	VLD1R (R7), [V18.D2]
+	WORD $0x6e70de53 // fmul v19, v18, v16
+	WORD $0x6e71de52 // fmul v18, v18, v17
 	ADD $1136, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d631 // fadd v17, v17, v18
-	WORD $0x4e72d610 // fadd v16, v16, v18
-	WORD $0x6e62de31 // fmul v17, v17, v2
-	WORD $0x6e63de10 // fmul v16, v16, v3
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
 	ADD $1144, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d631 // fadd v17, v17, v18
-	WORD $0x4e72d610 // fadd v16, v16, v18
-	WORD $0x6e62de31 // fmul v17, v17, v2
-	WORD $0x6e63de10 // fmul v16, v16, v3
+	VLD1R (R7), [V20.D2]
+	WORD $0x6e70de95 // fmul v21, v20, v16
+	WORD $0x6e71de94 // fmul v20, v20, v17
 	ADD $1152, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d631 // fadd v17, v17, v18
-	WORD $0x4e72d610 // fadd v16, v16, v18
-	WORD $0x6e62de31 // fmul v17, v17, v2
-	WORD $0x6e63de10 // fmul v16, v16, v3
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	WORD $0x6e70de73 // fmul v19, v19, v16
+	WORD $0x6e71de52 // fmul v18, v18, v17
 	ADD $1160, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d631 // fadd v17, v17, v18
-	WORD $0x4e72d610 // fadd v16, v16, v18
-	WORD $0x6e62de31 // fmul v17, v17, v2
-	WORD $0x6e63de10 // fmul v16, v16, v3
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d673 // fadd v19, v19, v22
+	WORD $0x4e76d652 // fadd v18, v18, v22
+	WORD $0x6e70deb5 // fmul v21, v21, v16
+	WORD $0x6e71de94 // fmul v20, v20, v17
 	ADD $1168, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d631 // fadd v17, v17, v18
-	WORD $0x4e72d610 // fadd v16, v16, v18
-	WORD $0x6e62de31 // fmul v17, v17, v2
-	WORD $0x6e63de10 // fmul v16, v16, v3
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	WORD $0x6e70de73 // fmul v19, v19, v16
+	WORD $0x6e71de52 // fmul v18, v18, v17
 	ADD $1176, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d631 // fadd v17, v17, v18
-	WORD $0x4e72d610 // fadd v16, v16, v18
-	WORD $0x6e62de31 // fmul v17, v17, v2
-	WORD $0x6e63de10 // fmul v16, v16, v3
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d673 // fadd v19, v19, v22
+	WORD $0x4e76d652 // fadd v18, v18, v22
+	WORD $0x6e70deb5 // fmul v21, v21, v16
+	WORD $0x6e71de94 // fmul v20, v20, v17
 	ADD $1184, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d631 // fadd v17, v17, v18
-	WORD $0x4e72d610 // fadd v16, v16, v18
-	WORD $0x6e62de31 // fmul v17, v17, v2
-	WORD $0x6e63de10 // fmul v16, v16, v3
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	WORD $0x6e70de73 // fmul v19, v19, v16
+	WORD $0x6e71de52 // fmul v18, v18, v17
 	ADD $1192, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d631 // fadd v17, v17, v18
-	WORD $0x4e72d610 // fadd v16, v16, v18
-	WORD $0x6e62de31 // fmul v17, v17, v2
-	WORD $0x6e63de10 // fmul v16, v16, v3
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d673 // fadd v19, v19, v22
+	WORD $0x4e76d652 // fadd v18, v18, v22
+	WORD $0x6e70deb5 // fmul v21, v21, v16
+	WORD $0x6e71de94 // fmul v20, v20, v17
 	ADD $1200, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d631 // fadd v17, v17, v18
-	WORD $0x4e72d610 // fadd v16, v16, v18
-	WORD $0x6e62de31 // fmul v17, v17, v2
-	WORD $0x6e63de10 // fmul v16, v16, v3
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	WORD $0x6e70de73 // fmul v19, v19, v16
+	WORD $0x6e71de52 // fmul v18, v18, v17
 	ADD $1208, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d631 // fadd v17, v17, v18
-	WORD $0x4e72d610 // fadd v16, v16, v18
-	WORD $0x6e62de31 // fmul v17, v17, v2
-	WORD $0x6e63de10 // fmul v16, v16, v3
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d673 // fadd v19, v19, v22
+	WORD $0x4e76d652 // fadd v18, v18, v22
+	WORD $0x6e70deb5 // fmul v21, v21, v16
+	WORD $0x6e71de94 // fmul v20, v20, v17
 	ADD $1216, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d631 // fadd v17, v17, v18
-	WORD $0x4e72d610 // fadd v16, v16, v18
-	WORD $0x6e62de31 // fmul v17, v17, v2
-	WORD $0x6e63de10 // fmul v16, v16, v3
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	WORD $0x6e70de73 // fmul v19, v19, v16
+	WORD $0x6e71de52 // fmul v18, v18, v17
 	ADD $1224, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d631 // fadd v17, v17, v18
-	WORD $0x4e72d610 // fadd v16, v16, v18
-	WORD $0x6e62de31 // fmul v17, v17, v2
-	WORD $0x6e63de10 // fmul v16, v16, v3
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d673 // fadd v19, v19, v22
+	WORD $0x4e76d652 // fadd v18, v18, v22
+	WORD $0x6e70deb5 // fmul v21, v21, v16
+	WORD $0x6e71de94 // fmul v20, v20, v17
 	ADD $1232, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d631 // fadd v17, v17, v18
-	WORD $0x4e72d610 // fadd v16, v16, v18
-	WORD $0x6e62de31 // fmul v17, v17, v2
-	WORD $0x6e63de10 // fmul v16, v16, v3
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	WORD $0x6e70de73 // fmul v19, v19, v16
+	WORD $0x6e71de52 // fmul v18, v18, v17
 	ADD $1240, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d631 // fadd v17, v17, v18
-	WORD $0x4e72d610 // fadd v16, v16, v18
-	WORD $0x6e62de22 // fmul v2, v17, v2
-	WORD $0x6e63de03 // fmul v3, v16, v3
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d673 // fadd v19, v19, v22
+	WORD $0x4e76d652 // fadd v18, v18, v22
+	WORD $0x6e70deb0 // fmul v16, v21, v16
+	WORD $0x6e71de91 // fmul v17, v20, v17
 	ADD $1248, R6, R7
-	VLD1R (R7), [V16.D2]
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x6e62de62 // fmul v2, v19, v2
+	WORD $0x6e63de43 // fmul v3, v18, v3
 	WORD $0x4e70d442 // fadd v2, v2, v16
-	WORD $0x4e70d463 // fadd v3, v3, v16
+	WORD $0x4e71d463 // fadd v3, v3, v17
 	WORD $0x4e62d5e2 // fadd v2, v15, v2
 	WORD $0x4e63d5c3 // fadd v3, v14, v3
 	WORD $0x4e62d582 // fadd v2, v12, v2
@@ -7728,58 +7784,60 @@ pass:
 	WORD $0x6e66fd26 // fdiv v6, v9, v6
 	WORD $0x6e67dce8 // fmul v8, v7, v7
 	WORD $0x6e66dcc9 // fmul v9, v6, v6
+	WORD $0x6e68dd0c // fmul v12, v8, v8
+	WORD $0x6e69dd2d // fmul v13, v9, v9
 	ADD $1056, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x6e68dd8d // fmul v13, v12, v8
-	WORD $0x6e69dd8c // fmul v12, v12, v9
+	VLD1R (R7), [V14.D2]
+	WORD $0x6e6cddcf // fmul v15, v14, v12
+	WORD $0x6e6dddce // fmul v14, v14, v13
 	ADD $1064, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e68ddad // fmul v13, v13, v8
-	WORD $0x6e69dd8c // fmul v12, v12, v9
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d5ef // fadd v15, v15, v16
+	WORD $0x4e70d5ce // fadd v14, v14, v16
 	ADD $1072, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e68ddad // fmul v13, v13, v8
-	WORD $0x6e69dd8c // fmul v12, v12, v9
+	VLD1R (R7), [V16.D2]
+	WORD $0x6e6cde11 // fmul v17, v16, v12
+	WORD $0x6e6dde10 // fmul v16, v16, v13
 	ADD $1080, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e68ddad // fmul v13, v13, v8
-	WORD $0x6e69dd8c // fmul v12, v12, v9
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	WORD $0x6e6cddef // fmul v15, v15, v12
+	WORD $0x6e6dddce // fmul v14, v14, v13
 	ADD $1088, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e68ddad // fmul v13, v13, v8
-	WORD $0x6e69dd8c // fmul v12, v12, v9
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d5ef // fadd v15, v15, v18
+	WORD $0x4e72d5ce // fadd v14, v14, v18
+	WORD $0x6e6cde31 // fmul v17, v17, v12
+	WORD $0x6e6dde10 // fmul v16, v16, v13
 	ADD $1096, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e68ddad // fmul v13, v13, v8
-	WORD $0x6e69dd8c // fmul v12, v12, v9
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	WORD $0x6e6cddef // fmul v15, v15, v12
+	WORD $0x6e6dddce // fmul v14, v14, v13
 	ADD $1104, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e68ddad // fmul v13, v13, v8
-	WORD $0x6e69dd8c // fmul v12, v12, v9
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d5ef // fadd v15, v15, v18
+	WORD $0x4e72d5ce // fadd v14, v14, v18
+	WORD $0x6e6cde31 // fmul v17, v17, v12
+	WORD $0x6e6dde10 // fmul v16, v16, v13
 	ADD $1112, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e68ddad // fmul v13, v13, v8
-	WORD $0x6e69dd8c // fmul v12, v12, v9
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	WORD $0x6e6cddec // fmul v12, v15, v12
+	WORD $0x6e6dddcd // fmul v13, v14, v13
 	ADD $1120, R6, R7
 	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
 	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e6ddd08 // fmul v8, v8, v13
-	WORD $0x6e6cdd29 // fmul v9, v9, v12
+	WORD $0x4e6ed5ad // fadd v13, v13, v14
+	WORD $0x6e68de2e // fmul v14, v17, v8
+	WORD $0x6e69de0f // fmul v15, v16, v9
+	WORD $0x4e6cd5cc // fadd v12, v14, v12
+	WORD $0x4e6dd5ed // fadd v13, v15, v13
+	WORD $0x6e6cdd08 // fmul v8, v8, v12
+	WORD $0x6e6ddd29 // fmul v9, v9, v13
 	WORD $0x4ee0d44c // fsub v12, v2, v0
 	WORD $0x4ee1d46d // fsub v13, v3, v1
 	WORD $0x6e65fd85 // fdiv v5, v12, v5
@@ -8045,7 +8103,7 @@ pass:
 	BGT pass
 	RET
 
-// 8 elements a pass.
+// 4 elements a pass.
 TEXT ·neonGamma64(SB), NOSPLIT, $0-8
 	MOVD c+0(FP), R0
 	MOVD 0(R0), R1
@@ -8056,230 +8114,140 @@ TEXT ·neonGamma64(SB), NOSPLIT, $0-8
 pass:
 	FMOVQ 0(R2), F0
 	FMOVQ 16(R2), F1
-	FMOVQ 32(R2), F2
-	FMOVQ 48(R2), F3
-	FMOVQ 0(R3), F4
-	FMOVQ 16(R3), F5
-	FMOVQ 32(R3), F6
-	FMOVQ 48(R3), F7
-	WORD $0x6ee0e49f // fcmgt v31, v4, v0
-	VMOV V31.B16, V8.B16
-	VBSL V4.B16, V0.B16, V8.B16
-	WORD $0x6ee1e4bf // fcmgt v31, v5, v1
-	VMOV V31.B16, V9.B16
-	VBSL V5.B16, V1.B16, V9.B16
-	WORD $0x6ee2e4df // fcmgt v31, v6, v2
-	VMOV V31.B16, V10.B16
-	VBSL V6.B16, V2.B16, V10.B16
-	WORD $0x6ee3e4ff // fcmgt v31, v7, v3
-	VMOV V31.B16, V11.B16
-	VBSL V7.B16, V3.B16, V11.B16
+	FMOVQ 0(R3), F2
+	FMOVQ 16(R3), F3
+	WORD $0x6ee0e45f // fcmgt v31, v2, v0
+	VMOV V31.B16, V4.B16
+	VBSL V2.B16, V0.B16, V4.B16
+	WORD $0x6ee1e47f // fcmgt v31, v3, v1
+	VMOV V31.B16, V5.B16
+	VBSL V3.B16, V1.B16, V5.B16
 	ADD $0, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x6e6ce508 // fcmge v8, v8, v12
-	WORD $0x6e6ce529 // fcmge v9, v9, v12
-	WORD $0x6e6ce54a // fcmge v10, v10, v12
-	WORD $0x6e6ce56b // fcmge v11, v11, v12
-	WORD $0x4e64d40c // fadd v12, v0, v4
-	WORD $0x4e65d42d // fadd v13, v1, v5
-	WORD $0x4e66d44e // fadd v14, v2, v6
-	WORD $0x4e67d46f // fadd v15, v3, v7
+	VLD1R (R7), [V6.D2]
+	WORD $0x6e66e484 // fcmge v4, v4, v6
+	WORD $0x6e66e4a5 // fcmge v5, v5, v6
+	WORD $0x4e62d406 // fadd v6, v0, v2
+	WORD $0x4e63d427 // fadd v7, v1, v3
 	ADD $376, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x6e6ce60c // fcmge v12, v16, v12
-	WORD $0x6e6de60d // fcmge v13, v16, v13
-	WORD $0x6e6ee60e // fcmge v14, v16, v14
-	WORD $0x6e6fe60f // fcmge v15, v16, v15
-	VAND V12.B16, V8.B16, V8.B16
-	VAND V13.B16, V9.B16, V9.B16
-	VAND V14.B16, V10.B16, V10.B16
-	VAND V15.B16, V11.B16, V11.B16
+	VLD1R (R7), [V8.D2]
+	WORD $0x6e66e506 // fcmge v6, v8, v6
+	WORD $0x6e67e507 // fcmge v7, v8, v7
+	VAND V6.B16, V4.B16, V4.B16
+	VAND V7.B16, V5.B16, V5.B16
 	ADD $1264, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x6eece41f // fcmgt v31, v0, v12
-	VBIF V31.B16, V12.B16, V0.B16
-	WORD $0x6eece43f // fcmgt v31, v1, v12
-	VBIF V31.B16, V12.B16, V1.B16
-	WORD $0x6eece45f // fcmgt v31, v2, v12
-	VBIF V31.B16, V12.B16, V2.B16
-	WORD $0x6eece47f // fcmgt v31, v3, v12
-	VBIF V31.B16, V12.B16, V3.B16
-	WORD $0x6e60fc84 // fdiv v4, v4, v0
-	WORD $0x6e61fca5 // fdiv v5, v5, v1
-	WORD $0x6e62fcc6 // fdiv v6, v6, v2
-	WORD $0x6e63fce7 // fdiv v7, v7, v3
+	VLD1R (R7), [V6.D2]
+	WORD $0x6ee6e41f // fcmgt v31, v0, v6
+	VBIF V31.B16, V6.B16, V0.B16
+	WORD $0x6ee6e43f // fcmgt v31, v1, v6
+	VBIF V31.B16, V6.B16, V1.B16
+	WORD $0x6e60fc42 // fdiv v2, v2, v0
+	WORD $0x6e61fc63 // fdiv v3, v3, v1
 	ADD $96, R6, R7
-	VLD1R (R7), [V12.D2]
-	VSUB V12.D2, V0.D2, V13.D2
-	VSUB V12.D2, V1.D2, V14.D2
-	VSUB V12.D2, V2.D2, V15.D2
-	VSUB V12.D2, V3.D2, V12.D2
+	VLD1R (R7), [V6.D2]
+	VSUB V6.D2, V0.D2, V7.D2
+	VSUB V6.D2, V1.D2, V6.D2
 	ADD $120, R6, R7
-	VLD1R (R7), [V16.D2]
-	VADD V16.D2, V13.D2, V13.D2
-	VADD V16.D2, V14.D2, V14.D2
-	VADD V16.D2, V15.D2, V15.D2
-	VADD V16.D2, V12.D2, V12.D2
+	VLD1R (R7), [V8.D2]
+	VADD V8.D2, V7.D2, V7.D2
+	VADD V8.D2, V6.D2, V6.D2
 	ADD $128, R6, R7
-	VLD1R (R7), [V16.D2]
-	VAND V16.B16, V13.B16, V17.B16
-	VAND V16.B16, V14.B16, V18.B16
-	VAND V16.B16, V15.B16, V19.B16
-	VAND V16.B16, V12.B16, V16.B16
+	VLD1R (R7), [V8.D2]
+	VAND V8.B16, V7.B16, V9.B16
+	VAND V8.B16, V6.B16, V8.B16
 	ADD $96, R6, R7
-	VLD1R (R7), [V20.D2]
-	VADD V17.D2, V20.D2, V17.D2
-	VADD V18.D2, V20.D2, V18.D2
-	VADD V19.D2, V20.D2, V19.D2
-	VADD V16.D2, V20.D2, V16.D2
-	VUSHR $52, V13.D2, V13.D2
-	VUSHR $52, V14.D2, V14.D2
-	VUSHR $52, V15.D2, V15.D2
-	VUSHR $52, V12.D2, V12.D2
+	VLD1R (R7), [V10.D2]
+	VADD V9.D2, V10.D2, V9.D2
+	VADD V8.D2, V10.D2, V8.D2
+	VUSHR $52, V7.D2, V7.D2
+	VUSHR $52, V6.D2, V6.D2
 	ADD $136, R6, R7
-	VLD1R (R7), [V20.D2]
-	VEOR V20.B16, V13.B16, V13.B16
-	VEOR V20.B16, V14.B16, V14.B16
-	VEOR V20.B16, V15.B16, V15.B16
-	VEOR V20.B16, V12.B16, V12.B16
+	VLD1R (R7), [V10.D2]
+	VEOR V10.B16, V7.B16, V7.B16
+	VEOR V10.B16, V6.B16, V6.B16
 	ADD $136, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4ef4d5ad // fsub v13, v13, v20
-	WORD $0x4ef4d5ce // fsub v14, v14, v20
-	WORD $0x4ef4d5ef // fsub v15, v15, v20
-	WORD $0x4ef4d58c // fsub v12, v12, v20
-	WORD $0x4ef1d414 // fsub v20, v0, v17
-	WORD $0x4ef2d435 // fsub v21, v1, v18
-	WORD $0x4ef3d456 // fsub v22, v2, v19
-	WORD $0x4ef0d477 // fsub v23, v3, v16
-	WORD $0x4e71d400 // fadd v0, v0, v17
-	WORD $0x4e72d421 // fadd v1, v1, v18
-	WORD $0x4e73d442 // fadd v2, v2, v19
-	WORD $0x4e70d463 // fadd v3, v3, v16
-	WORD $0x6e60fe80 // fdiv v0, v20, v0
-	WORD $0x6e61fea1 // fdiv v1, v21, v1
-	WORD $0x6e62fec2 // fdiv v2, v22, v2
-	WORD $0x6e63fee3 // fdiv v3, v23, v3
-	WORD $0x6e60dc10 // fmul v16, v0, v0
-	WORD $0x6e61dc31 // fmul v17, v1, v1
-	WORD $0x6e62dc52 // fmul v18, v2, v2
-	WORD $0x6e63dc73 // fmul v19, v3, v3
+	VLD1R (R7), [V10.D2]
+	WORD $0x4eead4e7 // fsub v7, v7, v10
+	WORD $0x4eead4c6 // fsub v6, v6, v10
+	WORD $0x4ee9d40a // fsub v10, v0, v9
+	WORD $0x4ee8d42b // fsub v11, v1, v8
+	WORD $0x4e69d400 // fadd v0, v0, v9
+	WORD $0x4e68d421 // fadd v1, v1, v8
+	WORD $0x6e60fd40 // fdiv v0, v10, v0
+	WORD $0x6e61fd61 // fdiv v1, v11, v1
+	WORD $0x6e60dc08 // fmul v8, v0, v0
+	WORD $0x6e61dc29 // fmul v9, v1, v1
+	WORD $0x6e68dd0a // fmul v10, v8, v8
+	WORD $0x6e69dd2b // fmul v11, v9, v9
 	ADD $144, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x6e70de95 // fmul v21, v20, v16
-	WORD $0x6e71de96 // fmul v22, v20, v17
-	WORD $0x6e72de97 // fmul v23, v20, v18
-	WORD $0x6e73de94 // fmul v20, v20, v19
+	VLD1R (R7), [V12.D2]
+	WORD $0x6e6add8d // fmul v13, v12, v10
+	WORD $0x6e6bdd8c // fmul v12, v12, v11
 	ADD $152, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6b5 // fadd v21, v21, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d694 // fadd v20, v20, v24
-	WORD $0x6e70deb5 // fmul v21, v21, v16
-	WORD $0x6e71ded6 // fmul v22, v22, v17
-	WORD $0x6e72def7 // fmul v23, v23, v18
-	WORD $0x6e73de94 // fmul v20, v20, v19
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed5ad // fadd v13, v13, v14
+	WORD $0x4e6ed58c // fadd v12, v12, v14
 	ADD $160, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6b5 // fadd v21, v21, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d694 // fadd v20, v20, v24
-	WORD $0x6e70deb5 // fmul v21, v21, v16
-	WORD $0x6e71ded6 // fmul v22, v22, v17
-	WORD $0x6e72def7 // fmul v23, v23, v18
-	WORD $0x6e73de94 // fmul v20, v20, v19
+	VLD1R (R7), [V14.D2]
+	WORD $0x6e6addcf // fmul v15, v14, v10
+	WORD $0x6e6bddce // fmul v14, v14, v11
 	ADD $168, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6b5 // fadd v21, v21, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d694 // fadd v20, v20, v24
-	WORD $0x6e70deb5 // fmul v21, v21, v16
-	WORD $0x6e71ded6 // fmul v22, v22, v17
-	WORD $0x6e72def7 // fmul v23, v23, v18
-	WORD $0x6e73de94 // fmul v20, v20, v19
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d5ef // fadd v15, v15, v16
+	WORD $0x4e70d5ce // fadd v14, v14, v16
+	WORD $0x6e6addad // fmul v13, v13, v10
+	WORD $0x6e6bdd8c // fmul v12, v12, v11
 	ADD $176, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6b5 // fadd v21, v21, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d694 // fadd v20, v20, v24
-	WORD $0x6e70deb5 // fmul v21, v21, v16
-	WORD $0x6e71ded6 // fmul v22, v22, v17
-	WORD $0x6e72def7 // fmul v23, v23, v18
-	WORD $0x6e73de94 // fmul v20, v20, v19
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d5ad // fadd v13, v13, v16
+	WORD $0x4e70d58c // fadd v12, v12, v16
+	WORD $0x6e6addef // fmul v15, v15, v10
+	WORD $0x6e6bddce // fmul v14, v14, v11
 	ADD $184, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6b5 // fadd v21, v21, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d694 // fadd v20, v20, v24
-	WORD $0x6e70deb5 // fmul v21, v21, v16
-	WORD $0x6e71ded6 // fmul v22, v22, v17
-	WORD $0x6e72def7 // fmul v23, v23, v18
-	WORD $0x6e73de94 // fmul v20, v20, v19
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d5ef // fadd v15, v15, v16
+	WORD $0x4e70d5ce // fadd v14, v14, v16
+	WORD $0x6e6addad // fmul v13, v13, v10
+	WORD $0x6e6bdd8c // fmul v12, v12, v11
 	ADD $192, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6b5 // fadd v21, v21, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d694 // fadd v20, v20, v24
-	WORD $0x6e70deb5 // fmul v21, v21, v16
-	WORD $0x6e71ded6 // fmul v22, v22, v17
-	WORD $0x6e72def7 // fmul v23, v23, v18
-	WORD $0x6e73de94 // fmul v20, v20, v19
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d5ad // fadd v13, v13, v16
+	WORD $0x4e70d58c // fadd v12, v12, v16
+	WORD $0x6e6addea // fmul v10, v15, v10
+	WORD $0x6e6bddcb // fmul v11, v14, v11
 	ADD $200, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6b5 // fadd v21, v21, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d694 // fadd v20, v20, v24
-	WORD $0x6e75de10 // fmul v16, v16, v21
-	WORD $0x6e76de31 // fmul v17, v17, v22
-	WORD $0x6e77de52 // fmul v18, v18, v23
-	WORD $0x6e74de73 // fmul v19, v19, v20
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed54a // fadd v10, v10, v14
+	WORD $0x4e6ed56b // fadd v11, v11, v14
+	WORD $0x6e68ddad // fmul v13, v13, v8
+	WORD $0x6e69dd8c // fmul v12, v12, v9
+	WORD $0x4e6ad5aa // fadd v10, v13, v10
+	WORD $0x4e6bd58b // fadd v11, v12, v11
+	WORD $0x6e6add08 // fmul v8, v8, v10
+	WORD $0x6e6bdd29 // fmul v9, v9, v11
 	ADD $208, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x6e74ddad // fmul v13, v13, v20
-	WORD $0x6e74ddce // fmul v14, v14, v20
-	WORD $0x6e74ddef // fmul v15, v15, v20
-	WORD $0x6e74dd8c // fmul v12, v12, v20
-	WORD $0x4e60d414 // fadd v20, v0, v0
-	WORD $0x4e61d435 // fadd v21, v1, v1
-	WORD $0x4e62d456 // fadd v22, v2, v2
-	WORD $0x4e63d477 // fadd v23, v3, v3
-	WORD $0x6e70dc00 // fmul v0, v0, v16
-	WORD $0x6e71dc21 // fmul v1, v1, v17
-	WORD $0x6e72dc42 // fmul v2, v2, v18
-	WORD $0x6e73dc63 // fmul v3, v3, v19
-	WORD $0x4e60d680 // fadd v0, v20, v0
-	WORD $0x4e61d6a1 // fadd v1, v21, v1
-	WORD $0x4e62d6c2 // fadd v2, v22, v2
-	WORD $0x4e63d6e3 // fadd v3, v23, v3
-	WORD $0x4e60d5a0 // fadd v0, v13, v0
-	WORD $0x4e61d5c1 // fadd v1, v14, v1
-	WORD $0x4e62d5e2 // fadd v2, v15, v2
-	WORD $0x4e63d583 // fadd v3, v12, v3
-	WORD $0x4e60d480 // fadd v0, v4, v0
-	WORD $0x4e61d4a1 // fadd v1, v5, v1
-	WORD $0x4e62d4c2 // fadd v2, v6, v2
-	WORD $0x4e63d4e3 // fadd v3, v7, v3
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e6adce7 // fmul v7, v7, v10
+	WORD $0x6e6adcc6 // fmul v6, v6, v10
+	WORD $0x4e60d40a // fadd v10, v0, v0
+	WORD $0x4e61d42b // fadd v11, v1, v1
+	WORD $0x6e68dc00 // fmul v0, v0, v8
+	WORD $0x6e69dc21 // fmul v1, v1, v9
+	WORD $0x4e60d540 // fadd v0, v10, v0
+	WORD $0x4e61d561 // fadd v1, v11, v1
+	WORD $0x4e60d4e0 // fadd v0, v7, v0
+	WORD $0x4e61d4c1 // fadd v1, v6, v1
+	WORD $0x4e60d440 // fadd v0, v2, v0
+	WORD $0x4e61d461 // fadd v1, v3, v1
 	ADD $216, R6, R7
-	VLD1R (R7), [V4.D2]
-	VBIF V8.B16, V4.B16, V0.B16
-	VBIF V9.B16, V4.B16, V1.B16
-	VBIF V10.B16, V4.B16, V2.B16
-	VBIF V11.B16, V4.B16, V3.B16
+	VLD1R (R7), [V2.D2]
+	VBIF V4.B16, V2.B16, V0.B16
+	VBIF V5.B16, V2.B16, V1.B16
 	FMOVQ F0, 0(R1)
 	FMOVQ F1, 16(R1)
-	FMOVQ F2, 32(R1)
-	FMOVQ F3, 48(R1)
-	ADD $64, R2
-	ADD $64, R3
-	ADD $64, R1
-	SUBS $8, R13
+	ADD $32, R2
+	ADD $32, R3
+	ADD $32, R1
+	SUBS $4, R13
 	BGT pass
 	RET
 
@@ -8616,52 +8584,54 @@ pass:
 	WORD $0x6e6afe2a // fdiv v10, v17, v10
 	WORD $0x6e6bdd6e // fmul v14, v11, v11
 	WORD $0x6e6add51 // fmul v17, v10, v10
+	WORD $0x6e6eddd2 // fmul v18, v14, v14
+	WORD $0x6e71de33 // fmul v19, v17, v17
 	ADD $144, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x6e6ede53 // fmul v19, v18, v14
-	WORD $0x6e71de52 // fmul v18, v18, v17
+	VLD1R (R7), [V20.D2]
+	WORD $0x6e72de95 // fmul v21, v20, v18
+	WORD $0x6e73de94 // fmul v20, v20, v19
 	ADD $152, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e6ede73 // fmul v19, v19, v14
-	WORD $0x6e71de52 // fmul v18, v18, v17
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
 	ADD $160, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e6ede73 // fmul v19, v19, v14
-	WORD $0x6e71de52 // fmul v18, v18, v17
+	VLD1R (R7), [V22.D2]
+	WORD $0x6e72ded7 // fmul v23, v22, v18
+	WORD $0x6e73ded6 // fmul v22, v22, v19
 	ADD $168, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e6ede73 // fmul v19, v19, v14
-	WORD $0x6e71de52 // fmul v18, v18, v17
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e72deb5 // fmul v21, v21, v18
+	WORD $0x6e73de94 // fmul v20, v20, v19
 	ADD $176, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e6ede73 // fmul v19, v19, v14
-	WORD $0x6e71de52 // fmul v18, v18, v17
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6b5 // fadd v21, v21, v24
+	WORD $0x4e78d694 // fadd v20, v20, v24
+	WORD $0x6e72def7 // fmul v23, v23, v18
+	WORD $0x6e73ded6 // fmul v22, v22, v19
 	ADD $184, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e6ede73 // fmul v19, v19, v14
-	WORD $0x6e71de52 // fmul v18, v18, v17
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e72deb5 // fmul v21, v21, v18
+	WORD $0x6e73de94 // fmul v20, v20, v19
 	ADD $192, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e6ede73 // fmul v19, v19, v14
-	WORD $0x6e71de52 // fmul v18, v18, v17
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6b5 // fadd v21, v21, v24
+	WORD $0x4e78d694 // fadd v20, v20, v24
+	WORD $0x6e72def2 // fmul v18, v23, v18
+	WORD $0x6e73ded3 // fmul v19, v22, v19
 	ADD $200, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e73ddce // fmul v14, v14, v19
-	WORD $0x6e72de31 // fmul v17, v17, v18
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d652 // fadd v18, v18, v22
+	WORD $0x4e76d673 // fadd v19, v19, v22
+	WORD $0x6e6edeb5 // fmul v21, v21, v14
+	WORD $0x6e71de94 // fmul v20, v20, v17
+	WORD $0x4e72d6b2 // fadd v18, v21, v18
+	WORD $0x4e73d693 // fadd v19, v20, v19
+	WORD $0x6e72ddce // fmul v14, v14, v18
+	WORD $0x6e73de31 // fmul v17, v17, v19
 	ADD $0, R6, R7
 	VLD1R (R7), [V18.D2]
 	ADD $208, R6, R7
@@ -8700,70 +8670,72 @@ pass:
 	WORD $0x6e6cdd08 // fmul v8, v8, v12
 	WORD $0x6e69dd2c // fmul v12, v9, v9
 	WORD $0x6e68dd0d // fmul v13, v8, v8
+	WORD $0x6e69dd2e // fmul v14, v9, v9
+	WORD $0x6e68dd0f // fmul v15, v8, v8
 	ADD $616, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x6e69ddcf // fmul v15, v14, v9
-	WORD $0x6e68ddce // fmul v14, v14, v8
+	VLD1R (R7), [V16.D2]
+	WORD $0x6e6ede11 // fmul v17, v16, v14
+	WORD $0x6e6fde10 // fmul v16, v16, v15
 	ADD $624, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x6e69ddef // fmul v15, v15, v9
-	WORD $0x6e68ddce // fmul v14, v14, v8
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x4e72d610 // fadd v16, v16, v18
 	ADD $632, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x6e69ddef // fmul v15, v15, v9
-	WORD $0x6e68ddce // fmul v14, v14, v8
+	VLD1R (R7), [V18.D2]
+	WORD $0x6e6ede53 // fmul v19, v18, v14
+	WORD $0x6e6fde52 // fmul v18, v18, v15
 	ADD $640, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x6e69ddef // fmul v15, v15, v9
-	WORD $0x6e68ddce // fmul v14, v14, v8
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x6e6ede31 // fmul v17, v17, v14
+	WORD $0x6e6fde10 // fmul v16, v16, v15
 	ADD $648, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x6e69ddef // fmul v15, v15, v9
-	WORD $0x6e68ddce // fmul v14, v14, v8
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x6e6ede73 // fmul v19, v19, v14
+	WORD $0x6e6fde52 // fmul v18, v18, v15
 	ADD $656, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x6e69ddef // fmul v15, v15, v9
-	WORD $0x6e68ddce // fmul v14, v14, v8
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x6e6ede31 // fmul v17, v17, v14
+	WORD $0x6e6fde10 // fmul v16, v16, v15
 	ADD $664, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x6e69ddef // fmul v15, v15, v9
-	WORD $0x6e68ddce // fmul v14, v14, v8
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x6e6ede73 // fmul v19, v19, v14
+	WORD $0x6e6fde52 // fmul v18, v18, v15
 	ADD $672, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x6e69ddef // fmul v15, v15, v9
-	WORD $0x6e68ddce // fmul v14, v14, v8
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x6e6ede31 // fmul v17, v17, v14
+	WORD $0x6e6fde10 // fmul v16, v16, v15
 	ADD $680, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x6e69ddef // fmul v15, v15, v9
-	WORD $0x6e68ddce // fmul v14, v14, v8
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x6e6ede73 // fmul v19, v19, v14
+	WORD $0x6e6fde52 // fmul v18, v18, v15
 	ADD $688, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x6e69ddef // fmul v15, v15, v9
-	WORD $0x6e68ddce // fmul v14, v14, v8
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x6e6ede2e // fmul v14, v17, v14
+	WORD $0x6e6fde0f // fmul v15, v16, v15
 	ADD $312, R6, R7
 	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15, v15, v16
 	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x6e6fdd8c // fmul v12, v12, v15
-	WORD $0x6e6eddad // fmul v13, v13, v14
+	WORD $0x4e70d5ef // fadd v15, v15, v16
+	WORD $0x6e69de70 // fmul v16, v19, v9
+	WORD $0x6e68de51 // fmul v17, v18, v8
+	WORD $0x4e6ed60e // fadd v14, v16, v14
+	WORD $0x4e6fd62f // fadd v15, v17, v15
+	WORD $0x6e6edd8c // fmul v12, v12, v14
+	WORD $0x6e6fddad // fmul v13, v13, v15
 	WORD $0x4e6cd529 // fadd v9, v9, v12
 	WORD $0x4e6dd508 // fadd v8, v8, v13
 	ADD $96, R6, R7
@@ -9135,82 +9107,86 @@ pass:
 	WORD $0x6e6add4d // fmul v13, v10, v10
 	WORD $0x6e6bdd6e // fmul v14, v11, v11
 	WORD $0x6e68dd0f // fmul v15, v8, v8
+	WORD $0x6e6cdd90 // fmul v16, v12, v12
+	WORD $0x6e6dddb1 // fmul v17, v13, v13
+	WORD $0x6e6eddd2 // fmul v18, v14, v14
+	WORD $0x6e6fddf3 // fmul v19, v15, v15
 	ADD $144, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x6e6cde11 // fmul v17, v16, v12
-	WORD $0x6e6dde12 // fmul v18, v16, v13
-	WORD $0x6e6ede13 // fmul v19, v16, v14
-	WORD $0x6e6fde10 // fmul v16, v16, v15
+	VLD1R (R7), [V20.D2]
+	WORD $0x6e70de95 // fmul v21, v20, v16
+	WORD $0x6e71de96 // fmul v22, v20, v17
+	WORD $0x6e72de97 // fmul v23, v20, v18
+	WORD $0x6e73de94 // fmul v20, v20, v19
 	ADD $152, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d631 // fadd v17, v17, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	WORD $0x6e6cde31 // fmul v17, v17, v12
-	WORD $0x6e6dde52 // fmul v18, v18, v13
-	WORD $0x6e6ede73 // fmul v19, v19, v14
-	WORD $0x6e6fde10 // fmul v16, v16, v15
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6b5 // fadd v21, v21, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d694 // fadd v20, v20, v24
 	ADD $160, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d631 // fadd v17, v17, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	WORD $0x6e6cde31 // fmul v17, v17, v12
-	WORD $0x6e6dde52 // fmul v18, v18, v13
-	WORD $0x6e6ede73 // fmul v19, v19, v14
-	WORD $0x6e6fde10 // fmul v16, v16, v15
+	VLD1R (R7), [V24.D2]
+	WORD $0x6e70df19 // fmul v25, v24, v16
+	WORD $0x6e71df1a // fmul v26, v24, v17
+	WORD $0x6e72df1b // fmul v27, v24, v18
+	WORD $0x6e73df18 // fmul v24, v24, v19
 	ADD $168, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d631 // fadd v17, v17, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	WORD $0x6e6cde31 // fmul v17, v17, v12
-	WORD $0x6e6dde52 // fmul v18, v18, v13
-	WORD $0x6e6ede73 // fmul v19, v19, v14
-	WORD $0x6e6fde10 // fmul v16, v16, v15
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd739 // fadd v25, v25, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd718 // fadd v24, v24, v28
+	WORD $0x6e70deb5 // fmul v21, v21, v16
+	WORD $0x6e71ded6 // fmul v22, v22, v17
+	WORD $0x6e72def7 // fmul v23, v23, v18
+	WORD $0x6e73de94 // fmul v20, v20, v19
 	ADD $176, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d631 // fadd v17, v17, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	WORD $0x6e6cde31 // fmul v17, v17, v12
-	WORD $0x6e6dde52 // fmul v18, v18, v13
-	WORD $0x6e6ede73 // fmul v19, v19, v14
-	WORD $0x6e6fde10 // fmul v16, v16, v15
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd6b5 // fadd v21, v21, v28
+	WORD $0x4e7cd6d6 // fadd v22, v22, v28
+	WORD $0x4e7cd6f7 // fadd v23, v23, v28
+	WORD $0x4e7cd694 // fadd v20, v20, v28
+	WORD $0x6e70df39 // fmul v25, v25, v16
+	WORD $0x6e71df5a // fmul v26, v26, v17
+	WORD $0x6e72df7b // fmul v27, v27, v18
+	WORD $0x6e73df18 // fmul v24, v24, v19
 	ADD $184, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d631 // fadd v17, v17, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	WORD $0x6e6cde31 // fmul v17, v17, v12
-	WORD $0x6e6dde52 // fmul v18, v18, v13
-	WORD $0x6e6ede73 // fmul v19, v19, v14
-	WORD $0x6e6fde10 // fmul v16, v16, v15
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd739 // fadd v25, v25, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd718 // fadd v24, v24, v28
+	WORD $0x6e70deb5 // fmul v21, v21, v16
+	WORD $0x6e71ded6 // fmul v22, v22, v17
+	WORD $0x6e72def7 // fmul v23, v23, v18
+	WORD $0x6e73de94 // fmul v20, v20, v19
 	ADD $192, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d631 // fadd v17, v17, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	WORD $0x6e6cde31 // fmul v17, v17, v12
-	WORD $0x6e6dde52 // fmul v18, v18, v13
-	WORD $0x6e6ede73 // fmul v19, v19, v14
-	WORD $0x6e6fde10 // fmul v16, v16, v15
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd6b5 // fadd v21, v21, v28
+	WORD $0x4e7cd6d6 // fadd v22, v22, v28
+	WORD $0x4e7cd6f7 // fadd v23, v23, v28
+	WORD $0x4e7cd694 // fadd v20, v20, v28
+	WORD $0x6e70df30 // fmul v16, v25, v16
+	WORD $0x6e71df51 // fmul v17, v26, v17
+	WORD $0x6e72df72 // fmul v18, v27, v18
+	WORD $0x6e73df13 // fmul v19, v24, v19
 	ADD $200, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d631 // fadd v17, v17, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	WORD $0x6e71dd8c // fmul v12, v12, v17
-	WORD $0x6e72ddad // fmul v13, v13, v18
-	WORD $0x6e73ddce // fmul v14, v14, v19
-	WORD $0x6e70ddef // fmul v15, v15, v16
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d610 // fadd v16, v16, v24
+	WORD $0x4e78d631 // fadd v17, v17, v24
+	WORD $0x4e78d652 // fadd v18, v18, v24
+	WORD $0x4e78d673 // fadd v19, v19, v24
+	WORD $0x6e6cdeb5 // fmul v21, v21, v12
+	WORD $0x6e6dded6 // fmul v22, v22, v13
+	WORD $0x6e6edef7 // fmul v23, v23, v14
+	WORD $0x6e6fde94 // fmul v20, v20, v15
+	WORD $0x4e70d6b0 // fadd v16, v21, v16
+	WORD $0x4e71d6d1 // fadd v17, v22, v17
+	WORD $0x4e72d6f2 // fadd v18, v23, v18
+	WORD $0x4e73d693 // fadd v19, v20, v19
+	WORD $0x6e70dd8c // fmul v12, v12, v16
+	WORD $0x6e71ddad // fmul v13, v13, v17
+	WORD $0x6e72ddce // fmul v14, v14, v18
+	WORD $0x6e73ddef // fmul v15, v15, v19
 	ADD $208, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x6e70dca5 // fmul v5, v5, v16
@@ -9604,52 +9580,54 @@ pass:
 	WORD $0x6e66fd86 // fdiv v6, v12, v6
 	WORD $0x6e67dcea // fmul v10, v7, v7
 	WORD $0x6e66dccb // fmul v11, v6, v6
+	WORD $0x6e6add4c // fmul v12, v10, v10
+	WORD $0x6e6bdd6d // fmul v13, v11, v11
 	ADD $144, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x6e6add8d // fmul v13, v12, v10
-	WORD $0x6e6bdd8c // fmul v12, v12, v11
+	VLD1R (R7), [V14.D2]
+	WORD $0x6e6cddcf // fmul v15, v14, v12
+	WORD $0x6e6dddce // fmul v14, v14, v13
 	ADD $152, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e6addad // fmul v13, v13, v10
-	WORD $0x6e6bdd8c // fmul v12, v12, v11
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d5ef // fadd v15, v15, v16
+	WORD $0x4e70d5ce // fadd v14, v14, v16
 	ADD $160, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e6addad // fmul v13, v13, v10
-	WORD $0x6e6bdd8c // fmul v12, v12, v11
+	VLD1R (R7), [V16.D2]
+	WORD $0x6e6cde11 // fmul v17, v16, v12
+	WORD $0x6e6dde10 // fmul v16, v16, v13
 	ADD $168, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e6addad // fmul v13, v13, v10
-	WORD $0x6e6bdd8c // fmul v12, v12, v11
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	WORD $0x6e6cddef // fmul v15, v15, v12
+	WORD $0x6e6dddce // fmul v14, v14, v13
 	ADD $176, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e6addad // fmul v13, v13, v10
-	WORD $0x6e6bdd8c // fmul v12, v12, v11
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d5ef // fadd v15, v15, v18
+	WORD $0x4e72d5ce // fadd v14, v14, v18
+	WORD $0x6e6cde31 // fmul v17, v17, v12
+	WORD $0x6e6dde10 // fmul v16, v16, v13
 	ADD $184, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e6addad // fmul v13, v13, v10
-	WORD $0x6e6bdd8c // fmul v12, v12, v11
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	WORD $0x6e6cddef // fmul v15, v15, v12
+	WORD $0x6e6dddce // fmul v14, v14, v13
 	ADD $192, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e6addad // fmul v13, v13, v10
-	WORD $0x6e6bdd8c // fmul v12, v12, v11
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d5ef // fadd v15, v15, v18
+	WORD $0x4e72d5ce // fadd v14, v14, v18
+	WORD $0x6e6cde2c // fmul v12, v17, v12
+	WORD $0x6e6dde0d // fmul v13, v16, v13
 	ADD $200, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e6ddd4a // fmul v10, v10, v13
-	WORD $0x6e6cdd6b // fmul v11, v11, v12
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d58c // fadd v12, v12, v16
+	WORD $0x4e70d5ad // fadd v13, v13, v16
+	WORD $0x6e6addef // fmul v15, v15, v10
+	WORD $0x6e6bddce // fmul v14, v14, v11
+	WORD $0x4e6cd5ec // fadd v12, v15, v12
+	WORD $0x4e6dd5cd // fadd v13, v14, v13
+	WORD $0x6e6cdd4a // fmul v10, v10, v12
+	WORD $0x6e6ddd6b // fmul v11, v11, v13
 	ADD $208, R6, R7
 	VLD1R (R7), [V12.D2]
 	WORD $0x6e6cdd29 // fmul v9, v9, v12
@@ -9740,52 +9718,54 @@ label20:
 	WORD $0x6e6cfdec // fdiv v12, v15, v12
 	WORD $0x6e6dddae // fmul v14, v13, v13
 	WORD $0x6e6cdd8f // fmul v15, v12, v12
+	WORD $0x6e6eddd0 // fmul v16, v14, v14
+	WORD $0x6e6fddf1 // fmul v17, v15, v15
 	ADD $144, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x6e6ede11 // fmul v17, v16, v14
-	WORD $0x6e6fde10 // fmul v16, v16, v15
+	VLD1R (R7), [V18.D2]
+	WORD $0x6e70de53 // fmul v19, v18, v16
+	WORD $0x6e71de52 // fmul v18, v18, v17
 	ADD $152, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d631 // fadd v17, v17, v18
-	WORD $0x4e72d610 // fadd v16, v16, v18
-	WORD $0x6e6ede31 // fmul v17, v17, v14
-	WORD $0x6e6fde10 // fmul v16, v16, v15
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
 	ADD $160, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d631 // fadd v17, v17, v18
-	WORD $0x4e72d610 // fadd v16, v16, v18
-	WORD $0x6e6ede31 // fmul v17, v17, v14
-	WORD $0x6e6fde10 // fmul v16, v16, v15
+	VLD1R (R7), [V20.D2]
+	WORD $0x6e70de95 // fmul v21, v20, v16
+	WORD $0x6e71de94 // fmul v20, v20, v17
 	ADD $168, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d631 // fadd v17, v17, v18
-	WORD $0x4e72d610 // fadd v16, v16, v18
-	WORD $0x6e6ede31 // fmul v17, v17, v14
-	WORD $0x6e6fde10 // fmul v16, v16, v15
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	WORD $0x6e70de73 // fmul v19, v19, v16
+	WORD $0x6e71de52 // fmul v18, v18, v17
 	ADD $176, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d631 // fadd v17, v17, v18
-	WORD $0x4e72d610 // fadd v16, v16, v18
-	WORD $0x6e6ede31 // fmul v17, v17, v14
-	WORD $0x6e6fde10 // fmul v16, v16, v15
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d673 // fadd v19, v19, v22
+	WORD $0x4e76d652 // fadd v18, v18, v22
+	WORD $0x6e70deb5 // fmul v21, v21, v16
+	WORD $0x6e71de94 // fmul v20, v20, v17
 	ADD $184, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d631 // fadd v17, v17, v18
-	WORD $0x4e72d610 // fadd v16, v16, v18
-	WORD $0x6e6ede31 // fmul v17, v17, v14
-	WORD $0x6e6fde10 // fmul v16, v16, v15
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	WORD $0x6e70de73 // fmul v19, v19, v16
+	WORD $0x6e71de52 // fmul v18, v18, v17
 	ADD $192, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d631 // fadd v17, v17, v18
-	WORD $0x4e72d610 // fadd v16, v16, v18
-	WORD $0x6e6ede31 // fmul v17, v17, v14
-	WORD $0x6e6fde10 // fmul v16, v16, v15
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d673 // fadd v19, v19, v22
+	WORD $0x4e76d652 // fadd v18, v18, v22
+	WORD $0x6e70deb0 // fmul v16, v21, v16
+	WORD $0x6e71de91 // fmul v17, v20, v17
 	ADD $200, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d631 // fadd v17, v17, v18
-	WORD $0x4e72d610 // fadd v16, v16, v18
-	WORD $0x6e71ddce // fmul v14, v14, v17
-	WORD $0x6e70ddef // fmul v15, v15, v16
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x6e6ede73 // fmul v19, v19, v14
+	WORD $0x6e6fde52 // fmul v18, v18, v15
+	WORD $0x4e70d670 // fadd v16, v19, v16
+	WORD $0x4e71d651 // fadd v17, v18, v17
+	WORD $0x6e70ddce // fmul v14, v14, v16
+	WORD $0x6e71ddef // fmul v15, v15, v17
 	ADD $208, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x6e70dd6b // fmul v11, v11, v16
@@ -10268,82 +10248,86 @@ pass:
 	WORD $0x6e61dc2d // fmul v13, v1, v1
 	WORD $0x6e62dc4e // fmul v14, v2, v2
 	WORD $0x6e63dc6f // fmul v15, v3, v3
+	WORD $0x6e6cdd90 // fmul v16, v12, v12
+	WORD $0x6e6dddb1 // fmul v17, v13, v13
+	WORD $0x6e6eddd2 // fmul v18, v14, v14
+	WORD $0x6e6fddf3 // fmul v19, v15, v15
 	ADD $144, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x6e6cde11 // fmul v17, v16, v12
-	WORD $0x6e6dde12 // fmul v18, v16, v13
-	WORD $0x6e6ede13 // fmul v19, v16, v14
-	WORD $0x6e6fde10 // fmul v16, v16, v15
+	VLD1R (R7), [V20.D2]
+	WORD $0x6e70de95 // fmul v21, v20, v16
+	WORD $0x6e71de96 // fmul v22, v20, v17
+	WORD $0x6e72de97 // fmul v23, v20, v18
+	WORD $0x6e73de94 // fmul v20, v20, v19
 	ADD $152, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d631 // fadd v17, v17, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	WORD $0x6e6cde31 // fmul v17, v17, v12
-	WORD $0x6e6dde52 // fmul v18, v18, v13
-	WORD $0x6e6ede73 // fmul v19, v19, v14
-	WORD $0x6e6fde10 // fmul v16, v16, v15
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6b5 // fadd v21, v21, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d694 // fadd v20, v20, v24
 	ADD $160, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d631 // fadd v17, v17, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	WORD $0x6e6cde31 // fmul v17, v17, v12
-	WORD $0x6e6dde52 // fmul v18, v18, v13
-	WORD $0x6e6ede73 // fmul v19, v19, v14
-	WORD $0x6e6fde10 // fmul v16, v16, v15
+	VLD1R (R7), [V24.D2]
+	WORD $0x6e70df19 // fmul v25, v24, v16
+	WORD $0x6e71df1a // fmul v26, v24, v17
+	WORD $0x6e72df1b // fmul v27, v24, v18
+	WORD $0x6e73df18 // fmul v24, v24, v19
 	ADD $168, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d631 // fadd v17, v17, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	WORD $0x6e6cde31 // fmul v17, v17, v12
-	WORD $0x6e6dde52 // fmul v18, v18, v13
-	WORD $0x6e6ede73 // fmul v19, v19, v14
-	WORD $0x6e6fde10 // fmul v16, v16, v15
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd739 // fadd v25, v25, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd718 // fadd v24, v24, v28
+	WORD $0x6e70deb5 // fmul v21, v21, v16
+	WORD $0x6e71ded6 // fmul v22, v22, v17
+	WORD $0x6e72def7 // fmul v23, v23, v18
+	WORD $0x6e73de94 // fmul v20, v20, v19
 	ADD $176, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d631 // fadd v17, v17, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	WORD $0x6e6cde31 // fmul v17, v17, v12
-	WORD $0x6e6dde52 // fmul v18, v18, v13
-	WORD $0x6e6ede73 // fmul v19, v19, v14
-	WORD $0x6e6fde10 // fmul v16, v16, v15
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd6b5 // fadd v21, v21, v28
+	WORD $0x4e7cd6d6 // fadd v22, v22, v28
+	WORD $0x4e7cd6f7 // fadd v23, v23, v28
+	WORD $0x4e7cd694 // fadd v20, v20, v28
+	WORD $0x6e70df39 // fmul v25, v25, v16
+	WORD $0x6e71df5a // fmul v26, v26, v17
+	WORD $0x6e72df7b // fmul v27, v27, v18
+	WORD $0x6e73df18 // fmul v24, v24, v19
 	ADD $184, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d631 // fadd v17, v17, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	WORD $0x6e6cde31 // fmul v17, v17, v12
-	WORD $0x6e6dde52 // fmul v18, v18, v13
-	WORD $0x6e6ede73 // fmul v19, v19, v14
-	WORD $0x6e6fde10 // fmul v16, v16, v15
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd739 // fadd v25, v25, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd718 // fadd v24, v24, v28
+	WORD $0x6e70deb5 // fmul v21, v21, v16
+	WORD $0x6e71ded6 // fmul v22, v22, v17
+	WORD $0x6e72def7 // fmul v23, v23, v18
+	WORD $0x6e73de94 // fmul v20, v20, v19
 	ADD $192, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d631 // fadd v17, v17, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	WORD $0x6e6cde31 // fmul v17, v17, v12
-	WORD $0x6e6dde52 // fmul v18, v18, v13
-	WORD $0x6e6ede73 // fmul v19, v19, v14
-	WORD $0x6e6fde10 // fmul v16, v16, v15
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd6b5 // fadd v21, v21, v28
+	WORD $0x4e7cd6d6 // fadd v22, v22, v28
+	WORD $0x4e7cd6f7 // fadd v23, v23, v28
+	WORD $0x4e7cd694 // fadd v20, v20, v28
+	WORD $0x6e70df30 // fmul v16, v25, v16
+	WORD $0x6e71df51 // fmul v17, v26, v17
+	WORD $0x6e72df72 // fmul v18, v27, v18
+	WORD $0x6e73df13 // fmul v19, v24, v19
 	ADD $200, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d631 // fadd v17, v17, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	WORD $0x6e71dd8c // fmul v12, v12, v17
-	WORD $0x6e72ddad // fmul v13, v13, v18
-	WORD $0x6e73ddce // fmul v14, v14, v19
-	WORD $0x6e70ddef // fmul v15, v15, v16
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d610 // fadd v16, v16, v24
+	WORD $0x4e78d631 // fadd v17, v17, v24
+	WORD $0x4e78d652 // fadd v18, v18, v24
+	WORD $0x4e78d673 // fadd v19, v19, v24
+	WORD $0x6e6cdeb5 // fmul v21, v21, v12
+	WORD $0x6e6dded6 // fmul v22, v22, v13
+	WORD $0x6e6edef7 // fmul v23, v23, v14
+	WORD $0x6e6fde94 // fmul v20, v20, v15
+	WORD $0x4e70d6b0 // fadd v16, v21, v16
+	WORD $0x4e71d6d1 // fadd v17, v22, v17
+	WORD $0x4e72d6f2 // fadd v18, v23, v18
+	WORD $0x4e73d693 // fadd v19, v20, v19
+	WORD $0x6e70dd8c // fmul v12, v12, v16
+	WORD $0x6e71ddad // fmul v13, v13, v17
+	WORD $0x6e72ddce // fmul v14, v14, v18
+	WORD $0x6e73ddef // fmul v15, v15, v19
 	ADD $208, R6, R7
 	VLD1R (R7), [V16.D2]
 	WORD $0x6e70dc84 // fmul v4, v4, v16
@@ -12057,326 +12041,8 @@ pass:
 	FMOVQ F7, 112(R1)
 	RET
 
-// 8 elements a pass.
-TEXT ·neonWithinBounds64(SB), NOSPLIT, $0-8
-	MOVD c+0(FP), R0
-	MOVD 0(R0), R1
-	MOVD 40(R0), R13
-	MOVD $constants<>(SB), R6
-	MOVD 8(R0), R2
-	MOVD 16(R0), R3
-	MOVD 24(R0), R4
-pass:
-	FMOVQ 0(R2), F0
-	FMOVQ 16(R2), F1
-	FMOVQ 32(R2), F2
-	FMOVQ 48(R2), F3
-	FMOVQ 0(R3), F4
-	FMOVQ 16(R3), F5
-	FMOVQ 32(R3), F6
-	FMOVQ 48(R3), F7
-	FMOVQ 0(R4), F8
-	FMOVQ 16(R4), F9
-	FMOVQ 32(R4), F10
-	FMOVQ 48(R4), F11
-	ADD $104, R6, R7
-	VLD1R (R7), [V12.D2]
-	VAND V12.B16, V0.B16, V13.B16
-	VAND V12.B16, V1.B16, V14.B16
-	VAND V12.B16, V2.B16, V15.B16
-	VAND V12.B16, V3.B16, V12.B16
-	ADD $104, R6, R7
-	VLD1R (R7), [V16.D2]
-	VAND V16.B16, V4.B16, V17.B16
-	VAND V16.B16, V5.B16, V18.B16
-	VAND V16.B16, V6.B16, V19.B16
-	VAND V16.B16, V7.B16, V16.B16
-	WORD $0x4e71d5ad // fadd v13, v13, v17
-	WORD $0x4e72d5ce // fadd v14, v14, v18
-	WORD $0x4e73d5ef // fadd v15, v15, v19
-	WORD $0x4e70d58c // fadd v12, v12, v16
-	ADD $376, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x6e6de60d // fcmge v13, v16, v13
-	WORD $0x6e6ee60e // fcmge v14, v16, v14
-	WORD $0x6e6fe60f // fcmge v15, v16, v15
-	WORD $0x6e6ce60c // fcmge v12, v16, v12
-	WORD $0x6e64e510 // fcmge v16, v8, v4
-	WORD $0x6e65e531 // fcmge v17, v9, v5
-	WORD $0x6e66e552 // fcmge v18, v10, v6
-	WORD $0x6e67e573 // fcmge v19, v11, v7
-	VAND V16.B16, V13.B16, V13.B16
-	VAND V17.B16, V14.B16, V14.B16
-	VAND V18.B16, V15.B16, V15.B16
-	VAND V19.B16, V12.B16, V12.B16
-	ADD $576, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x6ee0e61f // fcmgt v31, v16, v0
-	VBIT V31.B16, V16.B16, V0.B16
-	WORD $0x6ee1e61f // fcmgt v31, v16, v1
-	VBIT V31.B16, V16.B16, V1.B16
-	WORD $0x6ee2e61f // fcmgt v31, v16, v2
-	VBIT V31.B16, V16.B16, V2.B16
-	WORD $0x6ee3e61f // fcmgt v31, v16, v3
-	VBIT V31.B16, V16.B16, V3.B16
-	ADD $584, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x6ef0e41f // fcmgt v31, v0, v16
-	VBIT V31.B16, V16.B16, V0.B16
-	WORD $0x6ef0e43f // fcmgt v31, v1, v16
-	VBIT V31.B16, V16.B16, V1.B16
-	WORD $0x6ef0e45f // fcmgt v31, v2, v16
-	VBIT V31.B16, V16.B16, V2.B16
-	WORD $0x6ef0e47f // fcmgt v31, v3, v16
-	VBIT V31.B16, V16.B16, V3.B16
-	ADD $592, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x6e70dc11 // fmul v17, v0, v16
-	WORD $0x6e70dc32 // fmul v18, v1, v16
-	WORD $0x6e70dc53 // fmul v19, v2, v16
-	WORD $0x6e70dc70 // fmul v16, v3, v16
-	ADD $232, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d631 // fadd v17, v17, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	ADD $232, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4ef4d631 // fsub v17, v17, v20
-	WORD $0x4ef4d652 // fsub v18, v18, v20
-	WORD $0x4ef4d673 // fsub v19, v19, v20
-	WORD $0x4ef4d610 // fsub v16, v16, v20
-	ADD $600, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x6e74de35 // fmul v21, v17, v20
-	WORD $0x6e74de56 // fmul v22, v18, v20
-	WORD $0x6e74de77 // fmul v23, v19, v20
-	WORD $0x6e74de14 // fmul v20, v16, v20
-	WORD $0x4ef5d400 // fsub v0, v0, v21
-	WORD $0x4ef6d421 // fsub v1, v1, v22
-	WORD $0x4ef7d442 // fsub v2, v2, v23
-	WORD $0x4ef4d463 // fsub v3, v3, v20
-	ADD $608, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x6e74de35 // fmul v21, v17, v20
-	WORD $0x6e74de56 // fmul v22, v18, v20
-	WORD $0x6e74de77 // fmul v23, v19, v20
-	WORD $0x6e74de14 // fmul v20, v16, v20
-	WORD $0x4ef5d400 // fsub v0, v0, v21
-	WORD $0x4ef6d421 // fsub v1, v1, v22
-	WORD $0x4ef7d442 // fsub v2, v2, v23
-	WORD $0x4ef4d463 // fsub v3, v3, v20
-	WORD $0x6e60dc14 // fmul v20, v0, v0
-	WORD $0x6e61dc35 // fmul v21, v1, v1
-	WORD $0x6e62dc56 // fmul v22, v2, v2
-	WORD $0x6e63dc77 // fmul v23, v3, v3
-	ADD $616, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x6e60df19 // fmul v25, v24, v0
-	WORD $0x6e61df1a // fmul v26, v24, v1
-	WORD $0x6e62df1b // fmul v27, v24, v2
-	WORD $0x6e63df18 // fmul v24, v24, v3
-	ADD $624, R6, R7
-	VLD1R (R7), [V28.D2]
-	WORD $0x4e7cd739 // fadd v25, v25, v28
-	WORD $0x4e7cd75a // fadd v26, v26, v28
-	WORD $0x4e7cd77b // fadd v27, v27, v28
-	WORD $0x4e7cd718 // fadd v24, v24, v28
-	WORD $0x6e60df39 // fmul v25, v25, v0
-	WORD $0x6e61df5a // fmul v26, v26, v1
-	WORD $0x6e62df7b // fmul v27, v27, v2
-	WORD $0x6e63df18 // fmul v24, v24, v3
-	ADD $632, R6, R7
-	VLD1R (R7), [V28.D2]
-	WORD $0x4e7cd739 // fadd v25, v25, v28
-	WORD $0x4e7cd75a // fadd v26, v26, v28
-	WORD $0x4e7cd77b // fadd v27, v27, v28
-	WORD $0x4e7cd718 // fadd v24, v24, v28
-	WORD $0x6e60df39 // fmul v25, v25, v0
-	WORD $0x6e61df5a // fmul v26, v26, v1
-	WORD $0x6e62df7b // fmul v27, v27, v2
-	WORD $0x6e63df18 // fmul v24, v24, v3
-	ADD $640, R6, R7
-	VLD1R (R7), [V28.D2]
-	WORD $0x4e7cd739 // fadd v25, v25, v28
-	WORD $0x4e7cd75a // fadd v26, v26, v28
-	WORD $0x4e7cd77b // fadd v27, v27, v28
-	WORD $0x4e7cd718 // fadd v24, v24, v28
-	WORD $0x6e60df39 // fmul v25, v25, v0
-	WORD $0x6e61df5a // fmul v26, v26, v1
-	WORD $0x6e62df7b // fmul v27, v27, v2
-	WORD $0x6e63df18 // fmul v24, v24, v3
-	ADD $648, R6, R7
-	VLD1R (R7), [V28.D2]
-	WORD $0x4e7cd739 // fadd v25, v25, v28
-	WORD $0x4e7cd75a // fadd v26, v26, v28
-	WORD $0x4e7cd77b // fadd v27, v27, v28
-	WORD $0x4e7cd718 // fadd v24, v24, v28
-	WORD $0x6e60df39 // fmul v25, v25, v0
-	WORD $0x6e61df5a // fmul v26, v26, v1
-	WORD $0x6e62df7b // fmul v27, v27, v2
-	WORD $0x6e63df18 // fmul v24, v24, v3
-	ADD $656, R6, R7
-	VLD1R (R7), [V28.D2]
-	WORD $0x4e7cd739 // fadd v25, v25, v28
-	WORD $0x4e7cd75a // fadd v26, v26, v28
-	WORD $0x4e7cd77b // fadd v27, v27, v28
-	WORD $0x4e7cd718 // fadd v24, v24, v28
-	WORD $0x6e60df39 // fmul v25, v25, v0
-	WORD $0x6e61df5a // fmul v26, v26, v1
-	WORD $0x6e62df7b // fmul v27, v27, v2
-	WORD $0x6e63df18 // fmul v24, v24, v3
-	ADD $664, R6, R7
-	VLD1R (R7), [V28.D2]
-	WORD $0x4e7cd739 // fadd v25, v25, v28
-	WORD $0x4e7cd75a // fadd v26, v26, v28
-	WORD $0x4e7cd77b // fadd v27, v27, v28
-	WORD $0x4e7cd718 // fadd v24, v24, v28
-	WORD $0x6e60df39 // fmul v25, v25, v0
-	WORD $0x6e61df5a // fmul v26, v26, v1
-	WORD $0x6e62df7b // fmul v27, v27, v2
-	WORD $0x6e63df18 // fmul v24, v24, v3
-	ADD $672, R6, R7
-	VLD1R (R7), [V28.D2]
-	WORD $0x4e7cd739 // fadd v25, v25, v28
-	WORD $0x4e7cd75a // fadd v26, v26, v28
-	WORD $0x4e7cd77b // fadd v27, v27, v28
-	WORD $0x4e7cd718 // fadd v24, v24, v28
-	WORD $0x6e60df39 // fmul v25, v25, v0
-	WORD $0x6e61df5a // fmul v26, v26, v1
-	WORD $0x6e62df7b // fmul v27, v27, v2
-	WORD $0x6e63df18 // fmul v24, v24, v3
-	ADD $680, R6, R7
-	VLD1R (R7), [V28.D2]
-	WORD $0x4e7cd739 // fadd v25, v25, v28
-	WORD $0x4e7cd75a // fadd v26, v26, v28
-	WORD $0x4e7cd77b // fadd v27, v27, v28
-	WORD $0x4e7cd718 // fadd v24, v24, v28
-	WORD $0x6e60df39 // fmul v25, v25, v0
-	WORD $0x6e61df5a // fmul v26, v26, v1
-	WORD $0x6e62df7b // fmul v27, v27, v2
-	WORD $0x6e63df18 // fmul v24, v24, v3
-	ADD $688, R6, R7
-	VLD1R (R7), [V28.D2]
-	WORD $0x4e7cd739 // fadd v25, v25, v28
-	WORD $0x4e7cd75a // fadd v26, v26, v28
-	WORD $0x4e7cd77b // fadd v27, v27, v28
-	WORD $0x4e7cd718 // fadd v24, v24, v28
-	WORD $0x6e60df39 // fmul v25, v25, v0
-	WORD $0x6e61df5a // fmul v26, v26, v1
-	WORD $0x6e62df7b // fmul v27, v27, v2
-	WORD $0x6e63df18 // fmul v24, v24, v3
-	ADD $312, R6, R7
-	VLD1R (R7), [V28.D2]
-	WORD $0x4e7cd739 // fadd v25, v25, v28
-	WORD $0x4e7cd75a // fadd v26, v26, v28
-	WORD $0x4e7cd77b // fadd v27, v27, v28
-	WORD $0x4e7cd718 // fadd v24, v24, v28
-	WORD $0x6e79de94 // fmul v20, v20, v25
-	WORD $0x6e7adeb5 // fmul v21, v21, v26
-	WORD $0x6e7bded6 // fmul v22, v22, v27
-	WORD $0x6e78def7 // fmul v23, v23, v24
-	WORD $0x4e74d400 // fadd v0, v0, v20
-	WORD $0x4e75d421 // fadd v1, v1, v21
-	WORD $0x4e76d442 // fadd v2, v2, v22
-	WORD $0x4e77d463 // fadd v3, v3, v23
-	ADD $96, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e60d680 // fadd v0, v20, v0
-	WORD $0x4e61d681 // fadd v1, v20, v1
-	WORD $0x4e62d682 // fadd v2, v20, v2
-	WORD $0x4e63d683 // fadd v3, v20, v3
-	ADD $312, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x6e74de35 // fmul v21, v17, v20
-	WORD $0x6e74de56 // fmul v22, v18, v20
-	WORD $0x6e74de77 // fmul v23, v19, v20
-	WORD $0x6e74de14 // fmul v20, v16, v20
-	ADD $232, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6b5 // fadd v21, v21, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d694 // fadd v20, v20, v24
-	ADD $232, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4ef8d6b5 // fsub v21, v21, v24
-	WORD $0x4ef8d6d6 // fsub v22, v22, v24
-	WORD $0x4ef8d6f7 // fsub v23, v23, v24
-	WORD $0x4ef8d694 // fsub v20, v20, v24
-	ADD $696, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6b9 // fadd v25, v21, v24
-	WORD $0x4e78d6da // fadd v26, v22, v24
-	WORD $0x4e78d6fb // fadd v27, v23, v24
-	WORD $0x4e78d698 // fadd v24, v20, v24
-	VSHL $52, V25.D2, V25.D2
-	VSHL $52, V26.D2, V26.D2
-	VSHL $52, V27.D2, V27.D2
-	VSHL $52, V24.D2, V24.D2
-	WORD $0x6e79dc00 // fmul v0, v0, v25
-	WORD $0x6e7adc21 // fmul v1, v1, v26
-	WORD $0x6e7bdc42 // fmul v2, v2, v27
-	WORD $0x6e78dc63 // fmul v3, v3, v24
-	WORD $0x4ef5d631 // fsub v17, v17, v21
-	WORD $0x4ef6d652 // fsub v18, v18, v22
-	WORD $0x4ef7d673 // fsub v19, v19, v23
-	WORD $0x4ef4d610 // fsub v16, v16, v20
-	ADD $696, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d631 // fadd v17, v17, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d610 // fadd v16, v16, v20
-	VSHL $52, V17.D2, V17.D2
-	VSHL $52, V18.D2, V18.D2
-	VSHL $52, V19.D2, V19.D2
-	VSHL $52, V16.D2, V16.D2
-	WORD $0x6e71dc00 // fmul v0, v0, v17
-	WORD $0x6e72dc21 // fmul v1, v1, v18
-	WORD $0x6e73dc42 // fmul v2, v2, v19
-	WORD $0x6e70dc63 // fmul v3, v3, v16
-	WORD $0x6e64e404 // fcmge v4, v0, v4
-	WORD $0x6e65e425 // fcmge v5, v1, v5
-	WORD $0x6e66e446 // fcmge v6, v2, v6
-	WORD $0x6e67e467 // fcmge v7, v3, v7
-	WORD $0x6e60e500 // fcmge v0, v8, v0
-	WORD $0x6e61e521 // fcmge v1, v9, v1
-	WORD $0x6e62e542 // fcmge v2, v10, v2
-	WORD $0x6e63e563 // fcmge v3, v11, v3
-	VAND V0.B16, V4.B16, V0.B16
-	VAND V1.B16, V5.B16, V1.B16
-	VAND V2.B16, V6.B16, V2.B16
-	VAND V3.B16, V7.B16, V3.B16
-	ADD $96, R6, R7
-	VLD1R (R7), [V4.D2]
-	ADD $0, R6, R7
-	VLD1R (R7), [V5.D2]
-	VBSL V5.B16, V4.B16, V0.B16
-	VBSL V5.B16, V4.B16, V1.B16
-	VBSL V5.B16, V4.B16, V2.B16
-	VBSL V5.B16, V4.B16, V3.B16
-	ADD $216, R6, R7
-	VLD1R (R7), [V4.D2]
-	VBIF V13.B16, V4.B16, V0.B16
-	VBIF V14.B16, V4.B16, V1.B16
-	VBIF V15.B16, V4.B16, V2.B16
-	VBIF V12.B16, V4.B16, V3.B16
-	FMOVQ F0, 0(R1)
-	FMOVQ F1, 16(R1)
-	FMOVQ F2, 32(R1)
-	FMOVQ F3, 48(R1)
-	ADD $64, R2
-	ADD $64, R3
-	ADD $64, R4
-	ADD $64, R1
-	SUBS $8, R13
-	BGT pass
-	RET
-
 // 4 elements a pass.
-TEXT ·neonNormalAFT64(SB), NOSPLIT, $0-8
+TEXT ·neonWithinBounds64(SB), NOSPLIT, $0-8
 	MOVD c+0(FP), R0
 	MOVD 0(R0), R1
 	MOVD 40(R0), R13
@@ -12409,1245 +12075,158 @@ pass:
 	WORD $0x6e63e4a9 // fcmge v9, v5, v3
 	VAND V8.B16, V7.B16, V7.B16
 	VAND V9.B16, V6.B16, V6.B16
-	ADD $360, R6, R7
+	ADD $576, R6, R7
 	VLD1R (R7), [V8.D2]
-	WORD $0x6e68e489 // fcmge v9, v4, v8
-	WORD $0x6e68e4a8 // fcmge v8, v5, v8
-	VAND V9.B16, V7.B16, V7.B16
-	VAND V8.B16, V6.B16, V6.B16
-	ADD $0, R6, R7
+	WORD $0x6ee0e51f // fcmgt v31, v8, v0
+	VBIT V31.B16, V8.B16, V0.B16
+	WORD $0x6ee1e51f // fcmgt v31, v8, v1
+	VBIT V31.B16, V8.B16, V1.B16
+	ADD $584, R6, R7
 	VLD1R (R7), [V8.D2]
-	WORD $0x6e62e509 // fcmge v9, v8, v2
-	WORD $0x6e63e508 // fcmge v8, v8, v3
-	ADD $360, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x6e6ae44b // fcmge v11, v2, v10
-	WORD $0x6e6ae46a // fcmge v10, v3, v10
-	VORR V11.B16, V9.B16, V9.B16
-	VORR V10.B16, V8.B16, V8.B16
-	VAND V9.B16, V7.B16, V7.B16
-	VAND V8.B16, V6.B16, V6.B16
-	ADD $0, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x6e62e509 // fcmge v9, v8, v2
-	WORD $0x6e63e508 // fcmge v8, v8, v3
-	VBSL V2.B16, V4.B16, V9.B16
-	VBSL V3.B16, V5.B16, V8.B16
-	ADD $376, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x6ee9e55f // fcmgt v31, v10, v9
-	VBIF V31.B16, V10.B16, V9.B16
-	WORD $0x6ee8e55f // fcmgt v31, v10, v8
-	VBIF V31.B16, V10.B16, V8.B16
-	ADD $376, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x6eeae48b // fcmgt v11, v4, v10
-	WORD $0x6eeae4aa // fcmgt v10, v5, v10
-	VBSL V4.B16, V9.B16, V11.B16
-	VBSL V5.B16, V8.B16, V10.B16
-	ADD $96, R6, R7
-	VLD1R (R7), [V12.D2]
-	VSUB V12.D2, V9.D2, V13.D2
-	VSUB V12.D2, V8.D2, V12.D2
-	ADD $120, R6, R7
-	VLD1R (R7), [V14.D2]
-	VADD V14.D2, V13.D2, V13.D2
-	VADD V14.D2, V12.D2, V12.D2
-	ADD $128, R6, R7
-	VLD1R (R7), [V14.D2]
-	VAND V14.B16, V13.B16, V15.B16
-	VAND V14.B16, V12.B16, V14.B16
-	ADD $96, R6, R7
-	VLD1R (R7), [V16.D2]
-	VADD V15.D2, V16.D2, V15.D2
-	VADD V14.D2, V16.D2, V14.D2
-	VUSHR $52, V13.D2, V13.D2
-	VUSHR $52, V12.D2, V12.D2
-	ADD $136, R6, R7
-	VLD1R (R7), [V16.D2]
-	VEOR V16.B16, V13.B16, V13.B16
-	VEOR V16.B16, V12.B16, V12.B16
-	ADD $136, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4ef0d5ad // fsub v13, v13, v16
-	WORD $0x4ef0d58c // fsub v12, v12, v16
-	WORD $0x4eefd530 // fsub v16, v9, v15
-	WORD $0x4eeed511 // fsub v17, v8, v14
-	WORD $0x4e6fd52f // fadd v15, v9, v15
-	WORD $0x4e6ed50e // fadd v14, v8, v14
-	WORD $0x6e6ffe0f // fdiv v15, v16, v15
-	WORD $0x6e6efe2e // fdiv v14, v17, v14
-	WORD $0x6e6fddf0 // fmul v16, v15, v15
-	WORD $0x6e6eddd1 // fmul v17, v14, v14
-	ADD $144, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x6e70de53 // fmul v19, v18, v16
-	WORD $0x6e71de52 // fmul v18, v18, v17
-	ADD $152, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e70de73 // fmul v19, v19, v16
-	WORD $0x6e71de52 // fmul v18, v18, v17
-	ADD $160, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e70de73 // fmul v19, v19, v16
-	WORD $0x6e71de52 // fmul v18, v18, v17
-	ADD $168, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e70de73 // fmul v19, v19, v16
-	WORD $0x6e71de52 // fmul v18, v18, v17
-	ADD $176, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e70de73 // fmul v19, v19, v16
-	WORD $0x6e71de52 // fmul v18, v18, v17
-	ADD $184, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e70de73 // fmul v19, v19, v16
-	WORD $0x6e71de52 // fmul v18, v18, v17
-	ADD $192, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e70de73 // fmul v19, v19, v16
-	WORD $0x6e71de52 // fmul v18, v18, v17
-	ADD $200, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e73de10 // fmul v16, v16, v19
-	WORD $0x6e72de31 // fmul v17, v17, v18
-	ADD $208, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x6e72ddad // fmul v13, v13, v18
-	WORD $0x6e72dd8c // fmul v12, v12, v18
-	WORD $0x4e6fd5f2 // fadd v18, v15, v15
-	WORD $0x4e6ed5d3 // fadd v19, v14, v14
-	WORD $0x6e70ddef // fmul v15, v15, v16
-	WORD $0x6e71ddce // fmul v14, v14, v17
-	WORD $0x4e6fd64f // fadd v15, v18, v15
-	WORD $0x4e6ed66e // fadd v14, v19, v14
-	WORD $0x4e6fd5ad // fadd v13, v13, v15
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x4ee0d5a0 // fsub v0, v13, v0
-	WORD $0x4ee1d581 // fsub v1, v12, v1
-	ADD $56, R0, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x6e6edc00 // fmul v0, v0, v14
-	WORD $0x6e6edc21 // fmul v1, v1, v14
-	WORD $0x4ee9d56e // fsub v14, v11, v9
-	WORD $0x4ee8d54f // fsub v15, v10, v8
-	VSUB V9.D2, V11.D2, V16.D2
-	VSUB V8.D2, V10.D2, V17.D2
-	ADD $120, R6, R7
-	VLD1R (R7), [V18.D2]
-	VADD V18.D2, V16.D2, V16.D2
-	VADD V18.D2, V17.D2, V17.D2
-	ADD $128, R6, R7
-	VLD1R (R7), [V18.D2]
-	VAND V18.B16, V16.B16, V19.B16
-	VAND V18.B16, V17.B16, V18.B16
-	VADD V19.D2, V9.D2, V9.D2
-	VADD V18.D2, V8.D2, V8.D2
-	VUSHR $52, V16.D2, V16.D2
-	VUSHR $52, V17.D2, V17.D2
-	ADD $136, R6, R7
-	VLD1R (R7), [V18.D2]
-	VEOR V18.B16, V16.B16, V16.B16
-	VEOR V18.B16, V17.B16, V17.B16
-	ADD $136, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4ef2d610 // fsub v16, v16, v18
-	WORD $0x4ef2d631 // fsub v17, v17, v18
-	ADD $0, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72e613 // fcmeq v19, v16, v18
-	WORD $0x6e205a73 // mvn v19, v19
-	WORD $0x4e72e632 // fcmeq v18, v17, v18
-	WORD $0x6e205a52 // mvn v18, v18
-	WORD $0x4ee9d574 // fsub v20, v11, v9
-	WORD $0x4ee8d555 // fsub v21, v10, v8
-	VBIT V19.B16, V20.B16, V14.B16
-	VBIT V18.B16, V21.B16, V15.B16
-	WORD $0x4e69d569 // fadd v9, v11, v9
-	WORD $0x4e68d548 // fadd v8, v10, v8
-	WORD $0x6e69fdc9 // fdiv v9, v14, v9
-	WORD $0x6e68fde8 // fdiv v8, v15, v8
-	WORD $0x6e69dd2a // fmul v10, v9, v9
-	WORD $0x6e68dd0b // fmul v11, v8, v8
-	ADD $144, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x6e6addcf // fmul v15, v14, v10
-	WORD $0x6e6bddce // fmul v14, v14, v11
-	ADD $152, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d5ef // fadd v15, v15, v18
-	WORD $0x4e72d5ce // fadd v14, v14, v18
-	WORD $0x6e6addef // fmul v15, v15, v10
-	WORD $0x6e6bddce // fmul v14, v14, v11
-	ADD $160, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d5ef // fadd v15, v15, v18
-	WORD $0x4e72d5ce // fadd v14, v14, v18
-	WORD $0x6e6addef // fmul v15, v15, v10
-	WORD $0x6e6bddce // fmul v14, v14, v11
-	ADD $168, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d5ef // fadd v15, v15, v18
-	WORD $0x4e72d5ce // fadd v14, v14, v18
-	WORD $0x6e6addef // fmul v15, v15, v10
-	WORD $0x6e6bddce // fmul v14, v14, v11
-	ADD $176, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d5ef // fadd v15, v15, v18
-	WORD $0x4e72d5ce // fadd v14, v14, v18
-	WORD $0x6e6addef // fmul v15, v15, v10
-	WORD $0x6e6bddce // fmul v14, v14, v11
-	ADD $184, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d5ef // fadd v15, v15, v18
-	WORD $0x4e72d5ce // fadd v14, v14, v18
-	WORD $0x6e6addef // fmul v15, v15, v10
-	WORD $0x6e6bddce // fmul v14, v14, v11
-	ADD $192, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d5ef // fadd v15, v15, v18
-	WORD $0x4e72d5ce // fadd v14, v14, v18
-	WORD $0x6e6addef // fmul v15, v15, v10
-	WORD $0x6e6bddce // fmul v14, v14, v11
-	ADD $200, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d5ef // fadd v15, v15, v18
-	WORD $0x4e72d5ce // fadd v14, v14, v18
-	WORD $0x6e6fdd4a // fmul v10, v10, v15
-	WORD $0x6e6edd6b // fmul v11, v11, v14
-	ADD $208, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x6e6ede0f // fmul v15, v16, v14
-	WORD $0x6e6ede2e // fmul v14, v17, v14
-	WORD $0x4e69d530 // fadd v16, v9, v9
-	WORD $0x4e68d511 // fadd v17, v8, v8
-	WORD $0x6e6add29 // fmul v9, v9, v10
-	WORD $0x6e6bdd08 // fmul v8, v8, v11
-	WORD $0x4e69d609 // fadd v9, v16, v9
-	WORD $0x4e68d628 // fadd v8, v17, v8
-	WORD $0x4e69d5e9 // fadd v9, v15, v9
-	WORD $0x4e68d5c8 // fadd v8, v14, v8
-	ADD $56, R0, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x6e6add29 // fmul v9, v9, v10
-	WORD $0x6e6add08 // fmul v8, v8, v10
-	WORD $0x4e69d40a // fadd v10, v0, v9
-	WORD $0x4e68d42b // fadd v11, v1, v8
-	ADD $0, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x6e62e5cf // fcmge v15, v14, v2
-	WORD $0x6e63e5ce // fcmge v14, v14, v3
-	ADD $1376, R6, R7
-	VLD1R (R7), [V16.D2]
-	VBIT V15.B16, V16.B16, V0.B16
-	VBIT V14.B16, V16.B16, V1.B16
-	ADD $1384, R6, R7
-	VLD1R (R7), [V16.D2]
-	VBIT V15.B16, V16.B16, V9.B16
-	VBIT V14.B16, V16.B16, V8.B16
-	ADD $376, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x6eeee48f // fcmgt v15, v4, v14
-	WORD $0x6eeee4ae // fcmgt v14, v5, v14
-	ADD $1384, R6, R7
-	VLD1R (R7), [V16.D2]
-	VBIT V15.B16, V16.B16, V10.B16
-	VBIT V14.B16, V16.B16, V11.B16
-	ADD $1384, R6, R7
-	VLD1R (R7), [V16.D2]
-	VBIT V15.B16, V16.B16, V9.B16
-	VBIT V14.B16, V16.B16, V8.B16
-	WORD $0x6e60dc0e // fmul v14, v0, v0
-	WORD $0x6e61dc2f // fmul v15, v1, v1
-	ADD $312, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x6e70ddce // fmul v14, v14, v16
-	WORD $0x6e70ddef // fmul v15, v15, v16
-	ADD $1392, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	ADD $64, R0, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e6dd5cd // fadd v13, v14, v13
-	WORD $0x4e6cd5ec // fadd v12, v15, v12
-	WORD $0x4e64e442 // fcmeq v2, v2, v4
-	WORD $0x6e205842 // mvn v2, v2
-	WORD $0x4e65e463 // fcmeq v3, v3, v5
-	WORD $0x6e205863 // mvn v3, v3
-	VORR V3.B16, V2.B16, V4.B16
-	VMOV V4.D[0], R7
-	VMOV V4.D[1], R8
-	ORR R8, R7
-	CBZ R7, label22
-	ADD $312, R6, R7
-	VLD1R (R7), [V4.D2]
-	WORD $0x6e64dd25 // fmul v5, v9, v4
-	WORD $0x6e64dd04 // fmul v4, v8, v4
-	WORD $0x4e65d405 // fadd v5, v0, v5
-	WORD $0x4e64d424 // fadd v4, v1, v4
-	ADD $104, R6, R7
-	VLD1R (R7), [V14.D2]
-	VAND V14.B16, V5.B16, V15.B16
-	VAND V14.B16, V4.B16, V14.B16
-	ADD $96, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x6ef0e5ff // fcmgt v31, v15, v16
-	VBIF V31.B16, V16.B16, V15.B16
-	WORD $0x6ef0e5df // fcmgt v31, v14, v16
-	VBIF V31.B16, V16.B16, V14.B16
-	WORD $0x6e6fdd2f // fmul v15, v9, v15
-	WORD $0x6e6edd0e // fmul v14, v8, v14
-	ADD $1400, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x6eefe60f // fcmgt v15, v16, v15
-	WORD $0x6eeee60e // fcmgt v14, v16, v14
-	VORR V14.B16, V15.B16, V16.B16
-	VMOV V16.D[0], R7
-	VMOV V16.D[1], R8
-	ORR R8, R7
-	CBZ R7, label23
-	WORD $0x6e65dca5 // fmul v5, v5, v5
-	WORD $0x6e64dc84 // fmul v4, v4, v4
-	WORD $0x6e69dd30 // fmul v16, v9, v9
-	WORD $0x6e68dd11 // fmul v17, v8, v8
-	ADD $296, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x6e72de10 // fmul v16, v16, v18
-	WORD $0x6e72de31 // fmul v17, v17, v18
-	ADD $96, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4ef2d4b3 // fsub v19, v5, v18
-	WORD $0x4ef2d492 // fsub v18, v4, v18
-	ADD $1408, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x6e74fe73 // fdiv v19, v19, v20
-	WORD $0x6e74fe52 // fdiv v18, v18, v20
-	ADD $1408, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4ef4d4b5 // fsub v21, v5, v20
-	WORD $0x4ef4d494 // fsub v20, v4, v20
-	WORD $0x6e75dcb5 // fmul v21, v5, v21
-	WORD $0x6e74dc94 // fmul v20, v4, v20
-	ADD $1416, R6, R7
-	VLD1R (R7), [V22.D2]
-	WORD $0x4e76d6b5 // fadd v21, v21, v22
-	WORD $0x4e76d694 // fadd v20, v20, v22
-	WORD $0x6e75de15 // fmul v21, v16, v21
-	WORD $0x6e74de34 // fmul v20, v17, v20
-	ADD $1424, R6, R7
-	VLD1R (R7), [V22.D2]
-	WORD $0x6e76feb5 // fdiv v21, v21, v22
-	WORD $0x6e76fe94 // fdiv v20, v20, v22
-	WORD $0x4e75d673 // fadd v19, v19, v21
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	ADD $1432, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x6e74dca5 // fmul v5, v5, v20
-	WORD $0x6e74dc84 // fmul v4, v4, v20
-	ADD $704, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x6ee5e69f // fcmgt v31, v20, v5
-	VMOV V31.B16, V21.B16
-	VBSL V5.B16, V20.B16, V21.B16
-	WORD $0x6ee4e69f // fcmgt v31, v20, v4
-	VBIF V31.B16, V4.B16, V20.B16
-	ADD $712, R6, R7
-	VLD1R (R7), [V22.D2]
-	WORD $0x6ef6e6bf // fcmgt v31, v21, v22
-	VBIT V31.B16, V22.B16, V21.B16
-	WORD $0x6ef6e69f // fcmgt v31, v20, v22
-	VBIT V31.B16, V22.B16, V20.B16
+	WORD $0x6ee8e41f // fcmgt v31, v0, v8
+	VBIT V31.B16, V8.B16, V0.B16
+	WORD $0x6ee8e43f // fcmgt v31, v1, v8
+	VBIT V31.B16, V8.B16, V1.B16
 	ADD $592, R6, R7
-	VLD1R (R7), [V22.D2]
-	WORD $0x6e76deb7 // fmul v23, v21, v22
-	WORD $0x6e76de96 // fmul v22, v20, v22
-	ADD $232, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	ADD $232, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4ef8d6f7 // fsub v23, v23, v24
-	WORD $0x4ef8d6d6 // fsub v22, v22, v24
-	ADD $600, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x6e78def9 // fmul v25, v23, v24
-	WORD $0x6e78ded8 // fmul v24, v22, v24
-	WORD $0x4ef9d6b5 // fsub v21, v21, v25
-	WORD $0x4ef8d694 // fsub v20, v20, v24
-	ADD $608, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x6e78def9 // fmul v25, v23, v24
-	WORD $0x6e78ded8 // fmul v24, v22, v24
-	WORD $0x4ef9d6b5 // fsub v21, v21, v25
-	WORD $0x4ef8d694 // fsub v20, v20, v24
-	WORD $0x6e75deb8 // fmul v24, v21, v21
-	WORD $0x6e74de99 // fmul v25, v20, v20
-	ADD $616, R6, R7
-	VLD1R (R7), [V26.D2]
-	WORD $0x6e75df5b // fmul v27, v26, v21
-	WORD $0x6e74df5a // fmul v26, v26, v20
-	ADD $624, R6, R7
-	VLD1R (R7), [V28.D2]
-	WORD $0x4e7cd77b // fadd v27, v27, v28
-	WORD $0x4e7cd75a // fadd v26, v26, v28
-	WORD $0x6e75df7b // fmul v27, v27, v21
-	WORD $0x6e74df5a // fmul v26, v26, v20
-	ADD $632, R6, R7
-	VLD1R (R7), [V28.D2]
-	WORD $0x4e7cd77b // fadd v27, v27, v28
-	WORD $0x4e7cd75a // fadd v26, v26, v28
-	WORD $0x6e75df7b // fmul v27, v27, v21
-	WORD $0x6e74df5a // fmul v26, v26, v20
-	ADD $640, R6, R7
-	VLD1R (R7), [V28.D2]
-	WORD $0x4e7cd77b // fadd v27, v27, v28
-	WORD $0x4e7cd75a // fadd v26, v26, v28
-	WORD $0x6e75df7b // fmul v27, v27, v21
-	WORD $0x6e74df5a // fmul v26, v26, v20
-	ADD $648, R6, R7
-	VLD1R (R7), [V28.D2]
-	WORD $0x4e7cd77b // fadd v27, v27, v28
-	WORD $0x4e7cd75a // fadd v26, v26, v28
-	WORD $0x6e75df7b // fmul v27, v27, v21
-	WORD $0x6e74df5a // fmul v26, v26, v20
-	ADD $656, R6, R7
-	VLD1R (R7), [V28.D2]
-	WORD $0x4e7cd77b // fadd v27, v27, v28
-	WORD $0x4e7cd75a // fadd v26, v26, v28
-	WORD $0x6e75df7b // fmul v27, v27, v21
-	WORD $0x6e74df5a // fmul v26, v26, v20
-	ADD $664, R6, R7
-	VLD1R (R7), [V28.D2]
-	WORD $0x4e7cd77b // fadd v27, v27, v28
-	WORD $0x4e7cd75a // fadd v26, v26, v28
-	WORD $0x6e75df7b // fmul v27, v27, v21
-	WORD $0x6e74df5a // fmul v26, v26, v20
-	ADD $672, R6, R7
-	VLD1R (R7), [V28.D2]
-	WORD $0x4e7cd77b // fadd v27, v27, v28
-	WORD $0x4e7cd75a // fadd v26, v26, v28
-	WORD $0x6e75df7b // fmul v27, v27, v21
-	WORD $0x6e74df5a // fmul v26, v26, v20
-	ADD $680, R6, R7
-	VLD1R (R7), [V28.D2]
-	WORD $0x4e7cd77b // fadd v27, v27, v28
-	WORD $0x4e7cd75a // fadd v26, v26, v28
-	WORD $0x6e75df7b // fmul v27, v27, v21
-	WORD $0x6e74df5a // fmul v26, v26, v20
-	ADD $688, R6, R7
-	VLD1R (R7), [V28.D2]
-	WORD $0x4e7cd77b // fadd v27, v27, v28
-	WORD $0x4e7cd75a // fadd v26, v26, v28
-	WORD $0x6e75df7b // fmul v27, v27, v21
-	WORD $0x6e74df5a // fmul v26, v26, v20
-	ADD $312, R6, R7
-	VLD1R (R7), [V28.D2]
-	WORD $0x4e7cd77b // fadd v27, v27, v28
-	WORD $0x4e7cd75a // fadd v26, v26, v28
-	WORD $0x6e7bdf18 // fmul v24, v24, v27
-	WORD $0x6e7adf39 // fmul v25, v25, v26
-	WORD $0x4e78d6b5 // fadd v21, v21, v24
-	WORD $0x4e79d694 // fadd v20, v20, v25
-	ADD $704, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x6ee5e705 // fcmgt v5, v24, v5
-	WORD $0x6ee4e704 // fcmgt v4, v24, v4
-	ADD $96, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e75d715 // fadd v21, v24, v21
-	WORD $0x4e74d714 // fadd v20, v24, v20
-	ADD $696, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	VSHL $52, V23.D2, V23.D2
-	VSHL $52, V22.D2, V22.D2
-	WORD $0x6e77deb5 // fmul v21, v21, v23
-	WORD $0x6e76de94 // fmul v20, v20, v22
-	ADD $0, R6, R7
-	VLD1R (R7), [V22.D2]
-	VBSL V21.B16, V22.B16, V5.B16
-	VBSL V20.B16, V22.B16, V4.B16
-	ADD $1440, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x6e74fca5 // fdiv v5, v5, v20
-	WORD $0x6e74fc84 // fdiv v4, v4, v20
-	WORD $0x6e69dca5 // fmul v5, v5, v9
-	WORD $0x6e68dc84 // fmul v4, v4, v8
-	WORD $0x6e73de08 // fmul v8, v16, v19
-	WORD $0x6e72de29 // fmul v9, v17, v18
-	ADD $96, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e68d608 // fadd v8, v16, v8
-	WORD $0x4e69d609 // fadd v9, v16, v9
-	WORD $0x6e68dca5 // fmul v5, v5, v8
-	WORD $0x6e69dc84 // fmul v4, v4, v9
-	ADD $96, R6, R7
 	VLD1R (R7), [V8.D2]
-	WORD $0x4ee5d509 // fsub v9, v8, v5
-	WORD $0x4ee4d508 // fsub v8, v8, v4
-label23:
-	WORD $0x6e2059f0 // mvn v16, v15
-	WORD $0x6e2059d1 // mvn v17, v14
-	VORR V17.B16, V16.B16, V16.B16
-	VMOV V16.D[0], R7
-	VMOV V16.D[1], R8
-	ORR R8, R7
-	CBZ R7, label24
-	ADD $0, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x6ee0e611 // fcmgt v17, v16, v0
-	WORD $0x6ee1e610 // fcmgt v16, v16, v1
-	ADD $0, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x6ef2e553 // fcmgt v19, v10, v18
-	WORD $0x6ef2e572 // fcmgt v18, v11, v18
-	VAND V19.B16, V17.B16, V17.B16
-	VAND V18.B16, V16.B16, V16.B16
-	ADD $104, R6, R7
-	VLD1R (R7), [V18.D2]
-	VAND V18.B16, V0.B16, V0.B16
-	VAND V18.B16, V1.B16, V1.B16
-	ADD $1448, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x6ee0e65f // fcmgt v31, v18, v0
-	VBIF V31.B16, V18.B16, V0.B16
-	WORD $0x6ee1e65f // fcmgt v31, v18, v1
-	VBIF V31.B16, V18.B16, V1.B16
-	ADD $1456, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d413 // fadd v19, v0, v18
-	WORD $0x4e72d432 // fadd v18, v1, v18
-	ADD $96, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x6e73fe93 // fdiv v19, v20, v19
-	WORD $0x6e72fe92 // fdiv v18, v20, v18
-	ADD $1456, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4ef4d415 // fsub v21, v0, v20
-	WORD $0x4ef4d434 // fsub v20, v1, v20
-	WORD $0x6e73deb5 // fmul v21, v21, v19
-	WORD $0x6e72de94 // fmul v20, v20, v18
-	ADD $1464, R6, R7
-	VLD1R (R7), [V22.D2]
-	WORD $0x6e75ded7 // fmul v23, v22, v21
-	WORD $0x6e74ded6 // fmul v22, v22, v20
-	ADD $1472, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x6e75def7 // fmul v23, v23, v21
-	WORD $0x6e74ded6 // fmul v22, v22, v20
-	ADD $1480, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x6e75def7 // fmul v23, v23, v21
-	WORD $0x6e74ded6 // fmul v22, v22, v20
-	ADD $1488, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x6e75def7 // fmul v23, v23, v21
-	WORD $0x6e74ded6 // fmul v22, v22, v20
-	ADD $1496, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x6e75def7 // fmul v23, v23, v21
-	WORD $0x6e74ded6 // fmul v22, v22, v20
-	ADD $1504, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x6e75def7 // fmul v23, v23, v21
-	WORD $0x6e74ded6 // fmul v22, v22, v20
-	ADD $1512, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x6e75def7 // fmul v23, v23, v21
-	WORD $0x6e74ded6 // fmul v22, v22, v20
-	ADD $1520, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x6e75def7 // fmul v23, v23, v21
-	WORD $0x6e74ded6 // fmul v22, v22, v20
-	ADD $1528, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x6e75def7 // fmul v23, v23, v21
-	WORD $0x6e74ded6 // fmul v22, v22, v20
-	ADD $1536, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x6e75def7 // fmul v23, v23, v21
-	WORD $0x6e74ded6 // fmul v22, v22, v20
-	ADD $1544, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x6e75def7 // fmul v23, v23, v21
-	WORD $0x6e74ded6 // fmul v22, v22, v20
-	ADD $1552, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x6e75def7 // fmul v23, v23, v21
-	WORD $0x6e74ded6 // fmul v22, v22, v20
-	ADD $1560, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x6e75def7 // fmul v23, v23, v21
-	WORD $0x6e74ded6 // fmul v22, v22, v20
-	ADD $1568, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x6e75def7 // fmul v23, v23, v21
-	WORD $0x6e74ded6 // fmul v22, v22, v20
-	ADD $1576, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x6e75def7 // fmul v23, v23, v21
-	WORD $0x6e74ded6 // fmul v22, v22, v20
-	ADD $1584, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x6e75def7 // fmul v23, v23, v21
-	WORD $0x6e74ded6 // fmul v22, v22, v20
-	ADD $1592, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x6e75def7 // fmul v23, v23, v21
-	WORD $0x6e74ded6 // fmul v22, v22, v20
-	ADD $1600, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x6e75def7 // fmul v23, v23, v21
-	WORD $0x6e74ded6 // fmul v22, v22, v20
-	ADD $1608, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x6e75def7 // fmul v23, v23, v21
-	WORD $0x6e74ded6 // fmul v22, v22, v20
-	ADD $1616, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x6e75def7 // fmul v23, v23, v21
-	WORD $0x6e74ded6 // fmul v22, v22, v20
-	ADD $1624, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x6e75def5 // fmul v21, v23, v21
-	WORD $0x6e74ded4 // fmul v20, v22, v20
-	ADD $1632, R6, R7
-	VLD1R (R7), [V22.D2]
-	WORD $0x4e76d6b5 // fadd v21, v21, v22
-	WORD $0x4e76d694 // fadd v20, v20, v22
-	WORD $0x6e75de73 // fmul v19, v19, v21
-	WORD $0x6e74de52 // fmul v18, v18, v20
-	WORD $0x6e60dc00 // fmul v0, v0, v0
-	WORD $0x6e61dc21 // fmul v1, v1, v1
-	ADD $1432, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x6e74dc00 // fmul v0, v0, v20
-	WORD $0x6e74dc21 // fmul v1, v1, v20
-	ADD $704, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x6ee0e69f // fcmgt v31, v20, v0
-	VMOV V31.B16, V21.B16
-	VBSL V0.B16, V20.B16, V21.B16
-	WORD $0x6ee1e69f // fcmgt v31, v20, v1
-	VBIF V31.B16, V1.B16, V20.B16
-	ADD $712, R6, R7
-	VLD1R (R7), [V22.D2]
-	WORD $0x6ef6e6bf // fcmgt v31, v21, v22
-	VBIT V31.B16, V22.B16, V21.B16
-	WORD $0x6ef6e69f // fcmgt v31, v20, v22
-	VBIT V31.B16, V22.B16, V20.B16
-	ADD $592, R6, R7
-	VLD1R (R7), [V22.D2]
-	WORD $0x6e76deb7 // fmul v23, v21, v22
-	WORD $0x6e76de96 // fmul v22, v20, v22
+	WORD $0x6e68dc09 // fmul v9, v0, v8
+	WORD $0x6e68dc28 // fmul v8, v1, v8
 	ADD $232, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	VLD1R (R7), [V10.D2]
+	WORD $0x4e6ad529 // fadd v9, v9, v10
+	WORD $0x4e6ad508 // fadd v8, v8, v10
 	ADD $232, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4ef8d6f7 // fsub v23, v23, v24
-	WORD $0x4ef8d6d6 // fsub v22, v22, v24
-	ADD $600, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x6e78def9 // fmul v25, v23, v24
-	WORD $0x6e78ded8 // fmul v24, v22, v24
-	WORD $0x4ef9d6b5 // fsub v21, v21, v25
-	WORD $0x4ef8d694 // fsub v20, v20, v24
-	ADD $608, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x6e78def9 // fmul v25, v23, v24
-	WORD $0x6e78ded8 // fmul v24, v22, v24
-	WORD $0x4ef9d6b5 // fsub v21, v21, v25
-	WORD $0x4ef8d694 // fsub v20, v20, v24
-	WORD $0x6e75deb8 // fmul v24, v21, v21
-	WORD $0x6e74de99 // fmul v25, v20, v20
-	ADD $616, R6, R7
-	VLD1R (R7), [V26.D2]
-	WORD $0x6e75df5b // fmul v27, v26, v21
-	WORD $0x6e74df5a // fmul v26, v26, v20
-	ADD $624, R6, R7
-	VLD1R (R7), [V28.D2]
-	WORD $0x4e7cd77b // fadd v27, v27, v28
-	WORD $0x4e7cd75a // fadd v26, v26, v28
-	WORD $0x6e75df7b // fmul v27, v27, v21
-	WORD $0x6e74df5a // fmul v26, v26, v20
-	ADD $632, R6, R7
-	VLD1R (R7), [V28.D2]
-	WORD $0x4e7cd77b // fadd v27, v27, v28
-	WORD $0x4e7cd75a // fadd v26, v26, v28
-	WORD $0x6e75df7b // fmul v27, v27, v21
-	WORD $0x6e74df5a // fmul v26, v26, v20
-	ADD $640, R6, R7
-	VLD1R (R7), [V28.D2]
-	WORD $0x4e7cd77b // fadd v27, v27, v28
-	WORD $0x4e7cd75a // fadd v26, v26, v28
-	WORD $0x6e75df7b // fmul v27, v27, v21
-	WORD $0x6e74df5a // fmul v26, v26, v20
-	ADD $648, R6, R7
-	VLD1R (R7), [V28.D2]
-	WORD $0x4e7cd77b // fadd v27, v27, v28
-	WORD $0x4e7cd75a // fadd v26, v26, v28
-	WORD $0x6e75df7b // fmul v27, v27, v21
-	WORD $0x6e74df5a // fmul v26, v26, v20
-	ADD $656, R6, R7
-	VLD1R (R7), [V28.D2]
-	WORD $0x4e7cd77b // fadd v27, v27, v28
-	WORD $0x4e7cd75a // fadd v26, v26, v28
-	WORD $0x6e75df7b // fmul v27, v27, v21
-	WORD $0x6e74df5a // fmul v26, v26, v20
-	ADD $664, R6, R7
-	VLD1R (R7), [V28.D2]
-	WORD $0x4e7cd77b // fadd v27, v27, v28
-	WORD $0x4e7cd75a // fadd v26, v26, v28
-	WORD $0x6e75df7b // fmul v27, v27, v21
-	WORD $0x6e74df5a // fmul v26, v26, v20
-	ADD $672, R6, R7
-	VLD1R (R7), [V28.D2]
-	WORD $0x4e7cd77b // fadd v27, v27, v28
-	WORD $0x4e7cd75a // fadd v26, v26, v28
-	WORD $0x6e75df7b // fmul v27, v27, v21
-	WORD $0x6e74df5a // fmul v26, v26, v20
-	ADD $680, R6, R7
-	VLD1R (R7), [V28.D2]
-	WORD $0x4e7cd77b // fadd v27, v27, v28
-	WORD $0x4e7cd75a // fadd v26, v26, v28
-	WORD $0x6e75df7b // fmul v27, v27, v21
-	WORD $0x6e74df5a // fmul v26, v26, v20
-	ADD $688, R6, R7
-	VLD1R (R7), [V28.D2]
-	WORD $0x4e7cd77b // fadd v27, v27, v28
-	WORD $0x4e7cd75a // fadd v26, v26, v28
-	WORD $0x6e75df7b // fmul v27, v27, v21
-	WORD $0x6e74df5a // fmul v26, v26, v20
-	ADD $312, R6, R7
-	VLD1R (R7), [V28.D2]
-	WORD $0x4e7cd77b // fadd v27, v27, v28
-	WORD $0x4e7cd75a // fadd v26, v26, v28
-	WORD $0x6e7bdf18 // fmul v24, v24, v27
-	WORD $0x6e7adf39 // fmul v25, v25, v26
-	WORD $0x4e78d6b5 // fadd v21, v21, v24
-	WORD $0x4e79d694 // fadd v20, v20, v25
-	ADD $704, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x6ee0e700 // fcmgt v0, v24, v0
-	WORD $0x6ee1e701 // fcmgt v1, v24, v1
-	ADD $96, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e75d715 // fadd v21, v24, v21
-	WORD $0x4e74d714 // fadd v20, v24, v20
-	ADD $696, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	VSHL $52, V23.D2, V23.D2
-	VSHL $52, V22.D2, V22.D2
-	WORD $0x6e77deb5 // fmul v21, v21, v23
-	WORD $0x6e76de94 // fmul v20, v20, v22
-	ADD $0, R6, R7
-	VLD1R (R7), [V22.D2]
-	VBSL V21.B16, V22.B16, V0.B16
-	VBSL V20.B16, V22.B16, V1.B16
-	WORD $0x6e60de60 // fmul v0, v19, v0
-	WORD $0x6e61de41 // fmul v1, v18, v1
-	ADD $104, R6, R7
-	VLD1R (R7), [V18.D2]
-	VAND V18.B16, V10.B16, V10.B16
-	VAND V18.B16, V11.B16, V11.B16
-	ADD $1448, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x6eeae65f // fcmgt v31, v18, v10
-	VBIF V31.B16, V18.B16, V10.B16
-	WORD $0x6eebe65f // fcmgt v31, v18, v11
-	VBIF V31.B16, V18.B16, V11.B16
-	ADD $1456, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d553 // fadd v19, v10, v18
-	WORD $0x4e72d572 // fadd v18, v11, v18
-	ADD $96, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x6e73fe93 // fdiv v19, v20, v19
-	WORD $0x6e72fe92 // fdiv v18, v20, v18
-	ADD $1456, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4ef4d555 // fsub v21, v10, v20
-	WORD $0x4ef4d574 // fsub v20, v11, v20
-	WORD $0x6e73deb5 // fmul v21, v21, v19
-	WORD $0x6e72de94 // fmul v20, v20, v18
-	ADD $1464, R6, R7
-	VLD1R (R7), [V22.D2]
-	WORD $0x6e75ded7 // fmul v23, v22, v21
-	WORD $0x6e74ded6 // fmul v22, v22, v20
-	ADD $1472, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x6e75def7 // fmul v23, v23, v21
-	WORD $0x6e74ded6 // fmul v22, v22, v20
-	ADD $1480, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x6e75def7 // fmul v23, v23, v21
-	WORD $0x6e74ded6 // fmul v22, v22, v20
-	ADD $1488, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x6e75def7 // fmul v23, v23, v21
-	WORD $0x6e74ded6 // fmul v22, v22, v20
-	ADD $1496, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x6e75def7 // fmul v23, v23, v21
-	WORD $0x6e74ded6 // fmul v22, v22, v20
-	ADD $1504, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x6e75def7 // fmul v23, v23, v21
-	WORD $0x6e74ded6 // fmul v22, v22, v20
-	ADD $1512, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x6e75def7 // fmul v23, v23, v21
-	WORD $0x6e74ded6 // fmul v22, v22, v20
-	ADD $1520, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x6e75def7 // fmul v23, v23, v21
-	WORD $0x6e74ded6 // fmul v22, v22, v20
-	ADD $1528, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x6e75def7 // fmul v23, v23, v21
-	WORD $0x6e74ded6 // fmul v22, v22, v20
-	ADD $1536, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x6e75def7 // fmul v23, v23, v21
-	WORD $0x6e74ded6 // fmul v22, v22, v20
-	ADD $1544, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x6e75def7 // fmul v23, v23, v21
-	WORD $0x6e74ded6 // fmul v22, v22, v20
-	ADD $1552, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x6e75def7 // fmul v23, v23, v21
-	WORD $0x6e74ded6 // fmul v22, v22, v20
-	ADD $1560, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x6e75def7 // fmul v23, v23, v21
-	WORD $0x6e74ded6 // fmul v22, v22, v20
-	ADD $1568, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x6e75def7 // fmul v23, v23, v21
-	WORD $0x6e74ded6 // fmul v22, v22, v20
-	ADD $1576, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x6e75def7 // fmul v23, v23, v21
-	WORD $0x6e74ded6 // fmul v22, v22, v20
-	ADD $1584, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x6e75def7 // fmul v23, v23, v21
-	WORD $0x6e74ded6 // fmul v22, v22, v20
-	ADD $1592, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x6e75def7 // fmul v23, v23, v21
-	WORD $0x6e74ded6 // fmul v22, v22, v20
-	ADD $1600, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x6e75def7 // fmul v23, v23, v21
-	WORD $0x6e74ded6 // fmul v22, v22, v20
-	ADD $1608, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x6e75def7 // fmul v23, v23, v21
-	WORD $0x6e74ded6 // fmul v22, v22, v20
-	ADD $1616, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x6e75def7 // fmul v23, v23, v21
-	WORD $0x6e74ded6 // fmul v22, v22, v20
-	ADD $1624, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	WORD $0x6e75def5 // fmul v21, v23, v21
-	WORD $0x6e74ded4 // fmul v20, v22, v20
-	ADD $1632, R6, R7
-	VLD1R (R7), [V22.D2]
-	WORD $0x4e76d6b5 // fadd v21, v21, v22
-	WORD $0x4e76d694 // fadd v20, v20, v22
-	WORD $0x6e75de73 // fmul v19, v19, v21
-	WORD $0x6e74de52 // fmul v18, v18, v20
-	WORD $0x6e6add4a // fmul v10, v10, v10
-	WORD $0x6e6bdd6b // fmul v11, v11, v11
-	ADD $1432, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x6e74dd4a // fmul v10, v10, v20
-	WORD $0x6e74dd6b // fmul v11, v11, v20
-	ADD $704, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x6eeae69f // fcmgt v31, v20, v10
-	VMOV V31.B16, V21.B16
-	VBSL V10.B16, V20.B16, V21.B16
-	WORD $0x6eebe69f // fcmgt v31, v20, v11
-	VBIF V31.B16, V11.B16, V20.B16
-	ADD $712, R6, R7
-	VLD1R (R7), [V22.D2]
-	WORD $0x6ef6e6bf // fcmgt v31, v21, v22
-	VBIT V31.B16, V22.B16, V21.B16
-	WORD $0x6ef6e69f // fcmgt v31, v20, v22
-	VBIT V31.B16, V22.B16, V20.B16
-	ADD $592, R6, R7
-	VLD1R (R7), [V22.D2]
-	WORD $0x6e76deb7 // fmul v23, v21, v22
-	WORD $0x6e76de96 // fmul v22, v20, v22
-	ADD $232, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	ADD $232, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4ef8d6f7 // fsub v23, v23, v24
-	WORD $0x4ef8d6d6 // fsub v22, v22, v24
-	ADD $600, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x6e78def9 // fmul v25, v23, v24
-	WORD $0x6e78ded8 // fmul v24, v22, v24
-	WORD $0x4ef9d6b5 // fsub v21, v21, v25
-	WORD $0x4ef8d694 // fsub v20, v20, v24
-	ADD $608, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x6e78def9 // fmul v25, v23, v24
-	WORD $0x6e78ded8 // fmul v24, v22, v24
-	WORD $0x4ef9d6b5 // fsub v21, v21, v25
-	WORD $0x4ef8d694 // fsub v20, v20, v24
-	WORD $0x6e75deb8 // fmul v24, v21, v21
-	WORD $0x6e74de99 // fmul v25, v20, v20
-	ADD $616, R6, R7
-	VLD1R (R7), [V26.D2]
-	WORD $0x6e75df5b // fmul v27, v26, v21
-	WORD $0x6e74df5a // fmul v26, v26, v20
-	ADD $624, R6, R7
-	VLD1R (R7), [V28.D2]
-	WORD $0x4e7cd77b // fadd v27, v27, v28
-	WORD $0x4e7cd75a // fadd v26, v26, v28
-	WORD $0x6e75df7b // fmul v27, v27, v21
-	WORD $0x6e74df5a // fmul v26, v26, v20
-	ADD $632, R6, R7
-	VLD1R (R7), [V28.D2]
-	WORD $0x4e7cd77b // fadd v27, v27, v28
-	WORD $0x4e7cd75a // fadd v26, v26, v28
-	WORD $0x6e75df7b // fmul v27, v27, v21
-	WORD $0x6e74df5a // fmul v26, v26, v20
-	ADD $640, R6, R7
-	VLD1R (R7), [V28.D2]
-	WORD $0x4e7cd77b // fadd v27, v27, v28
-	WORD $0x4e7cd75a // fadd v26, v26, v28
-	WORD $0x6e75df7b // fmul v27, v27, v21
-	WORD $0x6e74df5a // fmul v26, v26, v20
-	ADD $648, R6, R7
-	VLD1R (R7), [V28.D2]
-	WORD $0x4e7cd77b // fadd v27, v27, v28
-	WORD $0x4e7cd75a // fadd v26, v26, v28
-	WORD $0x6e75df7b // fmul v27, v27, v21
-	WORD $0x6e74df5a // fmul v26, v26, v20
-	ADD $656, R6, R7
-	VLD1R (R7), [V28.D2]
-	WORD $0x4e7cd77b // fadd v27, v27, v28
-	WORD $0x4e7cd75a // fadd v26, v26, v28
-	WORD $0x6e75df7b // fmul v27, v27, v21
-	WORD $0x6e74df5a // fmul v26, v26, v20
-	ADD $664, R6, R7
-	VLD1R (R7), [V28.D2]
-	WORD $0x4e7cd77b // fadd v27, v27, v28
-	WORD $0x4e7cd75a // fadd v26, v26, v28
-	WORD $0x6e75df7b // fmul v27, v27, v21
-	WORD $0x6e74df5a // fmul v26, v26, v20
-	ADD $672, R6, R7
-	VLD1R (R7), [V28.D2]
-	WORD $0x4e7cd77b // fadd v27, v27, v28
-	WORD $0x4e7cd75a // fadd v26, v26, v28
-	WORD $0x6e75df7b // fmul v27, v27, v21
-	WORD $0x6e74df5a // fmul v26, v26, v20
-	ADD $680, R6, R7
-	VLD1R (R7), [V28.D2]
-	WORD $0x4e7cd77b // fadd v27, v27, v28
-	WORD $0x4e7cd75a // fadd v26, v26, v28
-	WORD $0x6e75df7b // fmul v27, v27, v21
-	WORD $0x6e74df5a // fmul v26, v26, v20
-	ADD $688, R6, R7
-	VLD1R (R7), [V28.D2]
-	WORD $0x4e7cd77b // fadd v27, v27, v28
-	WORD $0x4e7cd75a // fadd v26, v26, v28
-	WORD $0x6e75df7b // fmul v27, v27, v21
-	WORD $0x6e74df5a // fmul v26, v26, v20
-	ADD $312, R6, R7
-	VLD1R (R7), [V28.D2]
-	WORD $0x4e7cd77b // fadd v27, v27, v28
-	WORD $0x4e7cd75a // fadd v26, v26, v28
-	WORD $0x6e7bdf18 // fmul v24, v24, v27
-	WORD $0x6e7adf39 // fmul v25, v25, v26
-	WORD $0x4e78d6b5 // fadd v21, v21, v24
-	WORD $0x4e79d694 // fadd v20, v20, v25
-	ADD $704, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x6eeae70a // fcmgt v10, v24, v10
-	WORD $0x6eebe70b // fcmgt v11, v24, v11
-	ADD $96, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e75d715 // fadd v21, v24, v21
-	WORD $0x4e74d714 // fadd v20, v24, v20
-	ADD $696, R6, R7
-	VLD1R (R7), [V24.D2]
-	WORD $0x4e78d6f7 // fadd v23, v23, v24
-	WORD $0x4e78d6d6 // fadd v22, v22, v24
-	VSHL $52, V23.D2, V23.D2
-	VSHL $52, V22.D2, V22.D2
-	WORD $0x6e77deb5 // fmul v21, v21, v23
-	WORD $0x6e76de94 // fmul v20, v20, v22
-	ADD $0, R6, R7
-	VLD1R (R7), [V22.D2]
-	VBSL V21.B16, V22.B16, V10.B16
-	VBSL V20.B16, V22.B16, V11.B16
-	WORD $0x6e6ade6a // fmul v10, v19, v10
-	WORD $0x6e6bde4b // fmul v11, v18, v11
-	ADD $96, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4ee0d653 // fsub v19, v18, v0
-	WORD $0x4ee1d652 // fsub v18, v18, v1
-	WORD $0x4eead673 // fsub v19, v19, v10
-	WORD $0x4eebd652 // fsub v18, v18, v11
-	WORD $0x4e6ad414 // fadd v20, v0, v10
-	WORD $0x4e6bd435 // fadd v21, v1, v11
-	WORD $0x4eead416 // fsub v22, v0, v10
-	WORD $0x4eebd437 // fsub v23, v1, v11
-	ADD $104, R6, R7
-	VLD1R (R7), [V24.D2]
-	VAND V24.B16, V22.B16, V22.B16
-	VAND V24.B16, V23.B16, V23.B16
-	WORD $0x4eead400 // fsub v0, v0, v10
-	WORD $0x4eebd421 // fsub v1, v1, v11
-	ADD $104, R6, R7
-	VLD1R (R7), [V10.D2]
-	VAND V10.B16, V0.B16, V0.B16
-	VAND V10.B16, V1.B16, V1.B16
-	ADD $96, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4ee0d540 // fsub v0, v10, v0
-	WORD $0x4ee1d541 // fsub v1, v10, v1
-	VMOV V17.B16, V10.B16
-	VBSL V22.B16, V19.B16, V10.B16
-	VMOV V16.B16, V11.B16
-	VBSL V23.B16, V18.B16, V11.B16
-	VBIT V17.B16, V20.B16, V0.B16
-	VBIT V16.B16, V21.B16, V1.B16
-label24:
-	VBIF V15.B16, V10.B16, V5.B16
-	VBIF V14.B16, V11.B16, V4.B16
-	VBIT V15.B16, V9.B16, V0.B16
-	VBIT V14.B16, V8.B16, V1.B16
-	ADD $112, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x6ee8e4bf // fcmgt v31, v5, v8
-	VBIF V31.B16, V8.B16, V5.B16
-	WORD $0x6ee8e49f // fcmgt v31, v4, v8
-	VBIF V31.B16, V8.B16, V4.B16
-	ADD $96, R6, R7
-	VLD1R (R7), [V8.D2]
-	VSUB V5.D2, V8.D2, V9.D2
-	VSUB V4.D2, V8.D2, V8.D2
-	ADD $120, R6, R7
-	VLD1R (R7), [V10.D2]
-	VADD V10.D2, V9.D2, V9.D2
-	VADD V10.D2, V8.D2, V8.D2
-	ADD $128, R6, R7
-	VLD1R (R7), [V10.D2]
-	VAND V10.B16, V9.B16, V11.B16
-	VAND V10.B16, V8.B16, V10.B16
-	VADD V11.D2, V5.D2, V5.D2
-	VADD V10.D2, V4.D2, V4.D2
-	VUSHR $52, V9.D2, V9.D2
-	VUSHR $52, V8.D2, V8.D2
-	ADD $136, R6, R7
-	VLD1R (R7), [V10.D2]
-	VEOR V10.B16, V9.B16, V9.B16
-	VEOR V10.B16, V8.B16, V8.B16
-	ADD $136, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x4eead529 // fsub v9, v9, v10
 	WORD $0x4eead508 // fsub v8, v8, v10
-	ADD $0, R6, R7
+	ADD $600, R6, R7
 	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ae52b // fcmeq v11, v9, v10
-	WORD $0x6e20596b // mvn v11, v11
-	WORD $0x4e6ae50a // fcmeq v10, v8, v10
-	WORD $0x6e20594a // mvn v10, v10
+	WORD $0x6e6add2b // fmul v11, v9, v10
+	WORD $0x6e6add0a // fmul v10, v8, v10
+	WORD $0x4eebd400 // fsub v0, v0, v11
+	WORD $0x4eead421 // fsub v1, v1, v10
+	ADD $608, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e6add2b // fmul v11, v9, v10
+	WORD $0x6e6add0a // fmul v10, v8, v10
+	WORD $0x4eebd400 // fsub v0, v0, v11
+	WORD $0x4eead421 // fsub v1, v1, v10
+	WORD $0x6e60dc0a // fmul v10, v0, v0
+	WORD $0x6e61dc2b // fmul v11, v1, v1
+	WORD $0x6e60dc0c // fmul v12, v0, v0
+	WORD $0x6e61dc2d // fmul v13, v1, v1
+	ADD $616, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x6e6cddcf // fmul v15, v14, v12
+	WORD $0x6e6dddce // fmul v14, v14, v13
+	ADD $624, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d5ef // fadd v15, v15, v16
+	WORD $0x4e70d5ce // fadd v14, v14, v16
+	ADD $632, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x6e6cde11 // fmul v17, v16, v12
+	WORD $0x6e6dde10 // fmul v16, v16, v13
+	ADD $640, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	WORD $0x6e6cddef // fmul v15, v15, v12
+	WORD $0x6e6dddce // fmul v14, v14, v13
+	ADD $648, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d5ef // fadd v15, v15, v18
+	WORD $0x4e72d5ce // fadd v14, v14, v18
+	WORD $0x6e6cde31 // fmul v17, v17, v12
+	WORD $0x6e6dde10 // fmul v16, v16, v13
+	ADD $656, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	WORD $0x6e6cddef // fmul v15, v15, v12
+	WORD $0x6e6dddce // fmul v14, v14, v13
+	ADD $664, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d5ef // fadd v15, v15, v18
+	WORD $0x4e72d5ce // fadd v14, v14, v18
+	WORD $0x6e6cde31 // fmul v17, v17, v12
+	WORD $0x6e6dde10 // fmul v16, v16, v13
+	ADD $672, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	WORD $0x6e6cddef // fmul v15, v15, v12
+	WORD $0x6e6dddce // fmul v14, v14, v13
+	ADD $680, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d5ef // fadd v15, v15, v18
+	WORD $0x4e72d5ce // fadd v14, v14, v18
+	WORD $0x6e6cde31 // fmul v17, v17, v12
+	WORD $0x6e6dde10 // fmul v16, v16, v13
+	ADD $688, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	WORD $0x6e6cddec // fmul v12, v15, v12
+	WORD $0x6e6dddcd // fmul v13, v14, v13
+	ADD $312, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed58c // fadd v12, v12, v14
+	WORD $0x4e6ed5ad // fadd v13, v13, v14
+	WORD $0x6e60de2e // fmul v14, v17, v0
+	WORD $0x6e61de0f // fmul v15, v16, v1
+	WORD $0x4e6cd5cc // fadd v12, v14, v12
+	WORD $0x4e6dd5ed // fadd v13, v15, v13
+	WORD $0x6e6cdd4a // fmul v10, v10, v12
+	WORD $0x6e6ddd6b // fmul v11, v11, v13
+	WORD $0x4e6ad400 // fadd v0, v0, v10
+	WORD $0x4e6bd421 // fadd v1, v1, v11
 	ADD $96, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4ee5d5cf // fsub v15, v14, v5
-	WORD $0x4ee4d5ce // fsub v14, v14, v4
-	VBIT V11.B16, V15.B16, V0.B16
-	VBIT V10.B16, V14.B16, V1.B16
-	ADD $96, R6, R7
 	VLD1R (R7), [V10.D2]
-	WORD $0x4e65d545 // fadd v5, v10, v5
-	WORD $0x4e64d544 // fadd v4, v10, v4
-	WORD $0x6e65fc00 // fdiv v0, v0, v5
-	WORD $0x6e64fc21 // fdiv v1, v1, v4
-	WORD $0x6e60dc04 // fmul v4, v0, v0
-	WORD $0x6e61dc25 // fmul v5, v1, v1
-	ADD $144, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x6e64dd4b // fmul v11, v10, v4
-	WORD $0x6e65dd4a // fmul v10, v10, v5
-	ADD $152, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed56b // fadd v11, v11, v14
-	WORD $0x4e6ed54a // fadd v10, v10, v14
-	WORD $0x6e64dd6b // fmul v11, v11, v4
-	WORD $0x6e65dd4a // fmul v10, v10, v5
-	ADD $160, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed56b // fadd v11, v11, v14
-	WORD $0x4e6ed54a // fadd v10, v10, v14
-	WORD $0x6e64dd6b // fmul v11, v11, v4
-	WORD $0x6e65dd4a // fmul v10, v10, v5
-	ADD $168, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed56b // fadd v11, v11, v14
-	WORD $0x4e6ed54a // fadd v10, v10, v14
-	WORD $0x6e64dd6b // fmul v11, v11, v4
-	WORD $0x6e65dd4a // fmul v10, v10, v5
-	ADD $176, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed56b // fadd v11, v11, v14
-	WORD $0x4e6ed54a // fadd v10, v10, v14
-	WORD $0x6e64dd6b // fmul v11, v11, v4
-	WORD $0x6e65dd4a // fmul v10, v10, v5
-	ADD $184, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed56b // fadd v11, v11, v14
-	WORD $0x4e6ed54a // fadd v10, v10, v14
-	WORD $0x6e64dd6b // fmul v11, v11, v4
-	WORD $0x6e65dd4a // fmul v10, v10, v5
-	ADD $192, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed56b // fadd v11, v11, v14
-	WORD $0x4e6ed54a // fadd v10, v10, v14
-	WORD $0x6e64dd6b // fmul v11, v11, v4
-	WORD $0x6e65dd4a // fmul v10, v10, v5
-	ADD $200, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed56b // fadd v11, v11, v14
-	WORD $0x4e6ed54a // fadd v10, v10, v14
-	WORD $0x6e6bdc84 // fmul v4, v4, v11
-	WORD $0x6e6adca5 // fmul v5, v5, v10
-	ADD $208, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x6e6add29 // fmul v9, v9, v10
-	WORD $0x6e6add08 // fmul v8, v8, v10
-	WORD $0x4e60d40a // fadd v10, v0, v0
-	WORD $0x4e61d42b // fadd v11, v1, v1
-	WORD $0x6e64dc00 // fmul v0, v0, v4
-	WORD $0x6e65dc21 // fmul v1, v1, v5
 	WORD $0x4e60d540 // fadd v0, v10, v0
-	WORD $0x4e61d561 // fadd v1, v11, v1
-	WORD $0x4e60d520 // fadd v0, v9, v0
-	WORD $0x4e61d501 // fadd v1, v8, v1
-label22:
-	VBIF V2.B16, V13.B16, V0.B16
-	VBIF V3.B16, V12.B16, V1.B16
-	ADD $1640, R6, R7
+	WORD $0x4e61d541 // fadd v1, v10, v1
+	ADD $312, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e6add2b // fmul v11, v9, v10
+	WORD $0x6e6add0a // fmul v10, v8, v10
+	ADD $232, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x4e6cd54a // fadd v10, v10, v12
+	ADD $232, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4eecd56b // fsub v11, v11, v12
+	WORD $0x4eecd54a // fsub v10, v10, v12
+	ADD $696, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd56d // fadd v13, v11, v12
+	WORD $0x4e6cd54c // fadd v12, v10, v12
+	VSHL $52, V13.D2, V13.D2
+	VSHL $52, V12.D2, V12.D2
+	WORD $0x6e6ddc00 // fmul v0, v0, v13
+	WORD $0x6e6cdc21 // fmul v1, v1, v12
+	WORD $0x4eebd529 // fsub v9, v9, v11
+	WORD $0x4eead508 // fsub v8, v8, v10
+	ADD $696, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x4e6ad529 // fadd v9, v9, v10
+	WORD $0x4e6ad508 // fadd v8, v8, v10
+	VSHL $52, V9.D2, V9.D2
+	VSHL $52, V8.D2, V8.D2
+	WORD $0x6e69dc00 // fmul v0, v0, v9
+	WORD $0x6e68dc21 // fmul v1, v1, v8
+	WORD $0x6e62e402 // fcmge v2, v0, v2
+	WORD $0x6e63e423 // fcmge v3, v1, v3
+	WORD $0x6e60e480 // fcmge v0, v4, v0
+	WORD $0x6e61e4a1 // fcmge v1, v5, v1
+	VAND V0.B16, V2.B16, V0.B16
+	VAND V1.B16, V3.B16, V1.B16
+	ADD $96, R6, R7
 	VLD1R (R7), [V2.D2]
-	WORD $0x6ee2e41f // fcmgt v31, v0, v2
-	VBIT V31.B16, V2.B16, V0.B16
-	WORD $0x6ee2e43f // fcmgt v31, v1, v2
-	VBIT V31.B16, V2.B16, V1.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V3.D2]
+	VBSL V3.B16, V2.B16, V0.B16
+	VBSL V3.B16, V2.B16, V1.B16
 	ADD $216, R6, R7
 	VLD1R (R7), [V2.D2]
 	VBIF V7.B16, V2.B16, V0.B16
@@ -13659,6 +12238,901 @@ label22:
 	ADD $32, R4
 	ADD $32, R1
 	SUBS $4, R13
+	BGT pass
+	RET
+
+// 2 elements a pass.
+TEXT ·neonNormalAFT64(SB), NOSPLIT, $0-8
+	MOVD c+0(FP), R0
+	MOVD 0(R0), R1
+	MOVD 40(R0), R13
+	MOVD $constants<>(SB), R6
+	MOVD 8(R0), R2
+	MOVD 16(R0), R3
+	MOVD 24(R0), R4
+pass:
+	FMOVQ 0(R2), F0
+	FMOVQ 0(R3), F1
+	FMOVQ 0(R4), F2
+	ADD $104, R6, R7
+	VLD1R (R7), [V3.D2]
+	VAND V3.B16, V0.B16, V3.B16
+	ADD $104, R6, R7
+	VLD1R (R7), [V4.D2]
+	VAND V4.B16, V1.B16, V4.B16
+	WORD $0x4e64d463 // fadd v3, v3, v4
+	ADD $376, R6, R7
+	VLD1R (R7), [V4.D2]
+	WORD $0x6e63e483 // fcmge v3, v4, v3
+	WORD $0x6e61e444 // fcmge v4, v2, v1
+	VAND V4.B16, V3.B16, V3.B16
+	ADD $360, R6, R7
+	VLD1R (R7), [V4.D2]
+	WORD $0x6e64e444 // fcmge v4, v2, v4
+	VAND V4.B16, V3.B16, V3.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V4.D2]
+	WORD $0x6e61e484 // fcmge v4, v4, v1
+	ADD $360, R6, R7
+	VLD1R (R7), [V5.D2]
+	WORD $0x6e65e425 // fcmge v5, v1, v5
+	VORR V5.B16, V4.B16, V4.B16
+	VAND V4.B16, V3.B16, V3.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V4.D2]
+	WORD $0x6e61e484 // fcmge v4, v4, v1
+	VBSL V1.B16, V2.B16, V4.B16
+	ADD $376, R6, R7
+	VLD1R (R7), [V5.D2]
+	WORD $0x6ee4e4bf // fcmgt v31, v5, v4
+	VBIT V31.B16, V4.B16, V5.B16
+	ADD $96, R6, R7
+	VLD1R (R7), [V6.D2]
+	VSUB V6.D2, V5.D2, V6.D2
+	ADD $120, R6, R7
+	VLD1R (R7), [V7.D2]
+	VADD V7.D2, V6.D2, V6.D2
+	ADD $128, R6, R7
+	VLD1R (R7), [V7.D2]
+	VAND V7.B16, V6.B16, V7.B16
+	ADD $96, R6, R7
+	VLD1R (R7), [V8.D2]
+	VADD V7.D2, V8.D2, V7.D2
+	VUSHR $52, V6.D2, V6.D2
+	ADD $136, R6, R7
+	VLD1R (R7), [V8.D2]
+	VEOR V8.B16, V6.B16, V6.B16
+	ADD $136, R6, R7
+	VLD1R (R7), [V8.D2]
+	WORD $0x4ee8d4c6 // fsub v6, v6, v8
+	WORD $0x4ee7d4a8 // fsub v8, v5, v7
+	WORD $0x4e67d4a5 // fadd v5, v5, v7
+	WORD $0x6e65fd05 // fdiv v5, v8, v5
+	WORD $0x6e65dca7 // fmul v7, v5, v5
+	WORD $0x6e67dce8 // fmul v8, v7, v7
+	ADD $144, R6, R7
+	VLD1R (R7), [V9.D2]
+	WORD $0x6e68dd29 // fmul v9, v9, v8
+	ADD $152, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x4e6ad529 // fadd v9, v9, v10
+	ADD $160, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e68dd4a // fmul v10, v10, v8
+	ADD $168, R6, R7
+	VLD1R (R7), [V11.D2]
+	WORD $0x4e6bd54a // fadd v10, v10, v11
+	WORD $0x6e68dd29 // fmul v9, v9, v8
+	ADD $176, R6, R7
+	VLD1R (R7), [V11.D2]
+	WORD $0x4e6bd529 // fadd v9, v9, v11
+	WORD $0x6e68dd4a // fmul v10, v10, v8
+	ADD $184, R6, R7
+	VLD1R (R7), [V11.D2]
+	WORD $0x4e6bd54a // fadd v10, v10, v11
+	WORD $0x6e68dd29 // fmul v9, v9, v8
+	ADD $192, R6, R7
+	VLD1R (R7), [V11.D2]
+	WORD $0x4e6bd529 // fadd v9, v9, v11
+	WORD $0x6e68dd48 // fmul v8, v10, v8
+	ADD $200, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x4e6ad508 // fadd v8, v8, v10
+	WORD $0x6e67dd29 // fmul v9, v9, v7
+	WORD $0x4e68d528 // fadd v8, v9, v8
+	WORD $0x6e68dce7 // fmul v7, v7, v8
+	ADD $208, R6, R7
+	VLD1R (R7), [V8.D2]
+	WORD $0x6e68dcc6 // fmul v6, v6, v8
+	WORD $0x4e65d4a8 // fadd v8, v5, v5
+	WORD $0x6e67dca5 // fmul v5, v5, v7
+	WORD $0x4e65d505 // fadd v5, v8, v5
+	WORD $0x4e65d4c5 // fadd v5, v6, v5
+	ADD $376, R6, R7
+	VLD1R (R7), [V6.D2]
+	WORD $0x6ee6e484 // fcmgt v4, v4, v6
+	WORD $0x4ee0d4a0 // fsub v0, v5, v0
+	ADD $56, R0, R7
+	VLD1R (R7), [V6.D2]
+	WORD $0x6e66dc00 // fmul v0, v0, v6
+	ADD $1376, R6, R7
+	VLD1R (R7), [V6.D2]
+	VBIT V4.B16, V6.B16, V0.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V4.D2]
+	WORD $0x6e61e484 // fcmge v4, v4, v1
+	ADD $264, R6, R7
+	VLD1R (R7), [V6.D2]
+	VEOR V6.B16, V0.B16, V6.B16
+	VBIT V4.B16, V6.B16, V0.B16
+	WORD $0x6e60dc04 // fmul v4, v0, v0
+	ADD $312, R6, R7
+	VLD1R (R7), [V6.D2]
+	WORD $0x6e66dc84 // fmul v4, v4, v6
+	ADD $1384, R6, R7
+	VLD1R (R7), [V6.D2]
+	WORD $0x4e66d484 // fadd v4, v4, v6
+	ADD $64, R0, R7
+	VLD1R (R7), [V6.D2]
+	WORD $0x4e66d484 // fadd v4, v4, v6
+	WORD $0x4e65d484 // fadd v4, v4, v5
+	WORD $0x4e62e425 // fcmeq v5, v1, v2
+	WORD $0x6e2058a5 // mvn v5, v5
+	VMOV V5.D[0], R7
+	VMOV V5.D[1], R8
+	ORR R8, R7
+	CBZ R7, label22
+	ADD $104, R6, R7
+	VLD1R (R7), [V6.D2]
+	VAND V6.B16, V0.B16, V6.B16
+	ADD $1392, R6, R7
+	VLD1R (R7), [V7.D2]
+	WORD $0x6ee6e4ff // fcmgt v31, v7, v6
+	VBIF V31.B16, V7.B16, V6.B16
+	ADD $1400, R6, R7
+	VLD1R (R7), [V7.D2]
+	WORD $0x4e67d4c7 // fadd v7, v6, v7
+	ADD $96, R6, R7
+	VLD1R (R7), [V8.D2]
+	WORD $0x6e67fd07 // fdiv v7, v8, v7
+	ADD $1400, R6, R7
+	VLD1R (R7), [V8.D2]
+	WORD $0x4ee8d4c8 // fsub v8, v6, v8
+	WORD $0x6e67dd08 // fmul v8, v8, v7
+	WORD $0x6e68dd09 // fmul v9, v8, v8
+	ADD $1408, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e69dd4a // fmul v10, v10, v9
+	ADD $1416, R6, R7
+	VLD1R (R7), [V11.D2]
+	WORD $0x4e6bd54a // fadd v10, v10, v11
+	ADD $1424, R6, R7
+	VLD1R (R7), [V11.D2]
+	WORD $0x6e69dd6b // fmul v11, v11, v9
+	ADD $1432, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x6e69dd4a // fmul v10, v10, v9
+	ADD $1440, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd54a // fadd v10, v10, v12
+	WORD $0x6e69dd6b // fmul v11, v11, v9
+	ADD $1448, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x6e69dd4a // fmul v10, v10, v9
+	ADD $1456, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd54a // fadd v10, v10, v12
+	WORD $0x6e69dd6b // fmul v11, v11, v9
+	ADD $1464, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x6e69dd4a // fmul v10, v10, v9
+	ADD $1472, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd54a // fadd v10, v10, v12
+	WORD $0x6e69dd6b // fmul v11, v11, v9
+	ADD $1480, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x6e69dd4a // fmul v10, v10, v9
+	ADD $1488, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd54a // fadd v10, v10, v12
+	WORD $0x6e69dd6b // fmul v11, v11, v9
+	ADD $1496, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x6e69dd4a // fmul v10, v10, v9
+	ADD $1504, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd54a // fadd v10, v10, v12
+	WORD $0x6e69dd6b // fmul v11, v11, v9
+	ADD $1512, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x6e69dd4a // fmul v10, v10, v9
+	ADD $1520, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd54a // fadd v10, v10, v12
+	WORD $0x6e69dd6b // fmul v11, v11, v9
+	ADD $1528, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x6e69dd4a // fmul v10, v10, v9
+	ADD $1536, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd54a // fadd v10, v10, v12
+	WORD $0x6e69dd6b // fmul v11, v11, v9
+	ADD $1544, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x6e69dd4a // fmul v10, v10, v9
+	ADD $1552, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd54a // fadd v10, v10, v12
+	WORD $0x6e69dd6b // fmul v11, v11, v9
+	ADD $1560, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x6e69dd4a // fmul v10, v10, v9
+	ADD $1568, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd54a // fadd v10, v10, v12
+	WORD $0x6e69dd69 // fmul v9, v11, v9
+	ADD $1576, R6, R7
+	VLD1R (R7), [V11.D2]
+	WORD $0x4e6bd529 // fadd v9, v9, v11
+	WORD $0x6e68dd48 // fmul v8, v10, v8
+	WORD $0x4e69d508 // fadd v8, v8, v9
+	WORD $0x6e68dce7 // fmul v7, v7, v8
+	WORD $0x6e66dcc6 // fmul v6, v6, v6
+	ADD $1584, R6, R7
+	VLD1R (R7), [V8.D2]
+	WORD $0x6e68dcc6 // fmul v6, v6, v8
+	ADD $704, R6, R7
+	VLD1R (R7), [V8.D2]
+	WORD $0x6ee6e51f // fcmgt v31, v8, v6
+	VBIF V31.B16, V6.B16, V8.B16
+	ADD $712, R6, R7
+	VLD1R (R7), [V9.D2]
+	WORD $0x6ee9e51f // fcmgt v31, v8, v9
+	VBIT V31.B16, V9.B16, V8.B16
+	ADD $592, R6, R7
+	VLD1R (R7), [V9.D2]
+	WORD $0x6e69dd09 // fmul v9, v8, v9
+	ADD $232, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x4e6ad529 // fadd v9, v9, v10
+	ADD $232, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x4eead529 // fsub v9, v9, v10
+	ADD $600, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e6add2a // fmul v10, v9, v10
+	WORD $0x4eead508 // fsub v8, v8, v10
+	ADD $608, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e6add2a // fmul v10, v9, v10
+	WORD $0x4eead508 // fsub v8, v8, v10
+	WORD $0x6e68dd0a // fmul v10, v8, v8
+	WORD $0x6e68dd0b // fmul v11, v8, v8
+	ADD $616, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x6e6bdd8c // fmul v12, v12, v11
+	ADD $624, R6, R7
+	VLD1R (R7), [V13.D2]
+	WORD $0x4e6dd58c // fadd v12, v12, v13
+	ADD $632, R6, R7
+	VLD1R (R7), [V13.D2]
+	WORD $0x6e6bddad // fmul v13, v13, v11
+	ADD $640, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed5ad // fadd v13, v13, v14
+	WORD $0x6e6bdd8c // fmul v12, v12, v11
+	ADD $648, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed58c // fadd v12, v12, v14
+	WORD $0x6e6bddad // fmul v13, v13, v11
+	ADD $656, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed5ad // fadd v13, v13, v14
+	WORD $0x6e6bdd8c // fmul v12, v12, v11
+	ADD $664, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed58c // fadd v12, v12, v14
+	WORD $0x6e6bddad // fmul v13, v13, v11
+	ADD $672, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed5ad // fadd v13, v13, v14
+	WORD $0x6e6bdd8c // fmul v12, v12, v11
+	ADD $680, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed58c // fadd v12, v12, v14
+	WORD $0x6e6bddad // fmul v13, v13, v11
+	ADD $688, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed5ad // fadd v13, v13, v14
+	WORD $0x6e6bdd8b // fmul v11, v12, v11
+	ADD $312, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6cd56b // fadd v11, v11, v12
+	WORD $0x6e68ddac // fmul v12, v13, v8
+	WORD $0x4e6bd58b // fadd v11, v12, v11
+	WORD $0x6e6bdd4a // fmul v10, v10, v11
+	WORD $0x4e6ad508 // fadd v8, v8, v10
+	ADD $704, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6ee6e546 // fcmgt v6, v10, v6
+	ADD $96, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x4e68d548 // fadd v8, v10, v8
+	ADD $696, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x4e6ad529 // fadd v9, v9, v10
+	VSHL $52, V9.D2, V9.D2
+	WORD $0x6e69dd08 // fmul v8, v8, v9
+	ADD $0, R6, R7
+	VLD1R (R7), [V9.D2]
+	VBSL V8.B16, V9.B16, V6.B16
+	WORD $0x6e66dce6 // fmul v6, v7, v6
+	ADD $96, R6, R7
+	VLD1R (R7), [V7.D2]
+	WORD $0x4ee6d4e7 // fsub v7, v7, v6
+	ADD $0, R6, R7
+	VLD1R (R7), [V8.D2]
+	WORD $0x6ee0e508 // fcmgt v8, v8, v0
+	VMOV V8.B16, V9.B16
+	VBSL V6.B16, V7.B16, V9.B16
+	VBIT V8.B16, V6.B16, V7.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V8.D2]
+	WORD $0x6ee8e428 // fcmgt v8, v1, v8
+	WORD $0x6ee1e44a // fcmgt v10, v2, v1
+	VAND V10.B16, V8.B16, V8.B16
+	ADD $376, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e62e54a // fcmge v10, v10, v2
+	VAND V10.B16, V8.B16, V8.B16
+	VMOV V8.D[0], R7
+	VMOV V8.D[1], R8
+	ORR R8, R7
+	CBZ R7, label23
+	WORD $0x4ee1d44a // fsub v10, v2, v1
+	VSUB V1.D2, V2.D2, V11.D2
+	ADD $120, R6, R7
+	VLD1R (R7), [V12.D2]
+	VADD V12.D2, V11.D2, V11.D2
+	ADD $128, R6, R7
+	VLD1R (R7), [V12.D2]
+	VAND V12.B16, V11.B16, V12.B16
+	VADD V12.D2, V1.D2, V1.D2
+	VUSHR $52, V11.D2, V11.D2
+	ADD $136, R6, R7
+	VLD1R (R7), [V12.D2]
+	VEOR V12.B16, V11.B16, V11.B16
+	ADD $136, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4eecd56b // fsub v11, v11, v12
+	ADD $0, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6ce56c // fcmeq v12, v11, v12
+	WORD $0x6e20598c // mvn v12, v12
+	WORD $0x4ee1d44d // fsub v13, v2, v1
+	VBIT V12.B16, V13.B16, V10.B16
+	WORD $0x4e61d441 // fadd v1, v2, v1
+	WORD $0x6e61fd41 // fdiv v1, v10, v1
+	WORD $0x6e61dc22 // fmul v2, v1, v1
+	WORD $0x6e62dc4a // fmul v10, v2, v2
+	ADD $144, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x6e6add8c // fmul v12, v12, v10
+	ADD $152, R6, R7
+	VLD1R (R7), [V13.D2]
+	WORD $0x4e6dd58c // fadd v12, v12, v13
+	ADD $160, R6, R7
+	VLD1R (R7), [V13.D2]
+	WORD $0x6e6addad // fmul v13, v13, v10
+	ADD $168, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed5ad // fadd v13, v13, v14
+	WORD $0x6e6add8c // fmul v12, v12, v10
+	ADD $176, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed58c // fadd v12, v12, v14
+	WORD $0x6e6addad // fmul v13, v13, v10
+	ADD $184, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed5ad // fadd v13, v13, v14
+	WORD $0x6e6add8c // fmul v12, v12, v10
+	ADD $192, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed58c // fadd v12, v12, v14
+	WORD $0x6e6addaa // fmul v10, v13, v10
+	ADD $200, R6, R7
+	VLD1R (R7), [V13.D2]
+	WORD $0x4e6dd54a // fadd v10, v10, v13
+	WORD $0x6e62dd8c // fmul v12, v12, v2
+	WORD $0x4e6ad58a // fadd v10, v12, v10
+	WORD $0x6e6adc42 // fmul v2, v2, v10
+	ADD $208, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e6add6a // fmul v10, v11, v10
+	WORD $0x4e61d42b // fadd v11, v1, v1
+	WORD $0x6e62dc21 // fmul v1, v1, v2
+	WORD $0x4e61d561 // fadd v1, v11, v1
+	WORD $0x4e61d541 // fadd v1, v10, v1
+	ADD $56, R0, R7
+	VLD1R (R7), [V2.D2]
+	WORD $0x6e62dc21 // fmul v1, v1, v2
+	WORD $0x4e61d402 // fadd v2, v0, v1
+	ADD $312, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x6e6adc2a // fmul v10, v1, v10
+	WORD $0x4e6ad40a // fadd v10, v0, v10
+	ADD $0, R6, R7
+	VLD1R (R7), [V11.D2]
+	WORD $0x6eebe42b // fcmgt v11, v1, v11
+	ADD $104, R6, R7
+	VLD1R (R7), [V12.D2]
+	VAND V12.B16, V10.B16, V12.B16
+	ADD $96, R6, R7
+	VLD1R (R7), [V13.D2]
+	WORD $0x6eede59f // fcmgt v31, v12, v13
+	VBIF V31.B16, V13.B16, V12.B16
+	WORD $0x6e6cdc2c // fmul v12, v1, v12
+	ADD $1592, R6, R7
+	VLD1R (R7), [V13.D2]
+	WORD $0x6eece5ac // fcmgt v12, v13, v12
+	VAND V12.B16, V11.B16, V11.B16
+	VMOV V11.D[0], R7
+	VMOV V11.D[1], R8
+	ORR R8, R7
+	CBZ R7, label24
+	WORD $0x6e6add4a // fmul v10, v10, v10
+	WORD $0x6e61dc2c // fmul v12, v1, v1
+	ADD $296, R6, R7
+	VLD1R (R7), [V13.D2]
+	WORD $0x6e6ddd8c // fmul v12, v12, v13
+	ADD $96, R6, R7
+	VLD1R (R7), [V13.D2]
+	WORD $0x4eedd54d // fsub v13, v10, v13
+	ADD $1600, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x6e6efdad // fdiv v13, v13, v14
+	ADD $1600, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4eeed54e // fsub v14, v10, v14
+	WORD $0x6e6edd4e // fmul v14, v10, v14
+	ADD $1608, R6, R7
+	VLD1R (R7), [V15.D2]
+	WORD $0x4e6fd5ce // fadd v14, v14, v15
+	WORD $0x6e6edd8e // fmul v14, v12, v14
+	ADD $1616, R6, R7
+	VLD1R (R7), [V15.D2]
+	WORD $0x6e6ffdce // fdiv v14, v14, v15
+	WORD $0x4e6ed5ad // fadd v13, v13, v14
+	ADD $1584, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x6e6edd4a // fmul v10, v10, v14
+	ADD $704, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x6eeae5df // fcmgt v31, v14, v10
+	VBIF V31.B16, V10.B16, V14.B16
+	ADD $712, R6, R7
+	VLD1R (R7), [V15.D2]
+	WORD $0x6eefe5df // fcmgt v31, v14, v15
+	VBIT V31.B16, V15.B16, V14.B16
+	ADD $592, R6, R7
+	VLD1R (R7), [V15.D2]
+	WORD $0x6e6fddcf // fmul v15, v14, v15
+	ADD $232, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d5ef // fadd v15, v15, v16
+	ADD $232, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x4ef0d5ef // fsub v15, v15, v16
+	ADD $600, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x6e70ddf0 // fmul v16, v15, v16
+	WORD $0x4ef0d5ce // fsub v14, v14, v16
+	ADD $608, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x6e70ddf0 // fmul v16, v15, v16
+	WORD $0x4ef0d5ce // fsub v14, v14, v16
+	WORD $0x6e6eddd0 // fmul v16, v14, v14
+	WORD $0x6e6eddd1 // fmul v17, v14, v14
+	ADD $616, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x6e71de52 // fmul v18, v18, v17
+	ADD $624, R6, R7
+	VLD1R (R7), [V19.D2]
+	WORD $0x4e73d652 // fadd v18, v18, v19
+	ADD $632, R6, R7
+	VLD1R (R7), [V19.D2]
+	WORD $0x6e71de73 // fmul v19, v19, v17
+	ADD $640, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x6e71de52 // fmul v18, v18, v17
+	ADD $648, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x6e71de73 // fmul v19, v19, v17
+	ADD $656, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x6e71de52 // fmul v18, v18, v17
+	ADD $664, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x6e71de73 // fmul v19, v19, v17
+	ADD $672, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x6e71de52 // fmul v18, v18, v17
+	ADD $680, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x6e71de73 // fmul v19, v19, v17
+	ADD $688, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x6e71de51 // fmul v17, v18, v17
+	ADD $312, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x6e6ede72 // fmul v18, v19, v14
+	WORD $0x4e71d651 // fadd v17, v18, v17
+	WORD $0x6e71de10 // fmul v16, v16, v17
+	WORD $0x4e70d5ce // fadd v14, v14, v16
+	ADD $704, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x6eeae60a // fcmgt v10, v16, v10
+	ADD $96, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e6ed60e // fadd v14, v16, v14
+	ADD $696, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d5ef // fadd v15, v15, v16
+	VSHL $52, V15.D2, V15.D2
+	WORD $0x6e6fddce // fmul v14, v14, v15
+	ADD $0, R6, R7
+	VLD1R (R7), [V15.D2]
+	VBSL V14.B16, V15.B16, V10.B16
+	ADD $1624, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x6e6efd4a // fdiv v10, v10, v14
+	WORD $0x6e61dd41 // fmul v1, v10, v1
+	WORD $0x6e6ddd8a // fmul v10, v12, v13
+	ADD $96, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4e6ad58a // fadd v10, v12, v10
+	WORD $0x6e6adc21 // fmul v1, v1, v10
+	ADD $96, R6, R7
+	VLD1R (R7), [V10.D2]
+	WORD $0x4ee1d54a // fsub v10, v10, v1
+label24:
+	WORD $0x6e20596c // mvn v12, v11
+	VMOV V12.D[0], R7
+	VMOV V12.D[1], R8
+	ORR R8, R7
+	CBZ R7, label25
+	ADD $104, R6, R7
+	VLD1R (R7), [V12.D2]
+	VAND V12.B16, V2.B16, V12.B16
+	ADD $1392, R6, R7
+	VLD1R (R7), [V13.D2]
+	WORD $0x6eece5bf // fcmgt v31, v13, v12
+	VBIF V31.B16, V13.B16, V12.B16
+	ADD $1400, R6, R7
+	VLD1R (R7), [V13.D2]
+	WORD $0x4e6dd58d // fadd v13, v12, v13
+	ADD $96, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x6e6dfdcd // fdiv v13, v14, v13
+	ADD $1400, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4eeed58e // fsub v14, v12, v14
+	WORD $0x6e6dddce // fmul v14, v14, v13
+	WORD $0x6e6eddcf // fmul v15, v14, v14
+	ADD $1408, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x6e6fde10 // fmul v16, v16, v15
+	ADD $1416, R6, R7
+	VLD1R (R7), [V17.D2]
+	WORD $0x4e71d610 // fadd v16, v16, v17
+	ADD $1424, R6, R7
+	VLD1R (R7), [V17.D2]
+	WORD $0x6e6fde31 // fmul v17, v17, v15
+	ADD $1432, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x6e6fde10 // fmul v16, v16, v15
+	ADD $1440, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	WORD $0x6e6fde31 // fmul v17, v17, v15
+	ADD $1448, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x6e6fde10 // fmul v16, v16, v15
+	ADD $1456, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	WORD $0x6e6fde31 // fmul v17, v17, v15
+	ADD $1464, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x6e6fde10 // fmul v16, v16, v15
+	ADD $1472, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	WORD $0x6e6fde31 // fmul v17, v17, v15
+	ADD $1480, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x6e6fde10 // fmul v16, v16, v15
+	ADD $1488, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	WORD $0x6e6fde31 // fmul v17, v17, v15
+	ADD $1496, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x6e6fde10 // fmul v16, v16, v15
+	ADD $1504, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	WORD $0x6e6fde31 // fmul v17, v17, v15
+	ADD $1512, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x6e6fde10 // fmul v16, v16, v15
+	ADD $1520, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	WORD $0x6e6fde31 // fmul v17, v17, v15
+	ADD $1528, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x6e6fde10 // fmul v16, v16, v15
+	ADD $1536, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	WORD $0x6e6fde31 // fmul v17, v17, v15
+	ADD $1544, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x6e6fde10 // fmul v16, v16, v15
+	ADD $1552, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	WORD $0x6e6fde31 // fmul v17, v17, v15
+	ADD $1560, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x6e6fde10 // fmul v16, v16, v15
+	ADD $1568, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	WORD $0x6e6fde2f // fmul v15, v17, v15
+	ADD $1576, R6, R7
+	VLD1R (R7), [V17.D2]
+	WORD $0x4e71d5ef // fadd v15, v15, v17
+	WORD $0x6e6ede0e // fmul v14, v16, v14
+	WORD $0x4e6fd5ce // fadd v14, v14, v15
+	WORD $0x6e6eddad // fmul v13, v13, v14
+	WORD $0x6e6cdd8c // fmul v12, v12, v12
+	ADD $1584, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x6e6edd8c // fmul v12, v12, v14
+	ADD $704, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x6eece5df // fcmgt v31, v14, v12
+	VBIF V31.B16, V12.B16, V14.B16
+	ADD $712, R6, R7
+	VLD1R (R7), [V15.D2]
+	WORD $0x6eefe5df // fcmgt v31, v14, v15
+	VBIT V31.B16, V15.B16, V14.B16
+	ADD $592, R6, R7
+	VLD1R (R7), [V15.D2]
+	WORD $0x6e6fddcf // fmul v15, v14, v15
+	ADD $232, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d5ef // fadd v15, v15, v16
+	ADD $232, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x4ef0d5ef // fsub v15, v15, v16
+	ADD $600, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x6e70ddf0 // fmul v16, v15, v16
+	WORD $0x4ef0d5ce // fsub v14, v14, v16
+	ADD $608, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x6e70ddf0 // fmul v16, v15, v16
+	WORD $0x4ef0d5ce // fsub v14, v14, v16
+	WORD $0x6e6eddd0 // fmul v16, v14, v14
+	WORD $0x6e6eddd1 // fmul v17, v14, v14
+	ADD $616, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x6e71de52 // fmul v18, v18, v17
+	ADD $624, R6, R7
+	VLD1R (R7), [V19.D2]
+	WORD $0x4e73d652 // fadd v18, v18, v19
+	ADD $632, R6, R7
+	VLD1R (R7), [V19.D2]
+	WORD $0x6e71de73 // fmul v19, v19, v17
+	ADD $640, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x6e71de52 // fmul v18, v18, v17
+	ADD $648, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x6e71de73 // fmul v19, v19, v17
+	ADD $656, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x6e71de52 // fmul v18, v18, v17
+	ADD $664, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x6e71de73 // fmul v19, v19, v17
+	ADD $672, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x6e71de52 // fmul v18, v18, v17
+	ADD $680, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x6e71de73 // fmul v19, v19, v17
+	ADD $688, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x6e71de51 // fmul v17, v18, v17
+	ADD $312, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x6e6ede72 // fmul v18, v19, v14
+	WORD $0x4e71d651 // fadd v17, v18, v17
+	WORD $0x6e71de10 // fmul v16, v16, v17
+	WORD $0x4e70d5ce // fadd v14, v14, v16
+	ADD $704, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x6eece60c // fcmgt v12, v16, v12
+	ADD $96, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e6ed60e // fadd v14, v16, v14
+	ADD $696, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d5ef // fadd v15, v15, v16
+	VSHL $52, V15.D2, V15.D2
+	WORD $0x6e6fddce // fmul v14, v14, v15
+	ADD $0, R6, R7
+	VLD1R (R7), [V15.D2]
+	VBSL V14.B16, V15.B16, V12.B16
+	WORD $0x6e6cddac // fmul v12, v13, v12
+	ADD $0, R6, R7
+	VLD1R (R7), [V13.D2]
+	WORD $0x6ee0e5a0 // fcmgt v0, v13, v0
+	ADD $0, R6, R7
+	VLD1R (R7), [V13.D2]
+	WORD $0x6eede442 // fcmgt v2, v2, v13
+	VAND V2.B16, V0.B16, V0.B16
+	ADD $96, R6, R7
+	VLD1R (R7), [V2.D2]
+	WORD $0x4ee6d442 // fsub v2, v2, v6
+	WORD $0x4eecd442 // fsub v2, v2, v12
+	WORD $0x4e6cd4cd // fadd v13, v6, v12
+	WORD $0x4eecd4ce // fsub v14, v6, v12
+	ADD $104, R6, R7
+	VLD1R (R7), [V15.D2]
+	VAND V15.B16, V14.B16, V14.B16
+	WORD $0x4eecd4c6 // fsub v6, v6, v12
+	ADD $104, R6, R7
+	VLD1R (R7), [V12.D2]
+	VAND V12.B16, V6.B16, V6.B16
+	ADD $96, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x4ee6d586 // fsub v6, v12, v6
+	VBIF V0.B16, V14.B16, V2.B16
+	VBSL V6.B16, V13.B16, V0.B16
+label25:
+	VBIF V11.B16, V2.B16, V1.B16
+	VBIT V11.B16, V10.B16, V0.B16
+label23:
+	VBIF V8.B16, V9.B16, V1.B16
+	VBIF V8.B16, V7.B16, V0.B16
+	ADD $112, R6, R7
+	VLD1R (R7), [V2.D2]
+	WORD $0x6ee2e43f // fcmgt v31, v1, v2
+	VBIF V31.B16, V2.B16, V1.B16
+	ADD $96, R6, R7
+	VLD1R (R7), [V2.D2]
+	VSUB V1.D2, V2.D2, V2.D2
+	ADD $120, R6, R7
+	VLD1R (R7), [V6.D2]
+	VADD V6.D2, V2.D2, V2.D2
+	ADD $128, R6, R7
+	VLD1R (R7), [V6.D2]
+	VAND V6.B16, V2.B16, V6.B16
+	VADD V6.D2, V1.D2, V1.D2
+	VUSHR $52, V2.D2, V2.D2
+	ADD $136, R6, R7
+	VLD1R (R7), [V6.D2]
+	VEOR V6.B16, V2.B16, V2.B16
+	ADD $136, R6, R7
+	VLD1R (R7), [V6.D2]
+	WORD $0x4ee6d442 // fsub v2, v2, v6
+	ADD $0, R6, R7
+	VLD1R (R7), [V6.D2]
+	WORD $0x4e66e446 // fcmeq v6, v2, v6
+	WORD $0x6e2058c6 // mvn v6, v6
+	ADD $96, R6, R7
+	VLD1R (R7), [V7.D2]
+	WORD $0x4ee1d4e7 // fsub v7, v7, v1
+	VBIT V6.B16, V7.B16, V0.B16
+	ADD $96, R6, R7
+	VLD1R (R7), [V6.D2]
+	WORD $0x4e61d4c1 // fadd v1, v6, v1
+	WORD $0x6e61fc00 // fdiv v0, v0, v1
+	WORD $0x6e60dc01 // fmul v1, v0, v0
+	WORD $0x6e61dc26 // fmul v6, v1, v1
+	ADD $144, R6, R7
+	VLD1R (R7), [V7.D2]
+	WORD $0x6e66dce7 // fmul v7, v7, v6
+	ADD $152, R6, R7
+	VLD1R (R7), [V8.D2]
+	WORD $0x4e68d4e7 // fadd v7, v7, v8
+	ADD $160, R6, R7
+	VLD1R (R7), [V8.D2]
+	WORD $0x6e66dd08 // fmul v8, v8, v6
+	ADD $168, R6, R7
+	VLD1R (R7), [V9.D2]
+	WORD $0x4e69d508 // fadd v8, v8, v9
+	WORD $0x6e66dce7 // fmul v7, v7, v6
+	ADD $176, R6, R7
+	VLD1R (R7), [V9.D2]
+	WORD $0x4e69d4e7 // fadd v7, v7, v9
+	WORD $0x6e66dd08 // fmul v8, v8, v6
+	ADD $184, R6, R7
+	VLD1R (R7), [V9.D2]
+	WORD $0x4e69d508 // fadd v8, v8, v9
+	WORD $0x6e66dce7 // fmul v7, v7, v6
+	ADD $192, R6, R7
+	VLD1R (R7), [V9.D2]
+	WORD $0x4e69d4e7 // fadd v7, v7, v9
+	WORD $0x6e66dd06 // fmul v6, v8, v6
+	ADD $200, R6, R7
+	VLD1R (R7), [V8.D2]
+	WORD $0x4e68d4c6 // fadd v6, v6, v8
+	WORD $0x6e61dce7 // fmul v7, v7, v1
+	WORD $0x4e66d4e6 // fadd v6, v7, v6
+	WORD $0x6e66dc21 // fmul v1, v1, v6
+	ADD $208, R6, R7
+	VLD1R (R7), [V6.D2]
+	WORD $0x6e66dc42 // fmul v2, v2, v6
+	WORD $0x4e60d406 // fadd v6, v0, v0
+	WORD $0x6e61dc00 // fmul v0, v0, v1
+	WORD $0x4e60d4c0 // fadd v0, v6, v0
+	WORD $0x4e60d440 // fadd v0, v2, v0
+label22:
+	VBIF V5.B16, V4.B16, V0.B16
+	ADD $1632, R6, R7
+	VLD1R (R7), [V1.D2]
+	WORD $0x6ee1e41f // fcmgt v31, v0, v1
+	VBIT V31.B16, V1.B16, V0.B16
+	ADD $216, R6, R7
+	VLD1R (R7), [V1.D2]
+	VBIF V3.B16, V1.B16, V0.B16
+	FMOVQ F0, 0(R1)
+	ADD $16, R2
+	ADD $16, R3
+	ADD $16, R4
+	ADD $16, R1
+	SUBS $2, R13
 	BGT pass
 	RET
 
@@ -13723,19 +13197,14 @@ pass:
 	ADD $376, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x6ee9e55f // fcmgt v31, v10, v9
-	VBIF V31.B16, V10.B16, V9.B16
+	VMOV V31.B16, V11.B16
+	VBSL V10.B16, V9.B16, V11.B16
 	WORD $0x6ee8e55f // fcmgt v31, v10, v8
-	VBIF V31.B16, V10.B16, V8.B16
-	ADD $376, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x6eeae48b // fcmgt v11, v4, v10
-	WORD $0x6eeae4aa // fcmgt v10, v5, v10
-	VBSL V4.B16, V9.B16, V11.B16
-	VBSL V5.B16, V8.B16, V10.B16
+	VBIT V31.B16, V8.B16, V10.B16
 	ADD $96, R6, R7
 	VLD1R (R7), [V12.D2]
-	VSUB V12.D2, V9.D2, V13.D2
-	VSUB V12.D2, V8.D2, V12.D2
+	VSUB V12.D2, V11.D2, V13.D2
+	VSUB V12.D2, V10.D2, V12.D2
 	ADD $120, R6, R7
 	VLD1R (R7), [V14.D2]
 	VADD V14.D2, V13.D2, V13.D2
@@ -13758,14 +13227,16 @@ pass:
 	VLD1R (R7), [V16.D2]
 	WORD $0x4ef0d5ad // fsub v13, v13, v16
 	WORD $0x4ef0d58c // fsub v12, v12, v16
-	WORD $0x4eefd530 // fsub v16, v9, v15
-	WORD $0x4eeed511 // fsub v17, v8, v14
-	WORD $0x4e6fd52f // fadd v15, v9, v15
-	WORD $0x4e6ed50e // fadd v14, v8, v14
-	WORD $0x6e6ffe0f // fdiv v15, v16, v15
-	WORD $0x6e6efe2e // fdiv v14, v17, v14
-	WORD $0x6e6fddf0 // fmul v16, v15, v15
-	WORD $0x6e6eddd1 // fmul v17, v14, v14
+	WORD $0x4eefd570 // fsub v16, v11, v15
+	WORD $0x4eeed551 // fsub v17, v10, v14
+	WORD $0x4e6fd56b // fadd v11, v11, v15
+	WORD $0x4e6ed54a // fadd v10, v10, v14
+	WORD $0x6e6bfe0b // fdiv v11, v16, v11
+	WORD $0x6e6afe2a // fdiv v10, v17, v10
+	WORD $0x6e6bdd6e // fmul v14, v11, v11
+	WORD $0x6e6add4f // fmul v15, v10, v10
+	WORD $0x6e6eddd0 // fmul v16, v14, v14
+	WORD $0x6e6fddf1 // fmul v17, v15, v15
 	ADD $144, R6, R7
 	VLD1R (R7), [V18.D2]
 	WORD $0x6e70de53 // fmul v19, v18, v16
@@ -13774,207 +13245,375 @@ pass:
 	VLD1R (R7), [V20.D2]
 	WORD $0x4e74d673 // fadd v19, v19, v20
 	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e70de73 // fmul v19, v19, v16
-	WORD $0x6e71de52 // fmul v18, v18, v17
 	ADD $160, R6, R7
 	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e70de73 // fmul v19, v19, v16
-	WORD $0x6e71de52 // fmul v18, v18, v17
+	WORD $0x6e70de95 // fmul v21, v20, v16
+	WORD $0x6e71de94 // fmul v20, v20, v17
 	ADD $168, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
 	WORD $0x6e70de73 // fmul v19, v19, v16
 	WORD $0x6e71de52 // fmul v18, v18, v17
 	ADD $176, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e70de73 // fmul v19, v19, v16
-	WORD $0x6e71de52 // fmul v18, v18, v17
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d673 // fadd v19, v19, v22
+	WORD $0x4e76d652 // fadd v18, v18, v22
+	WORD $0x6e70deb5 // fmul v21, v21, v16
+	WORD $0x6e71de94 // fmul v20, v20, v17
 	ADD $184, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
 	WORD $0x6e70de73 // fmul v19, v19, v16
 	WORD $0x6e71de52 // fmul v18, v18, v17
 	ADD $192, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e70de73 // fmul v19, v19, v16
-	WORD $0x6e71de52 // fmul v18, v18, v17
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d673 // fadd v19, v19, v22
+	WORD $0x4e76d652 // fadd v18, v18, v22
+	WORD $0x6e70deb0 // fmul v16, v21, v16
+	WORD $0x6e71de91 // fmul v17, v20, v17
 	ADD $200, R6, R7
 	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e73de10 // fmul v16, v16, v19
-	WORD $0x6e72de31 // fmul v17, v17, v18
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x6e6ede73 // fmul v19, v19, v14
+	WORD $0x6e6fde52 // fmul v18, v18, v15
+	WORD $0x4e70d670 // fadd v16, v19, v16
+	WORD $0x4e71d651 // fadd v17, v18, v17
+	WORD $0x6e70ddce // fmul v14, v14, v16
+	WORD $0x6e71ddef // fmul v15, v15, v17
 	ADD $208, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x6e72ddad // fmul v13, v13, v18
-	WORD $0x6e72dd8c // fmul v12, v12, v18
-	WORD $0x4e6fd5f2 // fadd v18, v15, v15
-	WORD $0x4e6ed5d3 // fadd v19, v14, v14
-	WORD $0x6e70ddef // fmul v15, v15, v16
-	WORD $0x6e71ddce // fmul v14, v14, v17
-	WORD $0x4e6fd64f // fadd v15, v18, v15
-	WORD $0x4e6ed66e // fadd v14, v19, v14
-	WORD $0x4e6fd5ad // fadd v13, v13, v15
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x4ee0d5a0 // fsub v0, v13, v0
-	WORD $0x4ee1d581 // fsub v1, v12, v1
-	ADD $56, R0, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x6e6edc00 // fmul v0, v0, v14
-	WORD $0x6e6edc21 // fmul v1, v1, v14
-	WORD $0x4ee9d56e // fsub v14, v11, v9
-	WORD $0x4ee8d54f // fsub v15, v10, v8
-	VSUB V9.D2, V11.D2, V16.D2
-	VSUB V8.D2, V10.D2, V17.D2
-	ADD $120, R6, R7
-	VLD1R (R7), [V18.D2]
-	VADD V18.D2, V16.D2, V16.D2
-	VADD V18.D2, V17.D2, V17.D2
-	ADD $128, R6, R7
-	VLD1R (R7), [V18.D2]
-	VAND V18.B16, V16.B16, V19.B16
-	VAND V18.B16, V17.B16, V18.B16
-	VADD V19.D2, V9.D2, V9.D2
-	VADD V18.D2, V8.D2, V8.D2
-	VUSHR $52, V16.D2, V16.D2
-	VUSHR $52, V17.D2, V17.D2
-	ADD $136, R6, R7
-	VLD1R (R7), [V18.D2]
-	VEOR V18.B16, V16.B16, V16.B16
-	VEOR V18.B16, V17.B16, V17.B16
-	ADD $136, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4ef2d610 // fsub v16, v16, v18
-	WORD $0x4ef2d631 // fsub v17, v17, v18
-	ADD $0, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72e613 // fcmeq v19, v16, v18
-	WORD $0x6e205a73 // mvn v19, v19
-	WORD $0x4e72e632 // fcmeq v18, v17, v18
-	WORD $0x6e205a52 // mvn v18, v18
-	WORD $0x4ee9d574 // fsub v20, v11, v9
-	WORD $0x4ee8d555 // fsub v21, v10, v8
-	VBIT V19.B16, V20.B16, V14.B16
-	VBIT V18.B16, V21.B16, V15.B16
-	WORD $0x4e69d569 // fadd v9, v11, v9
-	WORD $0x4e68d548 // fadd v8, v10, v8
-	WORD $0x6e69fdc9 // fdiv v9, v14, v9
-	WORD $0x6e68fde8 // fdiv v8, v15, v8
-	WORD $0x6e69dd2a // fmul v10, v9, v9
-	WORD $0x6e68dd0b // fmul v11, v8, v8
-	ADD $144, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x6e6addcf // fmul v15, v14, v10
-	WORD $0x6e6bddce // fmul v14, v14, v11
-	ADD $152, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d5ef // fadd v15, v15, v18
-	WORD $0x4e72d5ce // fadd v14, v14, v18
-	WORD $0x6e6addef // fmul v15, v15, v10
-	WORD $0x6e6bddce // fmul v14, v14, v11
-	ADD $160, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d5ef // fadd v15, v15, v18
-	WORD $0x4e72d5ce // fadd v14, v14, v18
-	WORD $0x6e6addef // fmul v15, v15, v10
-	WORD $0x6e6bddce // fmul v14, v14, v11
-	ADD $168, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d5ef // fadd v15, v15, v18
-	WORD $0x4e72d5ce // fadd v14, v14, v18
-	WORD $0x6e6addef // fmul v15, v15, v10
-	WORD $0x6e6bddce // fmul v14, v14, v11
-	ADD $176, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d5ef // fadd v15, v15, v18
-	WORD $0x4e72d5ce // fadd v14, v14, v18
-	WORD $0x6e6addef // fmul v15, v15, v10
-	WORD $0x6e6bddce // fmul v14, v14, v11
-	ADD $184, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d5ef // fadd v15, v15, v18
-	WORD $0x4e72d5ce // fadd v14, v14, v18
-	WORD $0x6e6addef // fmul v15, v15, v10
-	WORD $0x6e6bddce // fmul v14, v14, v11
-	ADD $192, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d5ef // fadd v15, v15, v18
-	WORD $0x4e72d5ce // fadd v14, v14, v18
-	WORD $0x6e6addef // fmul v15, v15, v10
-	WORD $0x6e6bddce // fmul v14, v14, v11
-	ADD $200, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d5ef // fadd v15, v15, v18
-	WORD $0x4e72d5ce // fadd v14, v14, v18
-	WORD $0x6e6fdd4a // fmul v10, v10, v15
+	VLD1R (R7), [V16.D2]
+	WORD $0x6e70ddad // fmul v13, v13, v16
+	WORD $0x6e70dd8c // fmul v12, v12, v16
+	WORD $0x4e6bd570 // fadd v16, v11, v11
+	WORD $0x4e6ad551 // fadd v17, v10, v10
 	WORD $0x6e6edd6b // fmul v11, v11, v14
-	ADD $208, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x6e6ede0f // fmul v15, v16, v14
-	WORD $0x6e6ede2e // fmul v14, v17, v14
-	WORD $0x4e69d530 // fadd v16, v9, v9
-	WORD $0x4e68d511 // fadd v17, v8, v8
-	WORD $0x6e6add29 // fmul v9, v9, v10
-	WORD $0x6e6bdd08 // fmul v8, v8, v11
-	WORD $0x4e69d609 // fadd v9, v16, v9
-	WORD $0x4e68d628 // fadd v8, v17, v8
-	WORD $0x4e69d5e9 // fadd v9, v15, v9
-	WORD $0x4e68d5c8 // fadd v8, v14, v8
-	ADD $56, R0, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x6e6add29 // fmul v9, v9, v10
-	WORD $0x6e6add08 // fmul v8, v8, v10
-	WORD $0x4e69d40a // fadd v10, v0, v9
-	WORD $0x4e68d42b // fadd v11, v1, v8
-	ADD $0, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x6e62e5cf // fcmge v15, v14, v2
-	WORD $0x6e63e5ce // fcmge v14, v14, v3
-	ADD $1376, R6, R7
-	VLD1R (R7), [V16.D2]
-	VBIT V15.B16, V16.B16, V0.B16
-	VBIT V14.B16, V16.B16, V1.B16
-	ADD $1384, R6, R7
-	VLD1R (R7), [V16.D2]
-	VBIT V15.B16, V16.B16, V9.B16
-	VBIT V14.B16, V16.B16, V8.B16
+	WORD $0x6e6fdd4a // fmul v10, v10, v15
+	WORD $0x4e6bd60b // fadd v11, v16, v11
+	WORD $0x4e6ad62a // fadd v10, v17, v10
+	WORD $0x4e6bd5ab // fadd v11, v13, v11
+	WORD $0x4e6ad58a // fadd v10, v12, v10
 	ADD $376, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x6eece529 // fcmgt v9, v9, v12
+	WORD $0x6eece508 // fcmgt v8, v8, v12
+	WORD $0x4ee0d560 // fsub v0, v11, v0
+	WORD $0x4ee1d541 // fsub v1, v10, v1
+	ADD $56, R0, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x6e6cdc00 // fmul v0, v0, v12
+	WORD $0x6e6cdc21 // fmul v1, v1, v12
+	ADD $1376, R6, R7
+	VLD1R (R7), [V12.D2]
+	VBIT V9.B16, V12.B16, V0.B16
+	VBIT V8.B16, V12.B16, V1.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V8.D2]
+	WORD $0x6e62e509 // fcmge v9, v8, v2
+	WORD $0x6e63e508 // fcmge v8, v8, v3
+	ADD $264, R6, R7
+	VLD1R (R7), [V12.D2]
+	VEOR V12.B16, V0.B16, V13.B16
+	VEOR V12.B16, V1.B16, V12.B16
+	VBIT V9.B16, V13.B16, V0.B16
+	VBIT V8.B16, V12.B16, V1.B16
+	ADD $704, R6, R7
+	VLD1R (R7), [V8.D2]
+	WORD $0x6ee0e51f // fcmgt v31, v8, v0
+	VMOV V31.B16, V9.B16
+	VBSL V0.B16, V8.B16, V9.B16
+	WORD $0x6ee1e51f // fcmgt v31, v8, v1
+	VBIF V31.B16, V1.B16, V8.B16
+	ADD $712, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x6eece53f // fcmgt v31, v9, v12
+	VBIT V31.B16, V12.B16, V9.B16
+	WORD $0x6eece51f // fcmgt v31, v8, v12
+	VBIT V31.B16, V12.B16, V8.B16
+	ADD $592, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x6e6cdd2d // fmul v13, v9, v12
+	WORD $0x6e6cdd0c // fmul v12, v8, v12
+	ADD $232, R6, R7
 	VLD1R (R7), [V14.D2]
-	WORD $0x6eeee48f // fcmgt v15, v4, v14
-	WORD $0x6eeee4ae // fcmgt v14, v5, v14
-	ADD $1384, R6, R7
-	VLD1R (R7), [V16.D2]
-	VBIT V15.B16, V16.B16, V10.B16
-	VBIT V14.B16, V16.B16, V11.B16
-	ADD $1384, R6, R7
-	VLD1R (R7), [V16.D2]
-	VBIT V15.B16, V16.B16, V9.B16
-	VBIT V14.B16, V16.B16, V8.B16
+	WORD $0x4e6ed5ad // fadd v13, v13, v14
+	WORD $0x4e6ed58c // fadd v12, v12, v14
+	ADD $232, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x4eeed5ad // fsub v13, v13, v14
+	WORD $0x4eeed58c // fsub v12, v12, v14
+	ADD $600, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x6e6eddaf // fmul v15, v13, v14
+	WORD $0x6e6edd8e // fmul v14, v12, v14
+	WORD $0x4eefd529 // fsub v9, v9, v15
+	WORD $0x4eeed508 // fsub v8, v8, v14
+	ADD $608, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x6e6eddaf // fmul v15, v13, v14
+	WORD $0x6e6edd8e // fmul v14, v12, v14
+	WORD $0x4eefd529 // fsub v9, v9, v15
+	WORD $0x4eeed508 // fsub v8, v8, v14
+	WORD $0x6e69dd2e // fmul v14, v9, v9
+	WORD $0x6e68dd0f // fmul v15, v8, v8
+	WORD $0x6e69dd30 // fmul v16, v9, v9
+	WORD $0x6e68dd11 // fmul v17, v8, v8
+	ADD $616, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x6e70de53 // fmul v19, v18, v16
+	WORD $0x6e71de52 // fmul v18, v18, v17
+	ADD $624, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	ADD $632, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x6e70de95 // fmul v21, v20, v16
+	WORD $0x6e71de94 // fmul v20, v20, v17
+	ADD $640, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	WORD $0x6e70de73 // fmul v19, v19, v16
+	WORD $0x6e71de52 // fmul v18, v18, v17
+	ADD $648, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d673 // fadd v19, v19, v22
+	WORD $0x4e76d652 // fadd v18, v18, v22
+	WORD $0x6e70deb5 // fmul v21, v21, v16
+	WORD $0x6e71de94 // fmul v20, v20, v17
+	ADD $656, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	WORD $0x6e70de73 // fmul v19, v19, v16
+	WORD $0x6e71de52 // fmul v18, v18, v17
+	ADD $664, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d673 // fadd v19, v19, v22
+	WORD $0x4e76d652 // fadd v18, v18, v22
+	WORD $0x6e70deb5 // fmul v21, v21, v16
+	WORD $0x6e71de94 // fmul v20, v20, v17
+	ADD $672, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	WORD $0x6e70de73 // fmul v19, v19, v16
+	WORD $0x6e71de52 // fmul v18, v18, v17
+	ADD $680, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d673 // fadd v19, v19, v22
+	WORD $0x4e76d652 // fadd v18, v18, v22
+	WORD $0x6e70deb5 // fmul v21, v21, v16
+	WORD $0x6e71de94 // fmul v20, v20, v17
+	ADD $688, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	WORD $0x6e70de70 // fmul v16, v19, v16
+	WORD $0x6e71de51 // fmul v17, v18, v17
+	ADD $312, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d610 // fadd v16, v16, v18
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x6e69deb2 // fmul v18, v21, v9
+	WORD $0x6e68de93 // fmul v19, v20, v8
+	WORD $0x4e70d650 // fadd v16, v18, v16
+	WORD $0x4e71d671 // fadd v17, v19, v17
+	WORD $0x6e70ddce // fmul v14, v14, v16
+	WORD $0x6e71ddef // fmul v15, v15, v17
+	WORD $0x4e6ed529 // fadd v9, v9, v14
+	WORD $0x4e6fd508 // fadd v8, v8, v15
 	ADD $704, R6, R7
 	VLD1R (R7), [V14.D2]
-	WORD $0x6ee0e5df // fcmgt v31, v14, v0
-	VMOV V31.B16, V15.B16
-	VBSL V0.B16, V14.B16, V15.B16
-	WORD $0x6ee1e5df // fcmgt v31, v14, v1
-	VBIF V31.B16, V1.B16, V14.B16
+	WORD $0x6ee0e5cf // fcmgt v15, v14, v0
+	WORD $0x6ee1e5ce // fcmgt v14, v14, v1
+	ADD $96, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e69d609 // fadd v9, v16, v9
+	WORD $0x4e68d608 // fadd v8, v16, v8
+	ADD $696, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d5ad // fadd v13, v13, v16
+	WORD $0x4e70d58c // fadd v12, v12, v16
+	VSHL $52, V13.D2, V13.D2
+	VSHL $52, V12.D2, V12.D2
+	WORD $0x6e6ddd29 // fmul v9, v9, v13
+	WORD $0x6e6cdd08 // fmul v8, v8, v12
+	ADD $0, R6, R7
+	VLD1R (R7), [V12.D2]
+	VBIT V15.B16, V12.B16, V9.B16
+	VBIT V14.B16, V12.B16, V8.B16
+	WORD $0x4e64e44c // fcmeq v12, v2, v4
+	WORD $0x4e65e46d // fcmeq v13, v3, v5
+	ADD $96, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x6e69fdcf // fdiv v15, v14, v9
+	WORD $0x6e68fdce // fdiv v14, v14, v8
+	WORD $0x4e6fd52f // fadd v15, v9, v15
+	WORD $0x4e6ed50e // fadd v14, v8, v14
+	ADD $96, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d5ef // fadd v15, v15, v16
+	WORD $0x4e70d5ce // fadd v14, v14, v16
+	ADD $64, R0, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e6bd60b // fadd v11, v16, v11
+	WORD $0x4e6ad60a // fadd v10, v16, v10
+	ADD $0, R6, R7
+	VLD1R (R7), [V16.D2]
+	VBIF V12.B16, V16.B16, V11.B16
+	VBIF V13.B16, V16.B16, V10.B16
+	VBSL V9.B16, V15.B16, V12.B16
+	VBSL V8.B16, V14.B16, V13.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x6eeee44f // fcmgt v15, v2, v14
+	WORD $0x6eeee46e // fcmgt v14, v3, v14
+	WORD $0x6ee2e490 // fcmgt v16, v4, v2
+	WORD $0x6ee3e4b1 // fcmgt v17, v5, v3
+	VAND V16.B16, V15.B16, V15.B16
+	VAND V17.B16, V14.B16, V14.B16
+	ADD $376, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x6e64e611 // fcmge v17, v16, v4
+	WORD $0x6e65e610 // fcmge v16, v16, v5
+	VAND V17.B16, V15.B16, V15.B16
+	VAND V16.B16, V14.B16, V14.B16
+	VORR V14.B16, V15.B16, V16.B16
+	VMOV V16.D[0], R7
+	VMOV V16.D[1], R8
+	ORR R8, R7
+	CBZ R7, label26
+	WORD $0x4ee2d490 // fsub v16, v4, v2
+	WORD $0x4ee3d4b1 // fsub v17, v5, v3
+	VSUB V2.D2, V4.D2, V18.D2
+	VSUB V3.D2, V5.D2, V19.D2
+	ADD $120, R6, R7
+	VLD1R (R7), [V20.D2]
+	VADD V20.D2, V18.D2, V18.D2
+	VADD V20.D2, V19.D2, V19.D2
+	ADD $128, R6, R7
+	VLD1R (R7), [V20.D2]
+	VAND V20.B16, V18.B16, V21.B16
+	VAND V20.B16, V19.B16, V20.B16
+	VADD V21.D2, V2.D2, V2.D2
+	VADD V20.D2, V3.D2, V3.D2
+	VUSHR $52, V18.D2, V18.D2
+	VUSHR $52, V19.D2, V19.D2
+	ADD $136, R6, R7
+	VLD1R (R7), [V20.D2]
+	VEOR V20.B16, V18.B16, V18.B16
+	VEOR V20.B16, V19.B16, V19.B16
+	ADD $136, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4ef4d652 // fsub v18, v18, v20
+	WORD $0x4ef4d673 // fsub v19, v19, v20
+	ADD $0, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74e655 // fcmeq v21, v18, v20
+	WORD $0x6e205ab5 // mvn v21, v21
+	WORD $0x4e74e674 // fcmeq v20, v19, v20
+	WORD $0x6e205a94 // mvn v20, v20
+	WORD $0x4ee2d496 // fsub v22, v4, v2
+	WORD $0x4ee3d4b7 // fsub v23, v5, v3
+	VBIT V21.B16, V22.B16, V16.B16
+	VBIT V20.B16, V23.B16, V17.B16
+	WORD $0x4e62d482 // fadd v2, v4, v2
+	WORD $0x4e63d4a3 // fadd v3, v5, v3
+	WORD $0x6e62fe02 // fdiv v2, v16, v2
+	WORD $0x6e63fe23 // fdiv v3, v17, v3
+	WORD $0x6e62dc44 // fmul v4, v2, v2
+	WORD $0x6e63dc65 // fmul v5, v3, v3
+	WORD $0x6e64dc90 // fmul v16, v4, v4
+	WORD $0x6e65dcb1 // fmul v17, v5, v5
+	ADD $144, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x6e70de95 // fmul v21, v20, v16
+	WORD $0x6e71de94 // fmul v20, v20, v17
+	ADD $152, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	ADD $160, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x6e70ded7 // fmul v23, v22, v16
+	WORD $0x6e71ded6 // fmul v22, v22, v17
+	ADD $168, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e70deb5 // fmul v21, v21, v16
+	WORD $0x6e71de94 // fmul v20, v20, v17
+	ADD $176, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6b5 // fadd v21, v21, v24
+	WORD $0x4e78d694 // fadd v20, v20, v24
+	WORD $0x6e70def7 // fmul v23, v23, v16
+	WORD $0x6e71ded6 // fmul v22, v22, v17
+	ADD $184, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x6e70deb5 // fmul v21, v21, v16
+	WORD $0x6e71de94 // fmul v20, v20, v17
+	ADD $192, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6b5 // fadd v21, v21, v24
+	WORD $0x4e78d694 // fadd v20, v20, v24
+	WORD $0x6e70def0 // fmul v16, v23, v16
+	WORD $0x6e71ded1 // fmul v17, v22, v17
+	ADD $200, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d610 // fadd v16, v16, v22
+	WORD $0x4e76d631 // fadd v17, v17, v22
+	WORD $0x6e64deb5 // fmul v21, v21, v4
+	WORD $0x6e65de94 // fmul v20, v20, v5
+	WORD $0x4e70d6b0 // fadd v16, v21, v16
+	WORD $0x4e71d691 // fadd v17, v20, v17
+	WORD $0x6e70dc84 // fmul v4, v4, v16
+	WORD $0x6e71dca5 // fmul v5, v5, v17
+	ADD $208, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x6e70de51 // fmul v17, v18, v16
+	WORD $0x6e70de70 // fmul v16, v19, v16
+	WORD $0x4e62d452 // fadd v18, v2, v2
+	WORD $0x4e63d473 // fadd v19, v3, v3
+	WORD $0x6e64dc42 // fmul v2, v2, v4
+	WORD $0x6e65dc63 // fmul v3, v3, v5
+	WORD $0x4e62d642 // fadd v2, v18, v2
+	WORD $0x4e63d663 // fadd v3, v19, v3
+	WORD $0x4e62d622 // fadd v2, v17, v2
+	WORD $0x4e63d603 // fadd v3, v16, v3
+	ADD $56, R0, R7
+	VLD1R (R7), [V4.D2]
+	WORD $0x6e64dc42 // fmul v2, v2, v4
+	WORD $0x6e64dc63 // fmul v3, v3, v4
+	ADD $264, R6, R7
+	VLD1R (R7), [V4.D2]
+	VEOR V4.B16, V0.B16, V0.B16
+	VEOR V4.B16, V1.B16, V1.B16
+	WORD $0x4ee2d400 // fsub v0, v0, v2
+	WORD $0x4ee3d421 // fsub v1, v1, v3
+	ADD $704, R6, R7
+	VLD1R (R7), [V4.D2]
+	WORD $0x6ee0e49f // fcmgt v31, v4, v0
+	VMOV V31.B16, V5.B16
+	VBSL V0.B16, V4.B16, V5.B16
+	WORD $0x6ee1e49f // fcmgt v31, v4, v1
+	VBIF V31.B16, V1.B16, V4.B16
 	ADD $712, R6, R7
 	VLD1R (R7), [V16.D2]
-	WORD $0x6ef0e5ff // fcmgt v31, v15, v16
-	VBIT V31.B16, V16.B16, V15.B16
-	WORD $0x6ef0e5df // fcmgt v31, v14, v16
-	VBIT V31.B16, V16.B16, V14.B16
+	WORD $0x6ef0e4bf // fcmgt v31, v5, v16
+	VBIT V31.B16, V16.B16, V5.B16
+	WORD $0x6ef0e49f // fcmgt v31, v4, v16
+	VBIT V31.B16, V16.B16, V4.B16
 	ADD $592, R6, R7
 	VLD1R (R7), [V16.D2]
-	WORD $0x6e70ddf1 // fmul v17, v15, v16
-	WORD $0x6e70ddd0 // fmul v16, v14, v16
+	WORD $0x6e70dcb1 // fmul v17, v5, v16
+	WORD $0x6e70dc90 // fmul v16, v4, v16
 	ADD $232, R6, R7
 	VLD1R (R7), [V18.D2]
 	WORD $0x4e72d631 // fadd v17, v17, v18
@@ -13987,377 +13626,242 @@ pass:
 	VLD1R (R7), [V18.D2]
 	WORD $0x6e72de33 // fmul v19, v17, v18
 	WORD $0x6e72de12 // fmul v18, v16, v18
-	WORD $0x4ef3d5ef // fsub v15, v15, v19
-	WORD $0x4ef2d5ce // fsub v14, v14, v18
+	WORD $0x4ef3d4a5 // fsub v5, v5, v19
+	WORD $0x4ef2d484 // fsub v4, v4, v18
 	ADD $608, R6, R7
 	VLD1R (R7), [V18.D2]
 	WORD $0x6e72de33 // fmul v19, v17, v18
 	WORD $0x6e72de12 // fmul v18, v16, v18
-	WORD $0x4ef3d5ef // fsub v15, v15, v19
-	WORD $0x4ef2d5ce // fsub v14, v14, v18
-	WORD $0x6e6fddf2 // fmul v18, v15, v15
-	WORD $0x6e6eddd3 // fmul v19, v14, v14
+	WORD $0x4ef3d4a5 // fsub v5, v5, v19
+	WORD $0x4ef2d484 // fsub v4, v4, v18
+	WORD $0x6e65dcb2 // fmul v18, v5, v5
+	WORD $0x6e64dc93 // fmul v19, v4, v4
+	WORD $0x6e65dcb4 // fmul v20, v5, v5
+	WORD $0x6e64dc95 // fmul v21, v4, v4
 	ADD $616, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x6e6fde95 // fmul v21, v20, v15
-	WORD $0x6e6ede94 // fmul v20, v20, v14
+	VLD1R (R7), [V22.D2]
+	WORD $0x6e74ded7 // fmul v23, v22, v20
+	WORD $0x6e75ded6 // fmul v22, v22, v21
 	ADD $624, R6, R7
-	VLD1R (R7), [V22.D2]
-	WORD $0x4e76d6b5 // fadd v21, v21, v22
-	WORD $0x4e76d694 // fadd v20, v20, v22
-	WORD $0x6e6fdeb5 // fmul v21, v21, v15
-	WORD $0x6e6ede94 // fmul v20, v20, v14
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
 	ADD $632, R6, R7
-	VLD1R (R7), [V22.D2]
-	WORD $0x4e76d6b5 // fadd v21, v21, v22
-	WORD $0x4e76d694 // fadd v20, v20, v22
-	WORD $0x6e6fdeb5 // fmul v21, v21, v15
-	WORD $0x6e6ede94 // fmul v20, v20, v14
+	VLD1R (R7), [V24.D2]
+	WORD $0x6e74df19 // fmul v25, v24, v20
+	WORD $0x6e75df18 // fmul v24, v24, v21
 	ADD $640, R6, R7
-	VLD1R (R7), [V22.D2]
-	WORD $0x4e76d6b5 // fadd v21, v21, v22
-	WORD $0x4e76d694 // fadd v20, v20, v22
-	WORD $0x6e6fdeb5 // fmul v21, v21, v15
-	WORD $0x6e6ede94 // fmul v20, v20, v14
+	VLD1R (R7), [V26.D2]
+	WORD $0x4e7ad739 // fadd v25, v25, v26
+	WORD $0x4e7ad718 // fadd v24, v24, v26
+	WORD $0x6e74def7 // fmul v23, v23, v20
+	WORD $0x6e75ded6 // fmul v22, v22, v21
 	ADD $648, R6, R7
-	VLD1R (R7), [V22.D2]
-	WORD $0x4e76d6b5 // fadd v21, v21, v22
-	WORD $0x4e76d694 // fadd v20, v20, v22
-	WORD $0x6e6fdeb5 // fmul v21, v21, v15
-	WORD $0x6e6ede94 // fmul v20, v20, v14
+	VLD1R (R7), [V26.D2]
+	WORD $0x4e7ad6f7 // fadd v23, v23, v26
+	WORD $0x4e7ad6d6 // fadd v22, v22, v26
+	WORD $0x6e74df39 // fmul v25, v25, v20
+	WORD $0x6e75df18 // fmul v24, v24, v21
 	ADD $656, R6, R7
-	VLD1R (R7), [V22.D2]
-	WORD $0x4e76d6b5 // fadd v21, v21, v22
-	WORD $0x4e76d694 // fadd v20, v20, v22
-	WORD $0x6e6fdeb5 // fmul v21, v21, v15
-	WORD $0x6e6ede94 // fmul v20, v20, v14
+	VLD1R (R7), [V26.D2]
+	WORD $0x4e7ad739 // fadd v25, v25, v26
+	WORD $0x4e7ad718 // fadd v24, v24, v26
+	WORD $0x6e74def7 // fmul v23, v23, v20
+	WORD $0x6e75ded6 // fmul v22, v22, v21
 	ADD $664, R6, R7
-	VLD1R (R7), [V22.D2]
-	WORD $0x4e76d6b5 // fadd v21, v21, v22
-	WORD $0x4e76d694 // fadd v20, v20, v22
-	WORD $0x6e6fdeb5 // fmul v21, v21, v15
-	WORD $0x6e6ede94 // fmul v20, v20, v14
+	VLD1R (R7), [V26.D2]
+	WORD $0x4e7ad6f7 // fadd v23, v23, v26
+	WORD $0x4e7ad6d6 // fadd v22, v22, v26
+	WORD $0x6e74df39 // fmul v25, v25, v20
+	WORD $0x6e75df18 // fmul v24, v24, v21
 	ADD $672, R6, R7
-	VLD1R (R7), [V22.D2]
-	WORD $0x4e76d6b5 // fadd v21, v21, v22
-	WORD $0x4e76d694 // fadd v20, v20, v22
-	WORD $0x6e6fdeb5 // fmul v21, v21, v15
-	WORD $0x6e6ede94 // fmul v20, v20, v14
+	VLD1R (R7), [V26.D2]
+	WORD $0x4e7ad739 // fadd v25, v25, v26
+	WORD $0x4e7ad718 // fadd v24, v24, v26
+	WORD $0x6e74def7 // fmul v23, v23, v20
+	WORD $0x6e75ded6 // fmul v22, v22, v21
 	ADD $680, R6, R7
-	VLD1R (R7), [V22.D2]
-	WORD $0x4e76d6b5 // fadd v21, v21, v22
-	WORD $0x4e76d694 // fadd v20, v20, v22
-	WORD $0x6e6fdeb5 // fmul v21, v21, v15
-	WORD $0x6e6ede94 // fmul v20, v20, v14
+	VLD1R (R7), [V26.D2]
+	WORD $0x4e7ad6f7 // fadd v23, v23, v26
+	WORD $0x4e7ad6d6 // fadd v22, v22, v26
+	WORD $0x6e74df39 // fmul v25, v25, v20
+	WORD $0x6e75df18 // fmul v24, v24, v21
 	ADD $688, R6, R7
-	VLD1R (R7), [V22.D2]
-	WORD $0x4e76d6b5 // fadd v21, v21, v22
-	WORD $0x4e76d694 // fadd v20, v20, v22
-	WORD $0x6e6fdeb5 // fmul v21, v21, v15
-	WORD $0x6e6ede94 // fmul v20, v20, v14
+	VLD1R (R7), [V26.D2]
+	WORD $0x4e7ad739 // fadd v25, v25, v26
+	WORD $0x4e7ad718 // fadd v24, v24, v26
+	WORD $0x6e74def4 // fmul v20, v23, v20
+	WORD $0x6e75ded5 // fmul v21, v22, v21
 	ADD $312, R6, R7
 	VLD1R (R7), [V22.D2]
-	WORD $0x4e76d6b5 // fadd v21, v21, v22
 	WORD $0x4e76d694 // fadd v20, v20, v22
-	WORD $0x6e75de52 // fmul v18, v18, v21
-	WORD $0x6e74de73 // fmul v19, v19, v20
-	WORD $0x4e72d5ef // fadd v15, v15, v18
-	WORD $0x4e73d5ce // fadd v14, v14, v19
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x6e65df36 // fmul v22, v25, v5
+	WORD $0x6e64df17 // fmul v23, v24, v4
+	WORD $0x4e74d6d4 // fadd v20, v22, v20
+	WORD $0x4e75d6f5 // fadd v21, v23, v21
+	WORD $0x6e74de52 // fmul v18, v18, v20
+	WORD $0x6e75de73 // fmul v19, v19, v21
+	WORD $0x4e72d4a5 // fadd v5, v5, v18
+	WORD $0x4e73d484 // fadd v4, v4, v19
 	ADD $704, R6, R7
 	VLD1R (R7), [V18.D2]
 	WORD $0x6ee0e640 // fcmgt v0, v18, v0
 	WORD $0x6ee1e641 // fcmgt v1, v18, v1
 	ADD $96, R6, R7
 	VLD1R (R7), [V18.D2]
-	WORD $0x4e6fd64f // fadd v15, v18, v15
-	WORD $0x4e6ed64e // fadd v14, v18, v14
+	WORD $0x4e65d645 // fadd v5, v18, v5
+	WORD $0x4e64d644 // fadd v4, v18, v4
 	ADD $696, R6, R7
 	VLD1R (R7), [V18.D2]
 	WORD $0x4e72d631 // fadd v17, v17, v18
 	WORD $0x4e72d610 // fadd v16, v16, v18
 	VSHL $52, V17.D2, V17.D2
 	VSHL $52, V16.D2, V16.D2
-	WORD $0x6e71ddef // fmul v15, v15, v17
-	WORD $0x6e70ddce // fmul v14, v14, v16
+	WORD $0x6e71dca5 // fmul v5, v5, v17
+	WORD $0x6e70dc84 // fmul v4, v4, v16
 	ADD $0, R6, R7
 	VLD1R (R7), [V16.D2]
-	VBSL V15.B16, V16.B16, V0.B16
-	VBSL V14.B16, V16.B16, V1.B16
-	ADD $264, R6, R7
-	VLD1R (R7), [V14.D2]
-	VEOR V14.B16, V10.B16, V10.B16
-	VEOR V14.B16, V11.B16, V11.B16
-	ADD $704, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x6eeae5df // fcmgt v31, v14, v10
-	VMOV V31.B16, V15.B16
-	VBSL V10.B16, V14.B16, V15.B16
-	WORD $0x6eebe5df // fcmgt v31, v14, v11
-	VBIF V31.B16, V11.B16, V14.B16
-	ADD $712, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x6ef0e5ff // fcmgt v31, v15, v16
-	VBIT V31.B16, V16.B16, V15.B16
-	WORD $0x6ef0e5df // fcmgt v31, v14, v16
-	VBIT V31.B16, V16.B16, V14.B16
-	ADD $592, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x6e70ddf1 // fmul v17, v15, v16
-	WORD $0x6e70ddd0 // fmul v16, v14, v16
-	ADD $232, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d631 // fadd v17, v17, v18
-	WORD $0x4e72d610 // fadd v16, v16, v18
-	ADD $232, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4ef2d631 // fsub v17, v17, v18
-	WORD $0x4ef2d610 // fsub v16, v16, v18
-	ADD $600, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x6e72de33 // fmul v19, v17, v18
-	WORD $0x6e72de12 // fmul v18, v16, v18
-	WORD $0x4ef3d5ef // fsub v15, v15, v19
-	WORD $0x4ef2d5ce // fsub v14, v14, v18
-	ADD $608, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x6e72de33 // fmul v19, v17, v18
-	WORD $0x6e72de12 // fmul v18, v16, v18
-	WORD $0x4ef3d5ef // fsub v15, v15, v19
-	WORD $0x4ef2d5ce // fsub v14, v14, v18
-	WORD $0x6e6fddf2 // fmul v18, v15, v15
-	WORD $0x6e6eddd3 // fmul v19, v14, v14
-	ADD $616, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x6e6fde95 // fmul v21, v20, v15
-	WORD $0x6e6ede94 // fmul v20, v20, v14
-	ADD $624, R6, R7
-	VLD1R (R7), [V22.D2]
-	WORD $0x4e76d6b5 // fadd v21, v21, v22
-	WORD $0x4e76d694 // fadd v20, v20, v22
-	WORD $0x6e6fdeb5 // fmul v21, v21, v15
-	WORD $0x6e6ede94 // fmul v20, v20, v14
-	ADD $632, R6, R7
-	VLD1R (R7), [V22.D2]
-	WORD $0x4e76d6b5 // fadd v21, v21, v22
-	WORD $0x4e76d694 // fadd v20, v20, v22
-	WORD $0x6e6fdeb5 // fmul v21, v21, v15
-	WORD $0x6e6ede94 // fmul v20, v20, v14
-	ADD $640, R6, R7
-	VLD1R (R7), [V22.D2]
-	WORD $0x4e76d6b5 // fadd v21, v21, v22
-	WORD $0x4e76d694 // fadd v20, v20, v22
-	WORD $0x6e6fdeb5 // fmul v21, v21, v15
-	WORD $0x6e6ede94 // fmul v20, v20, v14
-	ADD $648, R6, R7
-	VLD1R (R7), [V22.D2]
-	WORD $0x4e76d6b5 // fadd v21, v21, v22
-	WORD $0x4e76d694 // fadd v20, v20, v22
-	WORD $0x6e6fdeb5 // fmul v21, v21, v15
-	WORD $0x6e6ede94 // fmul v20, v20, v14
-	ADD $656, R6, R7
-	VLD1R (R7), [V22.D2]
-	WORD $0x4e76d6b5 // fadd v21, v21, v22
-	WORD $0x4e76d694 // fadd v20, v20, v22
-	WORD $0x6e6fdeb5 // fmul v21, v21, v15
-	WORD $0x6e6ede94 // fmul v20, v20, v14
-	ADD $664, R6, R7
-	VLD1R (R7), [V22.D2]
-	WORD $0x4e76d6b5 // fadd v21, v21, v22
-	WORD $0x4e76d694 // fadd v20, v20, v22
-	WORD $0x6e6fdeb5 // fmul v21, v21, v15
-	WORD $0x6e6ede94 // fmul v20, v20, v14
-	ADD $672, R6, R7
-	VLD1R (R7), [V22.D2]
-	WORD $0x4e76d6b5 // fadd v21, v21, v22
-	WORD $0x4e76d694 // fadd v20, v20, v22
-	WORD $0x6e6fdeb5 // fmul v21, v21, v15
-	WORD $0x6e6ede94 // fmul v20, v20, v14
-	ADD $680, R6, R7
-	VLD1R (R7), [V22.D2]
-	WORD $0x4e76d6b5 // fadd v21, v21, v22
-	WORD $0x4e76d694 // fadd v20, v20, v22
-	WORD $0x6e6fdeb5 // fmul v21, v21, v15
-	WORD $0x6e6ede94 // fmul v20, v20, v14
-	ADD $688, R6, R7
-	VLD1R (R7), [V22.D2]
-	WORD $0x4e76d6b5 // fadd v21, v21, v22
-	WORD $0x4e76d694 // fadd v20, v20, v22
-	WORD $0x6e6fdeb5 // fmul v21, v21, v15
-	WORD $0x6e6ede94 // fmul v20, v20, v14
-	ADD $312, R6, R7
-	VLD1R (R7), [V22.D2]
-	WORD $0x4e76d6b5 // fadd v21, v21, v22
-	WORD $0x4e76d694 // fadd v20, v20, v22
-	WORD $0x6e75de52 // fmul v18, v18, v21
-	WORD $0x6e74de73 // fmul v19, v19, v20
-	WORD $0x4e72d5ef // fadd v15, v15, v18
-	WORD $0x4e73d5ce // fadd v14, v14, v19
-	ADD $704, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x6eeae64a // fcmgt v10, v18, v10
-	WORD $0x6eebe64b // fcmgt v11, v18, v11
-	ADD $96, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e6fd64f // fadd v15, v18, v15
-	WORD $0x4e6ed64e // fadd v14, v18, v14
-	ADD $696, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d631 // fadd v17, v17, v18
-	WORD $0x4e72d610 // fadd v16, v16, v18
-	VSHL $52, V17.D2, V17.D2
-	VSHL $52, V16.D2, V16.D2
-	WORD $0x6e71ddef // fmul v15, v15, v17
-	WORD $0x6e70ddce // fmul v14, v14, v16
-	ADD $0, R6, R7
-	VLD1R (R7), [V16.D2]
-	VBSL V15.B16, V16.B16, V10.B16
-	VBSL V14.B16, V16.B16, V11.B16
-	WORD $0x4e6ad40e // fadd v14, v0, v10
-	WORD $0x4e6bd42f // fadd v15, v1, v11
-	WORD $0x4e64e442 // fcmeq v2, v2, v4
-	WORD $0x4e65e463 // fcmeq v3, v3, v5
-	ADD $96, R6, R7
-	VLD1R (R7), [V4.D2]
-	WORD $0x4e64d5c5 // fadd v5, v14, v4
-	WORD $0x4e64d5e4 // fadd v4, v15, v4
-	ADD $64, R0, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e6dd60d // fadd v13, v16, v13
-	WORD $0x4e6cd60c // fadd v12, v16, v12
+	VBSL V5.B16, V16.B16, V0.B16
+	VBSL V4.B16, V16.B16, V1.B16
+	WORD $0x4e60d524 // fadd v4, v9, v0
+	WORD $0x4e61d505 // fadd v5, v8, v1
 	ADD $480, R6, R7
 	VLD1R (R7), [V16.D2]
-	WORD $0x6e60de00 // fmul v0, v16, v0
-	WORD $0x6e61de01 // fmul v1, v16, v1
-	WORD $0x6e6adc00 // fmul v0, v0, v10
-	WORD $0x6e6bdc21 // fmul v1, v1, v11
-	WORD $0x4e60d5c0 // fadd v0, v14, v0
-	WORD $0x4e61d5e1 // fadd v1, v15, v1
-	ADD $1648, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x6ee9e55f // fcmgt v31, v10, v9
-	VBIF V31.B16, V10.B16, V9.B16
-	WORD $0x6ee8e55f // fcmgt v31, v10, v8
-	VBIF V31.B16, V10.B16, V8.B16
+	WORD $0x6e69de09 // fmul v9, v16, v9
+	WORD $0x6e68de08 // fmul v8, v16, v8
+	WORD $0x6e60dd20 // fmul v0, v9, v0
+	WORD $0x6e61dd01 // fmul v1, v8, v1
+	WORD $0x4e60d480 // fadd v0, v4, v0
+	WORD $0x4e61d4a1 // fadd v1, v5, v1
+	ADD $1640, R6, R7
+	VLD1R (R7), [V4.D2]
+	WORD $0x6ee2e49f // fcmgt v31, v4, v2
+	VBIF V31.B16, V4.B16, V2.B16
+	WORD $0x6ee3e49f // fcmgt v31, v4, v3
+	VBIF V31.B16, V4.B16, V3.B16
 	ADD $264, R6, R7
-	VLD1R (R7), [V10.D2]
-	VEOR V10.B16, V9.B16, V9.B16
-	VEOR V10.B16, V8.B16, V8.B16
+	VLD1R (R7), [V4.D2]
+	VEOR V4.B16, V2.B16, V2.B16
+	VEOR V4.B16, V3.B16, V3.B16
 	ADD $576, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x6ee9e55f // fcmgt v31, v10, v9
-	VBIT V31.B16, V10.B16, V9.B16
-	WORD $0x6ee8e55f // fcmgt v31, v10, v8
-	VBIT V31.B16, V10.B16, V8.B16
+	VLD1R (R7), [V4.D2]
+	WORD $0x6ee2e49f // fcmgt v31, v4, v2
+	VBIT V31.B16, V4.B16, V2.B16
+	WORD $0x6ee3e49f // fcmgt v31, v4, v3
+	VBIT V31.B16, V4.B16, V3.B16
 	ADD $584, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x6eeae53f // fcmgt v31, v9, v10
-	VBIT V31.B16, V10.B16, V9.B16
-	WORD $0x6eeae51f // fcmgt v31, v8, v10
-	VBIT V31.B16, V10.B16, V8.B16
+	VLD1R (R7), [V4.D2]
+	WORD $0x6ee4e45f // fcmgt v31, v2, v4
+	VBIT V31.B16, V4.B16, V2.B16
+	WORD $0x6ee4e47f // fcmgt v31, v3, v4
+	VBIT V31.B16, V4.B16, V3.B16
 	ADD $592, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x6e6add2b // fmul v11, v9, v10
-	WORD $0x6e6add0a // fmul v10, v8, v10
+	VLD1R (R7), [V4.D2]
+	WORD $0x6e64dc45 // fmul v5, v2, v4
+	WORD $0x6e64dc64 // fmul v4, v3, v4
 	ADD $232, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed56b // fadd v11, v11, v14
-	WORD $0x4e6ed54a // fadd v10, v10, v14
+	VLD1R (R7), [V8.D2]
+	WORD $0x4e68d4a5 // fadd v5, v5, v8
+	WORD $0x4e68d484 // fadd v4, v4, v8
 	ADD $232, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4eeed56b // fsub v11, v11, v14
-	WORD $0x4eeed54a // fsub v10, v10, v14
+	VLD1R (R7), [V8.D2]
+	WORD $0x4ee8d4a5 // fsub v5, v5, v8
+	WORD $0x4ee8d484 // fsub v4, v4, v8
 	ADD $600, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x6e6edd6f // fmul v15, v11, v14
-	WORD $0x6e6edd4e // fmul v14, v10, v14
-	WORD $0x4eefd529 // fsub v9, v9, v15
-	WORD $0x4eeed508 // fsub v8, v8, v14
+	VLD1R (R7), [V8.D2]
+	WORD $0x6e68dca9 // fmul v9, v5, v8
+	WORD $0x6e68dc88 // fmul v8, v4, v8
+	WORD $0x4ee9d442 // fsub v2, v2, v9
+	WORD $0x4ee8d463 // fsub v3, v3, v8
 	ADD $608, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x6e6edd6f // fmul v15, v11, v14
-	WORD $0x6e6edd4e // fmul v14, v10, v14
-	WORD $0x4eefd529 // fsub v9, v9, v15
-	WORD $0x4eeed508 // fsub v8, v8, v14
-	WORD $0x6e69dd2e // fmul v14, v9, v9
-	WORD $0x6e68dd0f // fmul v15, v8, v8
+	VLD1R (R7), [V8.D2]
+	WORD $0x6e68dca9 // fmul v9, v5, v8
+	WORD $0x6e68dc88 // fmul v8, v4, v8
+	WORD $0x4ee9d442 // fsub v2, v2, v9
+	WORD $0x4ee8d463 // fsub v3, v3, v8
+	WORD $0x6e62dc48 // fmul v8, v2, v2
+	WORD $0x6e63dc69 // fmul v9, v3, v3
+	WORD $0x6e62dc50 // fmul v16, v2, v2
+	WORD $0x6e63dc71 // fmul v17, v3, v3
 	ADD $616, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x6e69de11 // fmul v17, v16, v9
-	WORD $0x6e68de10 // fmul v16, v16, v8
+	VLD1R (R7), [V18.D2]
+	WORD $0x6e70de53 // fmul v19, v18, v16
+	WORD $0x6e71de52 // fmul v18, v18, v17
 	ADD $624, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d631 // fadd v17, v17, v18
-	WORD $0x4e72d610 // fadd v16, v16, v18
-	WORD $0x6e69de31 // fmul v17, v17, v9
-	WORD $0x6e68de10 // fmul v16, v16, v8
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
 	ADD $632, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d631 // fadd v17, v17, v18
-	WORD $0x4e72d610 // fadd v16, v16, v18
-	WORD $0x6e69de31 // fmul v17, v17, v9
-	WORD $0x6e68de10 // fmul v16, v16, v8
+	VLD1R (R7), [V20.D2]
+	WORD $0x6e70de95 // fmul v21, v20, v16
+	WORD $0x6e71de94 // fmul v20, v20, v17
 	ADD $640, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d631 // fadd v17, v17, v18
-	WORD $0x4e72d610 // fadd v16, v16, v18
-	WORD $0x6e69de31 // fmul v17, v17, v9
-	WORD $0x6e68de10 // fmul v16, v16, v8
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	WORD $0x6e70de73 // fmul v19, v19, v16
+	WORD $0x6e71de52 // fmul v18, v18, v17
 	ADD $648, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d631 // fadd v17, v17, v18
-	WORD $0x4e72d610 // fadd v16, v16, v18
-	WORD $0x6e69de31 // fmul v17, v17, v9
-	WORD $0x6e68de10 // fmul v16, v16, v8
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d673 // fadd v19, v19, v22
+	WORD $0x4e76d652 // fadd v18, v18, v22
+	WORD $0x6e70deb5 // fmul v21, v21, v16
+	WORD $0x6e71de94 // fmul v20, v20, v17
 	ADD $656, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d631 // fadd v17, v17, v18
-	WORD $0x4e72d610 // fadd v16, v16, v18
-	WORD $0x6e69de31 // fmul v17, v17, v9
-	WORD $0x6e68de10 // fmul v16, v16, v8
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	WORD $0x6e70de73 // fmul v19, v19, v16
+	WORD $0x6e71de52 // fmul v18, v18, v17
 	ADD $664, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d631 // fadd v17, v17, v18
-	WORD $0x4e72d610 // fadd v16, v16, v18
-	WORD $0x6e69de31 // fmul v17, v17, v9
-	WORD $0x6e68de10 // fmul v16, v16, v8
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d673 // fadd v19, v19, v22
+	WORD $0x4e76d652 // fadd v18, v18, v22
+	WORD $0x6e70deb5 // fmul v21, v21, v16
+	WORD $0x6e71de94 // fmul v20, v20, v17
 	ADD $672, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d631 // fadd v17, v17, v18
-	WORD $0x4e72d610 // fadd v16, v16, v18
-	WORD $0x6e69de31 // fmul v17, v17, v9
-	WORD $0x6e68de10 // fmul v16, v16, v8
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	WORD $0x6e70de73 // fmul v19, v19, v16
+	WORD $0x6e71de52 // fmul v18, v18, v17
 	ADD $680, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d631 // fadd v17, v17, v18
-	WORD $0x4e72d610 // fadd v16, v16, v18
-	WORD $0x6e69de31 // fmul v17, v17, v9
-	WORD $0x6e68de10 // fmul v16, v16, v8
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d673 // fadd v19, v19, v22
+	WORD $0x4e76d652 // fadd v18, v18, v22
+	WORD $0x6e70deb5 // fmul v21, v21, v16
+	WORD $0x6e71de94 // fmul v20, v20, v17
 	ADD $688, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d631 // fadd v17, v17, v18
-	WORD $0x4e72d610 // fadd v16, v16, v18
-	WORD $0x6e69de31 // fmul v17, v17, v9
-	WORD $0x6e68de10 // fmul v16, v16, v8
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	WORD $0x6e70de70 // fmul v16, v19, v16
+	WORD $0x6e71de51 // fmul v17, v18, v17
 	ADD $312, R6, R7
 	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d631 // fadd v17, v17, v18
 	WORD $0x4e72d610 // fadd v16, v16, v18
-	WORD $0x6e71ddce // fmul v14, v14, v17
-	WORD $0x6e70ddef // fmul v15, v15, v16
-	WORD $0x4e6ed529 // fadd v9, v9, v14
-	WORD $0x4e6fd508 // fadd v8, v8, v15
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x6e62deb2 // fmul v18, v21, v2
+	WORD $0x6e63de93 // fmul v19, v20, v3
+	WORD $0x4e70d650 // fadd v16, v18, v16
+	WORD $0x4e71d671 // fadd v17, v19, v17
+	WORD $0x6e70dd08 // fmul v8, v8, v16
+	WORD $0x6e71dd29 // fmul v9, v9, v17
+	WORD $0x4e68d442 // fadd v2, v2, v8
+	WORD $0x4e69d463 // fadd v3, v3, v9
 	ADD $0, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ee56f // fcmeq v15, v11, v14
-	WORD $0x4e6ee54e // fcmeq v14, v10, v14
+	VLD1R (R7), [V8.D2]
+	WORD $0x4e68e4a9 // fcmeq v9, v5, v8
+	WORD $0x4e68e488 // fcmeq v8, v4, v8
 	ADD $96, R6, R7
 	VLD1R (R7), [V16.D2]
-	WORD $0x4e69d611 // fadd v17, v16, v9
-	WORD $0x4e68d610 // fadd v16, v16, v8
+	WORD $0x4e62d611 // fadd v17, v16, v2
+	WORD $0x4e63d610 // fadd v16, v16, v3
 	ADD $312, R6, R7
 	VLD1R (R7), [V18.D2]
-	WORD $0x6e72dd73 // fmul v19, v11, v18
-	WORD $0x6e72dd52 // fmul v18, v10, v18
+	WORD $0x6e72dcb3 // fmul v19, v5, v18
+	WORD $0x6e72dc92 // fmul v18, v4, v18
 	ADD $232, R6, R7
 	VLD1R (R7), [V20.D2]
 	WORD $0x4e74d673 // fadd v19, v19, v20
@@ -14374,35 +13878,31 @@ pass:
 	VSHL $52, V20.D2, V20.D2
 	WORD $0x6e75de31 // fmul v17, v17, v21
 	WORD $0x6e74de10 // fmul v16, v16, v20
-	WORD $0x4ef3d56b // fsub v11, v11, v19
-	WORD $0x4ef2d54a // fsub v10, v10, v18
+	WORD $0x4ef3d4a5 // fsub v5, v5, v19
+	WORD $0x4ef2d484 // fsub v4, v4, v18
 	ADD $696, R6, R7
 	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d56b // fadd v11, v11, v18
-	WORD $0x4e72d54a // fadd v10, v10, v18
-	VSHL $52, V11.D2, V11.D2
-	VSHL $52, V10.D2, V10.D2
-	WORD $0x6e6bde2b // fmul v11, v17, v11
-	WORD $0x6e6ade0a // fmul v10, v16, v10
+	WORD $0x4e72d4a5 // fadd v5, v5, v18
+	WORD $0x4e72d484 // fadd v4, v4, v18
+	VSHL $52, V5.D2, V5.D2
+	VSHL $52, V4.D2, V4.D2
+	WORD $0x6e65de25 // fmul v5, v17, v5
+	WORD $0x6e64de04 // fmul v4, v16, v4
 	ADD $96, R6, R7
 	VLD1R (R7), [V16.D2]
-	WORD $0x4ef0d56b // fsub v11, v11, v16
-	WORD $0x4ef0d54a // fsub v10, v10, v16
-	VBIF V15.B16, V11.B16, V9.B16
-	VBIF V14.B16, V10.B16, V8.B16
+	WORD $0x4ef0d4a5 // fsub v5, v5, v16
+	WORD $0x4ef0d484 // fsub v4, v4, v16
+	VBIF V9.B16, V5.B16, V2.B16
+	VBIF V8.B16, V4.B16, V3.B16
 	ADD $264, R6, R7
-	VLD1R (R7), [V10.D2]
-	VEOR V10.B16, V9.B16, V9.B16
-	VEOR V10.B16, V8.B16, V8.B16
-	WORD $0x6e69fc00 // fdiv v0, v0, v9
-	WORD $0x6e68fc21 // fdiv v1, v1, v8
-	ADD $0, R6, R7
-	VLD1R (R7), [V8.D2]
-	VMOV V2.B16, V9.B16
-	VBSL V8.B16, V13.B16, V9.B16
-	VBIT V3.B16, V12.B16, V8.B16
-	VBIT V2.B16, V5.B16, V0.B16
-	VBIT V3.B16, V4.B16, V1.B16
+	VLD1R (R7), [V4.D2]
+	VEOR V4.B16, V2.B16, V2.B16
+	VEOR V4.B16, V3.B16, V3.B16
+	WORD $0x6e62fc00 // fdiv v0, v0, v2
+	WORD $0x6e63fc21 // fdiv v1, v1, v3
+label26:
+	VBIF V15.B16, V12.B16, V0.B16
+	VBIF V14.B16, V13.B16, V1.B16
 	ADD $376, R6, R7
 	VLD1R (R7), [V2.D2]
 	WORD $0x6ee0e45f // fcmgt v31, v2, v0
@@ -14419,17 +13919,17 @@ pass:
 	VSUB V4.D2, V3.D2, V5.D2
 	VSUB V4.D2, V2.D2, V4.D2
 	ADD $120, R6, R7
-	VLD1R (R7), [V10.D2]
-	VADD V10.D2, V5.D2, V5.D2
-	VADD V10.D2, V4.D2, V4.D2
+	VLD1R (R7), [V8.D2]
+	VADD V8.D2, V5.D2, V5.D2
+	VADD V8.D2, V4.D2, V4.D2
 	ADD $128, R6, R7
-	VLD1R (R7), [V10.D2]
-	VAND V10.B16, V5.B16, V11.B16
-	VAND V10.B16, V4.B16, V10.B16
+	VLD1R (R7), [V8.D2]
+	VAND V8.B16, V5.B16, V9.B16
+	VAND V8.B16, V4.B16, V8.B16
 	ADD $96, R6, R7
 	VLD1R (R7), [V12.D2]
-	VADD V11.D2, V12.D2, V11.D2
-	VADD V10.D2, V12.D2, V10.D2
+	VADD V9.D2, V12.D2, V9.D2
+	VADD V8.D2, V12.D2, V8.D2
 	VUSHR $52, V5.D2, V5.D2
 	VUSHR $52, V4.D2, V4.D2
 	ADD $136, R6, R7
@@ -14446,77 +13946,79 @@ pass:
 	WORD $0x6e2059ad // mvn v13, v13
 	WORD $0x4e6ce48c // fcmeq v12, v4, v12
 	WORD $0x6e20598c // mvn v12, v12
-	WORD $0x4eebd46e // fsub v14, v3, v11
-	WORD $0x4eead44f // fsub v15, v2, v10
+	WORD $0x4ee9d46e // fsub v14, v3, v9
+	WORD $0x4ee8d44f // fsub v15, v2, v8
 	VBIT V13.B16, V14.B16, V0.B16
 	VBIT V12.B16, V15.B16, V1.B16
-	WORD $0x4e6bd463 // fadd v3, v3, v11
-	WORD $0x4e6ad442 // fadd v2, v2, v10
+	WORD $0x4e69d463 // fadd v3, v3, v9
+	WORD $0x4e68d442 // fadd v2, v2, v8
 	WORD $0x6e63fc00 // fdiv v0, v0, v3
 	WORD $0x6e62fc21 // fdiv v1, v1, v2
 	WORD $0x6e60dc02 // fmul v2, v0, v0
 	WORD $0x6e61dc23 // fmul v3, v1, v1
+	WORD $0x6e62dc48 // fmul v8, v2, v2
+	WORD $0x6e63dc69 // fmul v9, v3, v3
 	ADD $144, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x6e62dd4b // fmul v11, v10, v2
-	WORD $0x6e63dd4a // fmul v10, v10, v3
+	VLD1R (R7), [V12.D2]
+	WORD $0x6e68dd8d // fmul v13, v12, v8
+	WORD $0x6e69dd8c // fmul v12, v12, v9
 	ADD $152, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x4e6cd54a // fadd v10, v10, v12
-	WORD $0x6e62dd6b // fmul v11, v11, v2
-	WORD $0x6e63dd4a // fmul v10, v10, v3
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed5ad // fadd v13, v13, v14
+	WORD $0x4e6ed58c // fadd v12, v12, v14
 	ADD $160, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x4e6cd54a // fadd v10, v10, v12
-	WORD $0x6e62dd6b // fmul v11, v11, v2
-	WORD $0x6e63dd4a // fmul v10, v10, v3
+	VLD1R (R7), [V14.D2]
+	WORD $0x6e68ddcf // fmul v15, v14, v8
+	WORD $0x6e69ddce // fmul v14, v14, v9
 	ADD $168, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x4e6cd54a // fadd v10, v10, v12
-	WORD $0x6e62dd6b // fmul v11, v11, v2
-	WORD $0x6e63dd4a // fmul v10, v10, v3
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d5ef // fadd v15, v15, v16
+	WORD $0x4e70d5ce // fadd v14, v14, v16
+	WORD $0x6e68ddad // fmul v13, v13, v8
+	WORD $0x6e69dd8c // fmul v12, v12, v9
 	ADD $176, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x4e6cd54a // fadd v10, v10, v12
-	WORD $0x6e62dd6b // fmul v11, v11, v2
-	WORD $0x6e63dd4a // fmul v10, v10, v3
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d5ad // fadd v13, v13, v16
+	WORD $0x4e70d58c // fadd v12, v12, v16
+	WORD $0x6e68ddef // fmul v15, v15, v8
+	WORD $0x6e69ddce // fmul v14, v14, v9
 	ADD $184, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x4e6cd54a // fadd v10, v10, v12
-	WORD $0x6e62dd6b // fmul v11, v11, v2
-	WORD $0x6e63dd4a // fmul v10, v10, v3
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d5ef // fadd v15, v15, v16
+	WORD $0x4e70d5ce // fadd v14, v14, v16
+	WORD $0x6e68ddad // fmul v13, v13, v8
+	WORD $0x6e69dd8c // fmul v12, v12, v9
 	ADD $192, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x4e6cd54a // fadd v10, v10, v12
-	WORD $0x6e62dd6b // fmul v11, v11, v2
-	WORD $0x6e63dd4a // fmul v10, v10, v3
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d5ad // fadd v13, v13, v16
+	WORD $0x4e70d58c // fadd v12, v12, v16
+	WORD $0x6e68dde8 // fmul v8, v15, v8
+	WORD $0x6e69ddc9 // fmul v9, v14, v9
 	ADD $200, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x4e6cd56b // fadd v11, v11, v12
-	WORD $0x4e6cd54a // fadd v10, v10, v12
-	WORD $0x6e6bdc42 // fmul v2, v2, v11
-	WORD $0x6e6adc63 // fmul v3, v3, v10
+	VLD1R (R7), [V14.D2]
+	WORD $0x4e6ed508 // fadd v8, v8, v14
+	WORD $0x4e6ed529 // fadd v9, v9, v14
+	WORD $0x6e62ddad // fmul v13, v13, v2
+	WORD $0x6e63dd8c // fmul v12, v12, v3
+	WORD $0x4e68d5a8 // fadd v8, v13, v8
+	WORD $0x4e69d589 // fadd v9, v12, v9
+	WORD $0x6e68dc42 // fmul v2, v2, v8
+	WORD $0x6e69dc63 // fmul v3, v3, v9
 	ADD $208, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x6e6adca5 // fmul v5, v5, v10
-	WORD $0x6e6adc84 // fmul v4, v4, v10
-	WORD $0x4e60d40a // fadd v10, v0, v0
-	WORD $0x4e61d42b // fadd v11, v1, v1
+	VLD1R (R7), [V8.D2]
+	WORD $0x6e68dca5 // fmul v5, v5, v8
+	WORD $0x6e68dc84 // fmul v4, v4, v8
+	WORD $0x4e60d408 // fadd v8, v0, v0
+	WORD $0x4e61d429 // fadd v9, v1, v1
 	WORD $0x6e62dc00 // fmul v0, v0, v2
 	WORD $0x6e63dc21 // fmul v1, v1, v3
-	WORD $0x4e60d540 // fadd v0, v10, v0
-	WORD $0x4e61d561 // fadd v1, v11, v1
+	WORD $0x4e60d500 // fadd v0, v8, v0
+	WORD $0x4e61d521 // fadd v1, v9, v1
 	WORD $0x4e60d4a0 // fadd v0, v5, v0
 	WORD $0x4e61d481 // fadd v1, v4, v1
-	WORD $0x4e69d400 // fadd v0, v0, v9
-	WORD $0x4e68d421 // fadd v1, v1, v8
-	ADD $1640, R6, R7
+	WORD $0x4e6bd400 // fadd v0, v0, v11
+	WORD $0x4e6ad421 // fadd v1, v1, v10
+	ADD $1632, R6, R7
 	VLD1R (R7), [V2.D2]
 	WORD $0x6ee2e41f // fcmgt v31, v0, v2
 	VBIT V31.B16, V2.B16, V0.B16
@@ -14597,19 +14099,14 @@ pass:
 	ADD $376, R6, R7
 	VLD1R (R7), [V10.D2]
 	WORD $0x6ee9e55f // fcmgt v31, v10, v9
-	VBIF V31.B16, V10.B16, V9.B16
+	VMOV V31.B16, V11.B16
+	VBSL V10.B16, V9.B16, V11.B16
 	WORD $0x6ee8e55f // fcmgt v31, v10, v8
-	VBIF V31.B16, V10.B16, V8.B16
-	ADD $376, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x6eeae48b // fcmgt v11, v4, v10
-	WORD $0x6eeae4aa // fcmgt v10, v5, v10
-	VBSL V4.B16, V9.B16, V11.B16
-	VBSL V5.B16, V8.B16, V10.B16
+	VBIT V31.B16, V8.B16, V10.B16
 	ADD $96, R6, R7
 	VLD1R (R7), [V12.D2]
-	VSUB V12.D2, V9.D2, V13.D2
-	VSUB V12.D2, V8.D2, V12.D2
+	VSUB V12.D2, V11.D2, V13.D2
+	VSUB V12.D2, V10.D2, V12.D2
 	ADD $120, R6, R7
 	VLD1R (R7), [V14.D2]
 	VADD V14.D2, V13.D2, V13.D2
@@ -14632,14 +14129,16 @@ pass:
 	VLD1R (R7), [V16.D2]
 	WORD $0x4ef0d5ad // fsub v13, v13, v16
 	WORD $0x4ef0d58c // fsub v12, v12, v16
-	WORD $0x4eefd530 // fsub v16, v9, v15
-	WORD $0x4eeed511 // fsub v17, v8, v14
-	WORD $0x4e6fd52f // fadd v15, v9, v15
-	WORD $0x4e6ed50e // fadd v14, v8, v14
-	WORD $0x6e6ffe0f // fdiv v15, v16, v15
-	WORD $0x6e6efe2e // fdiv v14, v17, v14
-	WORD $0x6e6fddf0 // fmul v16, v15, v15
-	WORD $0x6e6eddd1 // fmul v17, v14, v14
+	WORD $0x4eefd570 // fsub v16, v11, v15
+	WORD $0x4eeed551 // fsub v17, v10, v14
+	WORD $0x4e6fd56b // fadd v11, v11, v15
+	WORD $0x4e6ed54a // fadd v10, v10, v14
+	WORD $0x6e6bfe0b // fdiv v11, v16, v11
+	WORD $0x6e6afe2a // fdiv v10, v17, v10
+	WORD $0x6e6bdd6e // fmul v14, v11, v11
+	WORD $0x6e6add4f // fmul v15, v10, v10
+	WORD $0x6e6eddd0 // fmul v16, v14, v14
+	WORD $0x6e6fddf1 // fmul v17, v15, v15
 	ADD $144, R6, R7
 	VLD1R (R7), [V18.D2]
 	WORD $0x6e70de53 // fmul v19, v18, v16
@@ -14648,456 +14147,495 @@ pass:
 	VLD1R (R7), [V20.D2]
 	WORD $0x4e74d673 // fadd v19, v19, v20
 	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e70de73 // fmul v19, v19, v16
-	WORD $0x6e71de52 // fmul v18, v18, v17
 	ADD $160, R6, R7
 	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e70de73 // fmul v19, v19, v16
-	WORD $0x6e71de52 // fmul v18, v18, v17
+	WORD $0x6e70de95 // fmul v21, v20, v16
+	WORD $0x6e71de94 // fmul v20, v20, v17
 	ADD $168, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
 	WORD $0x6e70de73 // fmul v19, v19, v16
 	WORD $0x6e71de52 // fmul v18, v18, v17
 	ADD $176, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e70de73 // fmul v19, v19, v16
-	WORD $0x6e71de52 // fmul v18, v18, v17
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d673 // fadd v19, v19, v22
+	WORD $0x4e76d652 // fadd v18, v18, v22
+	WORD $0x6e70deb5 // fmul v21, v21, v16
+	WORD $0x6e71de94 // fmul v20, v20, v17
 	ADD $184, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
 	WORD $0x6e70de73 // fmul v19, v19, v16
 	WORD $0x6e71de52 // fmul v18, v18, v17
 	ADD $192, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e70de73 // fmul v19, v19, v16
-	WORD $0x6e71de52 // fmul v18, v18, v17
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d673 // fadd v19, v19, v22
+	WORD $0x4e76d652 // fadd v18, v18, v22
+	WORD $0x6e70deb0 // fmul v16, v21, v16
+	WORD $0x6e71de91 // fmul v17, v20, v17
 	ADD $200, R6, R7
 	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e73de10 // fmul v16, v16, v19
-	WORD $0x6e72de31 // fmul v17, v17, v18
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x6e6ede73 // fmul v19, v19, v14
+	WORD $0x6e6fde52 // fmul v18, v18, v15
+	WORD $0x4e70d670 // fadd v16, v19, v16
+	WORD $0x4e71d651 // fadd v17, v18, v17
+	WORD $0x6e70ddce // fmul v14, v14, v16
+	WORD $0x6e71ddef // fmul v15, v15, v17
 	ADD $208, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x6e72ddad // fmul v13, v13, v18
-	WORD $0x6e72dd8c // fmul v12, v12, v18
-	WORD $0x4e6fd5f2 // fadd v18, v15, v15
-	WORD $0x4e6ed5d3 // fadd v19, v14, v14
-	WORD $0x6e70ddef // fmul v15, v15, v16
-	WORD $0x6e71ddce // fmul v14, v14, v17
-	WORD $0x4e6fd64f // fadd v15, v18, v15
-	WORD $0x4e6ed66e // fadd v14, v19, v14
-	WORD $0x4e6fd5ad // fadd v13, v13, v15
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x4ee0d5a0 // fsub v0, v13, v0
-	WORD $0x4ee1d581 // fsub v1, v12, v1
-	ADD $56, R0, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x6e6edc00 // fmul v0, v0, v14
-	WORD $0x6e6edc21 // fmul v1, v1, v14
-	WORD $0x4ee9d56e // fsub v14, v11, v9
-	WORD $0x4ee8d54f // fsub v15, v10, v8
-	VSUB V9.D2, V11.D2, V16.D2
-	VSUB V8.D2, V10.D2, V17.D2
-	ADD $120, R6, R7
-	VLD1R (R7), [V18.D2]
-	VADD V18.D2, V16.D2, V16.D2
-	VADD V18.D2, V17.D2, V17.D2
-	ADD $128, R6, R7
-	VLD1R (R7), [V18.D2]
-	VAND V18.B16, V16.B16, V19.B16
-	VAND V18.B16, V17.B16, V18.B16
-	VADD V19.D2, V9.D2, V9.D2
-	VADD V18.D2, V8.D2, V8.D2
-	VUSHR $52, V16.D2, V16.D2
-	VUSHR $52, V17.D2, V17.D2
-	ADD $136, R6, R7
-	VLD1R (R7), [V18.D2]
-	VEOR V18.B16, V16.B16, V16.B16
-	VEOR V18.B16, V17.B16, V17.B16
-	ADD $136, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4ef2d610 // fsub v16, v16, v18
-	WORD $0x4ef2d631 // fsub v17, v17, v18
-	ADD $0, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72e613 // fcmeq v19, v16, v18
-	WORD $0x6e205a73 // mvn v19, v19
-	WORD $0x4e72e632 // fcmeq v18, v17, v18
-	WORD $0x6e205a52 // mvn v18, v18
-	WORD $0x4ee9d574 // fsub v20, v11, v9
-	WORD $0x4ee8d555 // fsub v21, v10, v8
-	VBIT V19.B16, V20.B16, V14.B16
-	VBIT V18.B16, V21.B16, V15.B16
-	WORD $0x4e69d569 // fadd v9, v11, v9
-	WORD $0x4e68d548 // fadd v8, v10, v8
-	WORD $0x6e69fdc9 // fdiv v9, v14, v9
-	WORD $0x6e68fde8 // fdiv v8, v15, v8
-	WORD $0x6e69dd2a // fmul v10, v9, v9
-	WORD $0x6e68dd0b // fmul v11, v8, v8
-	ADD $144, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x6e6addcf // fmul v15, v14, v10
-	WORD $0x6e6bddce // fmul v14, v14, v11
-	ADD $152, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d5ef // fadd v15, v15, v18
-	WORD $0x4e72d5ce // fadd v14, v14, v18
-	WORD $0x6e6addef // fmul v15, v15, v10
-	WORD $0x6e6bddce // fmul v14, v14, v11
-	ADD $160, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d5ef // fadd v15, v15, v18
-	WORD $0x4e72d5ce // fadd v14, v14, v18
-	WORD $0x6e6addef // fmul v15, v15, v10
-	WORD $0x6e6bddce // fmul v14, v14, v11
-	ADD $168, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d5ef // fadd v15, v15, v18
-	WORD $0x4e72d5ce // fadd v14, v14, v18
-	WORD $0x6e6addef // fmul v15, v15, v10
-	WORD $0x6e6bddce // fmul v14, v14, v11
-	ADD $176, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d5ef // fadd v15, v15, v18
-	WORD $0x4e72d5ce // fadd v14, v14, v18
-	WORD $0x6e6addef // fmul v15, v15, v10
-	WORD $0x6e6bddce // fmul v14, v14, v11
-	ADD $184, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d5ef // fadd v15, v15, v18
-	WORD $0x4e72d5ce // fadd v14, v14, v18
-	WORD $0x6e6addef // fmul v15, v15, v10
-	WORD $0x6e6bddce // fmul v14, v14, v11
-	ADD $192, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d5ef // fadd v15, v15, v18
-	WORD $0x4e72d5ce // fadd v14, v14, v18
-	WORD $0x6e6addef // fmul v15, v15, v10
-	WORD $0x6e6bddce // fmul v14, v14, v11
-	ADD $200, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d5ef // fadd v15, v15, v18
-	WORD $0x4e72d5ce // fadd v14, v14, v18
-	WORD $0x6e6fdd4a // fmul v10, v10, v15
+	VLD1R (R7), [V16.D2]
+	WORD $0x6e70ddad // fmul v13, v13, v16
+	WORD $0x6e70dd8c // fmul v12, v12, v16
+	WORD $0x4e6bd570 // fadd v16, v11, v11
+	WORD $0x4e6ad551 // fadd v17, v10, v10
 	WORD $0x6e6edd6b // fmul v11, v11, v14
-	ADD $208, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x6e6ede0f // fmul v15, v16, v14
-	WORD $0x6e6ede2e // fmul v14, v17, v14
-	WORD $0x4e69d530 // fadd v16, v9, v9
-	WORD $0x4e68d511 // fadd v17, v8, v8
-	WORD $0x6e6add29 // fmul v9, v9, v10
-	WORD $0x6e6bdd08 // fmul v8, v8, v11
-	WORD $0x4e69d609 // fadd v9, v16, v9
-	WORD $0x4e68d628 // fadd v8, v17, v8
-	WORD $0x4e69d5e9 // fadd v9, v15, v9
-	WORD $0x4e68d5c8 // fadd v8, v14, v8
-	ADD $56, R0, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x6e6add29 // fmul v9, v9, v10
-	WORD $0x6e6add08 // fmul v8, v8, v10
-	WORD $0x4e69d40a // fadd v10, v0, v9
-	WORD $0x4e68d42b // fadd v11, v1, v8
-	ADD $0, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x6e62e5cf // fcmge v15, v14, v2
-	WORD $0x6e63e5ce // fcmge v14, v14, v3
-	ADD $1376, R6, R7
-	VLD1R (R7), [V16.D2]
-	VBIT V15.B16, V16.B16, V0.B16
-	VBIT V14.B16, V16.B16, V1.B16
-	ADD $1384, R6, R7
-	VLD1R (R7), [V16.D2]
-	VBIT V15.B16, V16.B16, V9.B16
-	VBIT V14.B16, V16.B16, V8.B16
+	WORD $0x6e6fdd4a // fmul v10, v10, v15
+	WORD $0x4e6bd60b // fadd v11, v16, v11
+	WORD $0x4e6ad62a // fadd v10, v17, v10
+	WORD $0x4e6bd5ab // fadd v11, v13, v11
+	WORD $0x4e6ad58a // fadd v10, v12, v10
 	ADD $376, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x6eeee48f // fcmgt v15, v4, v14
-	WORD $0x6eeee4ae // fcmgt v14, v5, v14
-	ADD $1384, R6, R7
-	VLD1R (R7), [V16.D2]
-	VBIT V15.B16, V16.B16, V10.B16
-	VBIT V14.B16, V16.B16, V11.B16
-	ADD $1384, R6, R7
-	VLD1R (R7), [V16.D2]
-	VBIT V15.B16, V16.B16, V9.B16
-	VBIT V14.B16, V16.B16, V8.B16
-	ADD $64, R0, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6dd5cd // fadd v13, v14, v13
-	WORD $0x4e6cd5cc // fadd v12, v14, v12
-	WORD $0x4ee0d5ad // fsub v13, v13, v0
-	WORD $0x4ee1d58c // fsub v12, v12, v1
-	WORD $0x4e64e442 // fcmeq v2, v2, v4
-	WORD $0x6e205842 // mvn v2, v2
-	WORD $0x4e65e463 // fcmeq v3, v3, v5
-	WORD $0x6e205863 // mvn v3, v3
-	VORR V3.B16, V2.B16, V4.B16
-	VMOV V4.D[0], R7
-	VMOV V4.D[1], R8
-	ORR R8, R7
-	CBZ R7, label25
+	VLD1R (R7), [V12.D2]
+	WORD $0x6eece529 // fcmgt v9, v9, v12
+	WORD $0x6eece508 // fcmgt v8, v8, v12
+	WORD $0x4ee0d560 // fsub v0, v11, v0
+	WORD $0x4ee1d541 // fsub v1, v10, v1
+	ADD $56, R0, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x6e6cdc00 // fmul v0, v0, v12
+	WORD $0x6e6cdc21 // fmul v1, v1, v12
+	ADD $1376, R6, R7
+	VLD1R (R7), [V12.D2]
+	VBIT V9.B16, V12.B16, V0.B16
+	VBIT V8.B16, V12.B16, V1.B16
 	ADD $704, R6, R7
-	VLD1R (R7), [V4.D2]
-	WORD $0x6eeae49f // fcmgt v31, v4, v10
-	VMOV V31.B16, V5.B16
-	VBSL V10.B16, V4.B16, V5.B16
-	WORD $0x6eebe49f // fcmgt v31, v4, v11
-	VBIF V31.B16, V11.B16, V4.B16
+	VLD1R (R7), [V8.D2]
+	WORD $0x6ee0e51f // fcmgt v31, v8, v0
+	VMOV V31.B16, V9.B16
+	VBSL V0.B16, V8.B16, V9.B16
+	WORD $0x6ee1e51f // fcmgt v31, v8, v1
+	VBIF V31.B16, V1.B16, V8.B16
 	ADD $712, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x6eeee4bf // fcmgt v31, v5, v14
-	VBIT V31.B16, V14.B16, V5.B16
-	WORD $0x6eeee49f // fcmgt v31, v4, v14
-	VBIT V31.B16, V14.B16, V4.B16
+	VLD1R (R7), [V12.D2]
+	WORD $0x6eece53f // fcmgt v31, v9, v12
+	VBIT V31.B16, V12.B16, V9.B16
+	WORD $0x6eece51f // fcmgt v31, v8, v12
+	VBIT V31.B16, V12.B16, V8.B16
 	ADD $592, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x6e6edcaf // fmul v15, v5, v14
-	WORD $0x6e6edc8e // fmul v14, v4, v14
-	ADD $232, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	ADD $232, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4ef0d5ef // fsub v15, v15, v16
-	WORD $0x4ef0d5ce // fsub v14, v14, v16
-	ADD $600, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x6e70ddf1 // fmul v17, v15, v16
-	WORD $0x6e70ddd0 // fmul v16, v14, v16
-	WORD $0x4ef1d4a5 // fsub v5, v5, v17
-	WORD $0x4ef0d484 // fsub v4, v4, v16
-	ADD $608, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x6e70ddf1 // fmul v17, v15, v16
-	WORD $0x6e70ddd0 // fmul v16, v14, v16
-	WORD $0x4ef1d4a5 // fsub v5, v5, v17
-	WORD $0x4ef0d484 // fsub v4, v4, v16
-	WORD $0x6e65dcb0 // fmul v16, v5, v5
-	WORD $0x6e64dc91 // fmul v17, v4, v4
-	ADD $616, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x6e65de53 // fmul v19, v18, v5
-	WORD $0x6e64de52 // fmul v18, v18, v4
-	ADD $624, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e65de73 // fmul v19, v19, v5
-	WORD $0x6e64de52 // fmul v18, v18, v4
-	ADD $632, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e65de73 // fmul v19, v19, v5
-	WORD $0x6e64de52 // fmul v18, v18, v4
-	ADD $640, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e65de73 // fmul v19, v19, v5
-	WORD $0x6e64de52 // fmul v18, v18, v4
-	ADD $648, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e65de73 // fmul v19, v19, v5
-	WORD $0x6e64de52 // fmul v18, v18, v4
-	ADD $656, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e65de73 // fmul v19, v19, v5
-	WORD $0x6e64de52 // fmul v18, v18, v4
-	ADD $664, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e65de73 // fmul v19, v19, v5
-	WORD $0x6e64de52 // fmul v18, v18, v4
-	ADD $672, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e65de73 // fmul v19, v19, v5
-	WORD $0x6e64de52 // fmul v18, v18, v4
-	ADD $680, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e65de73 // fmul v19, v19, v5
-	WORD $0x6e64de52 // fmul v18, v18, v4
-	ADD $688, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e65de73 // fmul v19, v19, v5
-	WORD $0x6e64de52 // fmul v18, v18, v4
-	ADD $312, R6, R7
-	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d673 // fadd v19, v19, v20
-	WORD $0x4e74d652 // fadd v18, v18, v20
-	WORD $0x6e73de10 // fmul v16, v16, v19
-	WORD $0x6e72de31 // fmul v17, v17, v18
-	WORD $0x4e70d4a5 // fadd v5, v5, v16
-	WORD $0x4e71d484 // fadd v4, v4, v17
-	ADD $704, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x6eeae60a // fcmgt v10, v16, v10
-	WORD $0x6eebe60b // fcmgt v11, v16, v11
-	ADD $96, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e65d605 // fadd v5, v16, v5
-	WORD $0x4e64d604 // fadd v4, v16, v4
-	ADD $696, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	VSHL $52, V15.D2, V15.D2
-	VSHL $52, V14.D2, V14.D2
-	WORD $0x6e6fdca5 // fmul v5, v5, v15
-	WORD $0x6e6edc84 // fmul v4, v4, v14
-	ADD $0, R6, R7
-	VLD1R (R7), [V14.D2]
-	VBIT V10.B16, V14.B16, V5.B16
-	VBIT V11.B16, V14.B16, V4.B16
-	ADD $1648, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x6ee9e55f // fcmgt v31, v10, v9
-	VBIF V31.B16, V10.B16, V9.B16
-	WORD $0x6ee8e55f // fcmgt v31, v10, v8
-	VBIF V31.B16, V10.B16, V8.B16
-	ADD $264, R6, R7
-	VLD1R (R7), [V10.D2]
-	VEOR V10.B16, V9.B16, V9.B16
-	VEOR V10.B16, V8.B16, V8.B16
-	ADD $576, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x6ee9e55f // fcmgt v31, v10, v9
-	VBIT V31.B16, V10.B16, V9.B16
-	WORD $0x6ee8e55f // fcmgt v31, v10, v8
-	VBIT V31.B16, V10.B16, V8.B16
-	ADD $584, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x6eeae53f // fcmgt v31, v9, v10
-	VBIT V31.B16, V10.B16, V9.B16
-	WORD $0x6eeae51f // fcmgt v31, v8, v10
-	VBIT V31.B16, V10.B16, V8.B16
-	ADD $592, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x6e6add2b // fmul v11, v9, v10
-	WORD $0x6e6add0a // fmul v10, v8, v10
+	VLD1R (R7), [V12.D2]
+	WORD $0x6e6cdd2d // fmul v13, v9, v12
+	WORD $0x6e6cdd0c // fmul v12, v8, v12
 	ADD $232, R6, R7
 	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed56b // fadd v11, v11, v14
-	WORD $0x4e6ed54a // fadd v10, v10, v14
+	WORD $0x4e6ed5ad // fadd v13, v13, v14
+	WORD $0x4e6ed58c // fadd v12, v12, v14
 	ADD $232, R6, R7
 	VLD1R (R7), [V14.D2]
-	WORD $0x4eeed56b // fsub v11, v11, v14
-	WORD $0x4eeed54a // fsub v10, v10, v14
+	WORD $0x4eeed5ad // fsub v13, v13, v14
+	WORD $0x4eeed58c // fsub v12, v12, v14
 	ADD $600, R6, R7
 	VLD1R (R7), [V14.D2]
-	WORD $0x6e6edd6f // fmul v15, v11, v14
-	WORD $0x6e6edd4e // fmul v14, v10, v14
+	WORD $0x6e6eddaf // fmul v15, v13, v14
+	WORD $0x6e6edd8e // fmul v14, v12, v14
 	WORD $0x4eefd529 // fsub v9, v9, v15
 	WORD $0x4eeed508 // fsub v8, v8, v14
 	ADD $608, R6, R7
 	VLD1R (R7), [V14.D2]
-	WORD $0x6e6edd6f // fmul v15, v11, v14
-	WORD $0x6e6edd4e // fmul v14, v10, v14
+	WORD $0x6e6eddaf // fmul v15, v13, v14
+	WORD $0x6e6edd8e // fmul v14, v12, v14
 	WORD $0x4eefd529 // fsub v9, v9, v15
 	WORD $0x4eeed508 // fsub v8, v8, v14
 	WORD $0x6e69dd2e // fmul v14, v9, v9
 	WORD $0x6e68dd0f // fmul v15, v8, v8
+	WORD $0x6e69dd30 // fmul v16, v9, v9
+	WORD $0x6e68dd11 // fmul v17, v8, v8
 	ADD $616, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x6e69de11 // fmul v17, v16, v9
-	WORD $0x6e68de10 // fmul v16, v16, v8
+	VLD1R (R7), [V18.D2]
+	WORD $0x6e70de53 // fmul v19, v18, v16
+	WORD $0x6e71de52 // fmul v18, v18, v17
 	ADD $624, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d631 // fadd v17, v17, v18
-	WORD $0x4e72d610 // fadd v16, v16, v18
-	WORD $0x6e69de31 // fmul v17, v17, v9
-	WORD $0x6e68de10 // fmul v16, v16, v8
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
 	ADD $632, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d631 // fadd v17, v17, v18
-	WORD $0x4e72d610 // fadd v16, v16, v18
-	WORD $0x6e69de31 // fmul v17, v17, v9
-	WORD $0x6e68de10 // fmul v16, v16, v8
+	VLD1R (R7), [V20.D2]
+	WORD $0x6e70de95 // fmul v21, v20, v16
+	WORD $0x6e71de94 // fmul v20, v20, v17
 	ADD $640, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d631 // fadd v17, v17, v18
-	WORD $0x4e72d610 // fadd v16, v16, v18
-	WORD $0x6e69de31 // fmul v17, v17, v9
-	WORD $0x6e68de10 // fmul v16, v16, v8
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	WORD $0x6e70de73 // fmul v19, v19, v16
+	WORD $0x6e71de52 // fmul v18, v18, v17
 	ADD $648, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d631 // fadd v17, v17, v18
-	WORD $0x4e72d610 // fadd v16, v16, v18
-	WORD $0x6e69de31 // fmul v17, v17, v9
-	WORD $0x6e68de10 // fmul v16, v16, v8
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d673 // fadd v19, v19, v22
+	WORD $0x4e76d652 // fadd v18, v18, v22
+	WORD $0x6e70deb5 // fmul v21, v21, v16
+	WORD $0x6e71de94 // fmul v20, v20, v17
 	ADD $656, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d631 // fadd v17, v17, v18
-	WORD $0x4e72d610 // fadd v16, v16, v18
-	WORD $0x6e69de31 // fmul v17, v17, v9
-	WORD $0x6e68de10 // fmul v16, v16, v8
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	WORD $0x6e70de73 // fmul v19, v19, v16
+	WORD $0x6e71de52 // fmul v18, v18, v17
 	ADD $664, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d631 // fadd v17, v17, v18
-	WORD $0x4e72d610 // fadd v16, v16, v18
-	WORD $0x6e69de31 // fmul v17, v17, v9
-	WORD $0x6e68de10 // fmul v16, v16, v8
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d673 // fadd v19, v19, v22
+	WORD $0x4e76d652 // fadd v18, v18, v22
+	WORD $0x6e70deb5 // fmul v21, v21, v16
+	WORD $0x6e71de94 // fmul v20, v20, v17
 	ADD $672, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d631 // fadd v17, v17, v18
-	WORD $0x4e72d610 // fadd v16, v16, v18
-	WORD $0x6e69de31 // fmul v17, v17, v9
-	WORD $0x6e68de10 // fmul v16, v16, v8
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	WORD $0x6e70de73 // fmul v19, v19, v16
+	WORD $0x6e71de52 // fmul v18, v18, v17
 	ADD $680, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d631 // fadd v17, v17, v18
-	WORD $0x4e72d610 // fadd v16, v16, v18
-	WORD $0x6e69de31 // fmul v17, v17, v9
-	WORD $0x6e68de10 // fmul v16, v16, v8
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d673 // fadd v19, v19, v22
+	WORD $0x4e76d652 // fadd v18, v18, v22
+	WORD $0x6e70deb5 // fmul v21, v21, v16
+	WORD $0x6e71de94 // fmul v20, v20, v17
 	ADD $688, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d631 // fadd v17, v17, v18
-	WORD $0x4e72d610 // fadd v16, v16, v18
-	WORD $0x6e69de31 // fmul v17, v17, v9
-	WORD $0x6e68de10 // fmul v16, v16, v8
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	WORD $0x6e70de70 // fmul v16, v19, v16
+	WORD $0x6e71de51 // fmul v17, v18, v17
 	ADD $312, R6, R7
 	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d631 // fadd v17, v17, v18
 	WORD $0x4e72d610 // fadd v16, v16, v18
-	WORD $0x6e71ddce // fmul v14, v14, v17
-	WORD $0x6e70ddef // fmul v15, v15, v16
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x6e69deb2 // fmul v18, v21, v9
+	WORD $0x6e68de93 // fmul v19, v20, v8
+	WORD $0x4e70d650 // fadd v16, v18, v16
+	WORD $0x4e71d671 // fadd v17, v19, v17
+	WORD $0x6e70ddce // fmul v14, v14, v16
+	WORD $0x6e71ddef // fmul v15, v15, v17
 	WORD $0x4e6ed529 // fadd v9, v9, v14
 	WORD $0x4e6fd508 // fadd v8, v8, v15
-	ADD $0, R6, R7
+	ADD $704, R6, R7
 	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ee56f // fcmeq v15, v11, v14
-	WORD $0x4e6ee54e // fcmeq v14, v10, v14
+	WORD $0x6ee0e5cf // fcmgt v15, v14, v0
+	WORD $0x6ee1e5ce // fcmgt v14, v14, v1
 	ADD $96, R6, R7
 	VLD1R (R7), [V16.D2]
-	WORD $0x4e69d611 // fadd v17, v16, v9
-	WORD $0x4e68d610 // fadd v16, v16, v8
-	ADD $312, R6, R7
+	WORD $0x4e69d609 // fadd v9, v16, v9
+	WORD $0x4e68d608 // fadd v8, v16, v8
+	ADD $696, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e70d5ad // fadd v13, v13, v16
+	WORD $0x4e70d58c // fadd v12, v12, v16
+	VSHL $52, V13.D2, V13.D2
+	VSHL $52, V12.D2, V12.D2
+	WORD $0x6e6ddd29 // fmul v9, v9, v13
+	WORD $0x6e6cdd08 // fmul v8, v8, v12
+	ADD $0, R6, R7
+	VLD1R (R7), [V12.D2]
+	VBIT V15.B16, V12.B16, V9.B16
+	VBIT V14.B16, V12.B16, V8.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V12.D2]
+	WORD $0x6e62e58d // fcmge v13, v12, v2
+	WORD $0x6e63e58c // fcmge v12, v12, v3
+	ADD $0, R6, R7
+	VLD1R (R7), [V14.D2]
+	VBSL V9.B16, V14.B16, V13.B16
+	VBSL V8.B16, V14.B16, V12.B16
+	WORD $0x4e64e44e // fcmeq v14, v2, v4
+	WORD $0x4e65e46f // fcmeq v15, v3, v5
+	ADD $64, R0, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x4e6bd60b // fadd v11, v16, v11
+	WORD $0x4e6ad60a // fadd v10, v16, v10
+	WORD $0x4ee0d56b // fsub v11, v11, v0
+	WORD $0x4ee1d54a // fsub v10, v10, v1
+	ADD $0, R6, R7
+	VLD1R (R7), [V16.D2]
+	VBIF V14.B16, V16.B16, V11.B16
+	VBIF V15.B16, V16.B16, V10.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x6eeee44f // fcmgt v15, v2, v14
+	WORD $0x6eeee46e // fcmgt v14, v3, v14
+	WORD $0x6ee2e490 // fcmgt v16, v4, v2
+	WORD $0x6ee3e4b1 // fcmgt v17, v5, v3
+	VAND V16.B16, V15.B16, V15.B16
+	VAND V17.B16, V14.B16, V14.B16
+	ADD $376, R6, R7
+	VLD1R (R7), [V16.D2]
+	WORD $0x6e64e611 // fcmge v17, v16, v4
+	WORD $0x6e65e610 // fcmge v16, v16, v5
+	VAND V17.B16, V15.B16, V15.B16
+	VAND V16.B16, V14.B16, V14.B16
+	VORR V14.B16, V15.B16, V16.B16
+	VMOV V16.D[0], R7
+	VMOV V16.D[1], R8
+	ORR R8, R7
+	CBZ R7, label27
+	WORD $0x4ee2d490 // fsub v16, v4, v2
+	WORD $0x4ee3d4b1 // fsub v17, v5, v3
+	VSUB V2.D2, V4.D2, V18.D2
+	VSUB V3.D2, V5.D2, V19.D2
+	ADD $120, R6, R7
+	VLD1R (R7), [V20.D2]
+	VADD V20.D2, V18.D2, V18.D2
+	VADD V20.D2, V19.D2, V19.D2
+	ADD $128, R6, R7
+	VLD1R (R7), [V20.D2]
+	VAND V20.B16, V18.B16, V21.B16
+	VAND V20.B16, V19.B16, V20.B16
+	VADD V21.D2, V2.D2, V21.D2
+	VADD V20.D2, V3.D2, V20.D2
+	VUSHR $52, V18.D2, V18.D2
+	VUSHR $52, V19.D2, V19.D2
+	ADD $136, R6, R7
+	VLD1R (R7), [V22.D2]
+	VEOR V22.B16, V18.B16, V18.B16
+	VEOR V22.B16, V19.B16, V19.B16
+	ADD $136, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x4ef6d652 // fsub v18, v18, v22
+	WORD $0x4ef6d673 // fsub v19, v19, v22
+	ADD $0, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76e657 // fcmeq v23, v18, v22
+	WORD $0x6e205af7 // mvn v23, v23
+	WORD $0x4e76e676 // fcmeq v22, v19, v22
+	WORD $0x6e205ad6 // mvn v22, v22
+	WORD $0x4ef5d498 // fsub v24, v4, v21
+	WORD $0x4ef4d4b9 // fsub v25, v5, v20
+	VBIT V23.B16, V24.B16, V16.B16
+	VBIT V22.B16, V25.B16, V17.B16
+	WORD $0x4e75d495 // fadd v21, v4, v21
+	WORD $0x4e74d4b4 // fadd v20, v5, v20
+	WORD $0x6e75fe10 // fdiv v16, v16, v21
+	WORD $0x6e74fe31 // fdiv v17, v17, v20
+	WORD $0x6e70de14 // fmul v20, v16, v16
+	WORD $0x6e71de35 // fmul v21, v17, v17
+	WORD $0x6e74de96 // fmul v22, v20, v20
+	WORD $0x6e75deb7 // fmul v23, v21, v21
+	ADD $144, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x6e76df19 // fmul v25, v24, v22
+	WORD $0x6e77df18 // fmul v24, v24, v23
+	ADD $152, R6, R7
+	VLD1R (R7), [V26.D2]
+	WORD $0x4e7ad739 // fadd v25, v25, v26
+	WORD $0x4e7ad718 // fadd v24, v24, v26
+	ADD $160, R6, R7
+	VLD1R (R7), [V26.D2]
+	WORD $0x6e76df5b // fmul v27, v26, v22
+	WORD $0x6e77df5a // fmul v26, v26, v23
+	ADD $168, R6, R7
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x6e76df39 // fmul v25, v25, v22
+	WORD $0x6e77df18 // fmul v24, v24, v23
+	ADD $176, R6, R7
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd739 // fadd v25, v25, v28
+	WORD $0x4e7cd718 // fadd v24, v24, v28
+	WORD $0x6e76df7b // fmul v27, v27, v22
+	WORD $0x6e77df5a // fmul v26, v26, v23
+	ADD $184, R6, R7
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x6e76df39 // fmul v25, v25, v22
+	WORD $0x6e77df18 // fmul v24, v24, v23
+	ADD $192, R6, R7
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd739 // fadd v25, v25, v28
+	WORD $0x4e7cd718 // fadd v24, v24, v28
+	WORD $0x6e76df76 // fmul v22, v27, v22
+	WORD $0x6e77df57 // fmul v23, v26, v23
+	ADD $200, R6, R7
+	VLD1R (R7), [V26.D2]
+	WORD $0x4e7ad6d6 // fadd v22, v22, v26
+	WORD $0x4e7ad6f7 // fadd v23, v23, v26
+	WORD $0x6e74df39 // fmul v25, v25, v20
+	WORD $0x6e75df18 // fmul v24, v24, v21
+	WORD $0x4e76d736 // fadd v22, v25, v22
+	WORD $0x4e77d717 // fadd v23, v24, v23
+	WORD $0x6e76de94 // fmul v20, v20, v22
+	WORD $0x6e77deb5 // fmul v21, v21, v23
+	ADD $208, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x6e76de52 // fmul v18, v18, v22
+	WORD $0x6e76de73 // fmul v19, v19, v22
+	WORD $0x4e70d616 // fadd v22, v16, v16
+	WORD $0x4e71d637 // fadd v23, v17, v17
+	WORD $0x6e74de10 // fmul v16, v16, v20
+	WORD $0x6e75de31 // fmul v17, v17, v21
+	WORD $0x4e70d6d0 // fadd v16, v22, v16
+	WORD $0x4e71d6f1 // fadd v17, v23, v17
+	WORD $0x4e70d650 // fadd v16, v18, v16
+	WORD $0x4e71d671 // fadd v17, v19, v17
+	ADD $56, R0, R7
 	VLD1R (R7), [V18.D2]
-	WORD $0x6e72dd73 // fmul v19, v11, v18
-	WORD $0x6e72dd52 // fmul v18, v10, v18
+	WORD $0x6e72de10 // fmul v16, v16, v18
+	WORD $0x6e72de31 // fmul v17, v17, v18
+	WORD $0x4e70d400 // fadd v0, v0, v16
+	WORD $0x4e71d421 // fadd v1, v1, v17
+	ADD $704, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x6ee0e65f // fcmgt v31, v18, v0
+	VMOV V31.B16, V19.B16
+	VBSL V0.B16, V18.B16, V19.B16
+	WORD $0x6ee1e65f // fcmgt v31, v18, v1
+	VBIF V31.B16, V1.B16, V18.B16
+	ADD $712, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x6ef4e67f // fcmgt v31, v19, v20
+	VBIT V31.B16, V20.B16, V19.B16
+	WORD $0x6ef4e65f // fcmgt v31, v18, v20
+	VBIT V31.B16, V20.B16, V18.B16
+	ADD $592, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x6e74de75 // fmul v21, v19, v20
+	WORD $0x6e74de54 // fmul v20, v18, v20
+	ADD $232, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	ADD $232, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x4ef6d6b5 // fsub v21, v21, v22
+	WORD $0x4ef6d694 // fsub v20, v20, v22
+	ADD $600, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x6e76deb7 // fmul v23, v21, v22
+	WORD $0x6e76de96 // fmul v22, v20, v22
+	WORD $0x4ef7d673 // fsub v19, v19, v23
+	WORD $0x4ef6d652 // fsub v18, v18, v22
+	ADD $608, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x6e76deb7 // fmul v23, v21, v22
+	WORD $0x6e76de96 // fmul v22, v20, v22
+	WORD $0x4ef7d673 // fsub v19, v19, v23
+	WORD $0x4ef6d652 // fsub v18, v18, v22
+	WORD $0x6e73de76 // fmul v22, v19, v19
+	WORD $0x6e72de57 // fmul v23, v18, v18
+	WORD $0x6e73de78 // fmul v24, v19, v19
+	WORD $0x6e72de59 // fmul v25, v18, v18
+	ADD $616, R6, R7
+	VLD1R (R7), [V26.D2]
+	WORD $0x6e78df5b // fmul v27, v26, v24
+	WORD $0x6e79df5a // fmul v26, v26, v25
+	ADD $624, R6, R7
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	ADD $632, R6, R7
+	VLD1R (R7), [V28.D2]
+	WORD $0x6e78df9d // fmul v29, v28, v24
+	WORD $0x6e79df9c // fmul v28, v28, v25
+	ADD $640, R6, R7
+	VLD1R (R7), [V30.D2]
+	WORD $0x4e7ed7bd // fadd v29, v29, v30
+	WORD $0x4e7ed79c // fadd v28, v28, v30
+	WORD $0x6e78df7b // fmul v27, v27, v24
+	WORD $0x6e79df5a // fmul v26, v26, v25
+	ADD $648, R6, R7
+	VLD1R (R7), [V30.D2]
+	WORD $0x4e7ed77b // fadd v27, v27, v30
+	WORD $0x4e7ed75a // fadd v26, v26, v30
+	WORD $0x6e78dfbd // fmul v29, v29, v24
+	WORD $0x6e79df9c // fmul v28, v28, v25
+	ADD $656, R6, R7
+	VLD1R (R7), [V30.D2]
+	WORD $0x4e7ed7bd // fadd v29, v29, v30
+	WORD $0x4e7ed79c // fadd v28, v28, v30
+	WORD $0x6e78df7b // fmul v27, v27, v24
+	WORD $0x6e79df5a // fmul v26, v26, v25
+	ADD $664, R6, R7
+	VLD1R (R7), [V30.D2]
+	WORD $0x4e7ed77b // fadd v27, v27, v30
+	WORD $0x4e7ed75a // fadd v26, v26, v30
+	WORD $0x6e78dfbd // fmul v29, v29, v24
+	WORD $0x6e79df9c // fmul v28, v28, v25
+	ADD $672, R6, R7
+	VLD1R (R7), [V30.D2]
+	WORD $0x4e7ed7bd // fadd v29, v29, v30
+	WORD $0x4e7ed79c // fadd v28, v28, v30
+	WORD $0x6e78df7b // fmul v27, v27, v24
+	WORD $0x6e79df5a // fmul v26, v26, v25
+	ADD $680, R6, R7
+	VLD1R (R7), [V30.D2]
+	WORD $0x4e7ed77b // fadd v27, v27, v30
+	WORD $0x4e7ed75a // fadd v26, v26, v30
+	WORD $0x6e78dfbd // fmul v29, v29, v24
+	WORD $0x6e79df9c // fmul v28, v28, v25
+	ADD $688, R6, R7
+	VLD1R (R7), [V30.D2]
+	WORD $0x4e7ed7bd // fadd v29, v29, v30
+	WORD $0x4e7ed79c // fadd v28, v28, v30
+	WORD $0x6e78df78 // fmul v24, v27, v24
+	WORD $0x6e79df59 // fmul v25, v26, v25
+	ADD $312, R6, R7
+	VLD1R (R7), [V26.D2]
+	WORD $0x4e7ad718 // fadd v24, v24, v26
+	WORD $0x4e7ad739 // fadd v25, v25, v26
+	WORD $0x6e73dfba // fmul v26, v29, v19
+	WORD $0x6e72df9b // fmul v27, v28, v18
+	WORD $0x4e78d758 // fadd v24, v26, v24
+	WORD $0x4e79d779 // fadd v25, v27, v25
+	WORD $0x6e78ded6 // fmul v22, v22, v24
+	WORD $0x6e79def7 // fmul v23, v23, v25
+	WORD $0x4e76d673 // fadd v19, v19, v22
+	WORD $0x4e77d652 // fadd v18, v18, v23
+	ADD $704, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x6ee0e6c0 // fcmgt v0, v22, v0
+	WORD $0x6ee1e6c1 // fcmgt v1, v22, v1
+	ADD $96, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e73d6d3 // fadd v19, v22, v19
+	WORD $0x4e72d6d2 // fadd v18, v22, v18
+	ADD $696, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e76d6b5 // fadd v21, v21, v22
+	WORD $0x4e76d694 // fadd v20, v20, v22
+	VSHL $52, V21.D2, V21.D2
+	VSHL $52, V20.D2, V20.D2
+	WORD $0x6e75de73 // fmul v19, v19, v21
+	WORD $0x6e74de52 // fmul v18, v18, v20
+	ADD $0, R6, R7
+	VLD1R (R7), [V20.D2]
+	VBSL V19.B16, V20.B16, V0.B16
+	VBSL V18.B16, V20.B16, V1.B16
+	ADD $1640, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x6ef0e65f // fcmgt v31, v18, v16
+	VBIF V31.B16, V18.B16, V16.B16
+	WORD $0x6ef1e65f // fcmgt v31, v18, v17
+	VBIF V31.B16, V18.B16, V17.B16
+	ADD $264, R6, R7
+	VLD1R (R7), [V18.D2]
+	VEOR V18.B16, V16.B16, V16.B16
+	VEOR V18.B16, V17.B16, V17.B16
+	ADD $576, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x6ef0e65f // fcmgt v31, v18, v16
+	VBIT V31.B16, V18.B16, V16.B16
+	WORD $0x6ef1e65f // fcmgt v31, v18, v17
+	VBIT V31.B16, V18.B16, V17.B16
+	ADD $584, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x6ef2e61f // fcmgt v31, v16, v18
+	VBIT V31.B16, V18.B16, V16.B16
+	WORD $0x6ef2e63f // fcmgt v31, v17, v18
+	VBIT V31.B16, V18.B16, V17.B16
+	ADD $592, R6, R7
+	VLD1R (R7), [V18.D2]
+	WORD $0x6e72de13 // fmul v19, v16, v18
+	WORD $0x6e72de32 // fmul v18, v17, v18
 	ADD $232, R6, R7
 	VLD1R (R7), [V20.D2]
 	WORD $0x4e74d673 // fadd v19, v19, v20
@@ -15106,152 +14644,284 @@ pass:
 	VLD1R (R7), [V20.D2]
 	WORD $0x4ef4d673 // fsub v19, v19, v20
 	WORD $0x4ef4d652 // fsub v18, v18, v20
-	ADD $696, R6, R7
+	ADD $600, R6, R7
 	VLD1R (R7), [V20.D2]
-	WORD $0x4e74d675 // fadd v21, v19, v20
-	WORD $0x4e74d654 // fadd v20, v18, v20
-	VSHL $52, V21.D2, V21.D2
-	VSHL $52, V20.D2, V20.D2
-	WORD $0x6e75de31 // fmul v17, v17, v21
-	WORD $0x6e74de10 // fmul v16, v16, v20
-	WORD $0x4ef3d56b // fsub v11, v11, v19
-	WORD $0x4ef2d54a // fsub v10, v10, v18
-	ADD $696, R6, R7
-	VLD1R (R7), [V18.D2]
-	WORD $0x4e72d56b // fadd v11, v11, v18
-	WORD $0x4e72d54a // fadd v10, v10, v18
-	VSHL $52, V11.D2, V11.D2
-	VSHL $52, V10.D2, V10.D2
-	WORD $0x6e6bde2b // fmul v11, v17, v11
-	WORD $0x6e6ade0a // fmul v10, v16, v10
+	WORD $0x6e74de75 // fmul v21, v19, v20
+	WORD $0x6e74de54 // fmul v20, v18, v20
+	WORD $0x4ef5d610 // fsub v16, v16, v21
+	WORD $0x4ef4d631 // fsub v17, v17, v20
+	ADD $608, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x6e74de75 // fmul v21, v19, v20
+	WORD $0x6e74de54 // fmul v20, v18, v20
+	WORD $0x4ef5d610 // fsub v16, v16, v21
+	WORD $0x4ef4d631 // fsub v17, v17, v20
+	WORD $0x6e70de14 // fmul v20, v16, v16
+	WORD $0x6e71de35 // fmul v21, v17, v17
+	WORD $0x6e70de16 // fmul v22, v16, v16
+	WORD $0x6e71de37 // fmul v23, v17, v17
+	ADD $616, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x6e76df19 // fmul v25, v24, v22
+	WORD $0x6e77df18 // fmul v24, v24, v23
+	ADD $624, R6, R7
+	VLD1R (R7), [V26.D2]
+	WORD $0x4e7ad739 // fadd v25, v25, v26
+	WORD $0x4e7ad718 // fadd v24, v24, v26
+	ADD $632, R6, R7
+	VLD1R (R7), [V26.D2]
+	WORD $0x6e76df5b // fmul v27, v26, v22
+	WORD $0x6e77df5a // fmul v26, v26, v23
+	ADD $640, R6, R7
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x6e76df39 // fmul v25, v25, v22
+	WORD $0x6e77df18 // fmul v24, v24, v23
+	ADD $648, R6, R7
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd739 // fadd v25, v25, v28
+	WORD $0x4e7cd718 // fadd v24, v24, v28
+	WORD $0x6e76df7b // fmul v27, v27, v22
+	WORD $0x6e77df5a // fmul v26, v26, v23
+	ADD $656, R6, R7
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x6e76df39 // fmul v25, v25, v22
+	WORD $0x6e77df18 // fmul v24, v24, v23
+	ADD $664, R6, R7
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd739 // fadd v25, v25, v28
+	WORD $0x4e7cd718 // fadd v24, v24, v28
+	WORD $0x6e76df7b // fmul v27, v27, v22
+	WORD $0x6e77df5a // fmul v26, v26, v23
+	ADD $672, R6, R7
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x6e76df39 // fmul v25, v25, v22
+	WORD $0x6e77df18 // fmul v24, v24, v23
+	ADD $680, R6, R7
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd739 // fadd v25, v25, v28
+	WORD $0x4e7cd718 // fadd v24, v24, v28
+	WORD $0x6e76df7b // fmul v27, v27, v22
+	WORD $0x6e77df5a // fmul v26, v26, v23
+	ADD $688, R6, R7
+	VLD1R (R7), [V28.D2]
+	WORD $0x4e7cd77b // fadd v27, v27, v28
+	WORD $0x4e7cd75a // fadd v26, v26, v28
+	WORD $0x6e76df36 // fmul v22, v25, v22
+	WORD $0x6e77df17 // fmul v23, v24, v23
+	ADD $312, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d6d6 // fadd v22, v22, v24
+	WORD $0x4e78d6f7 // fadd v23, v23, v24
+	WORD $0x6e70df78 // fmul v24, v27, v16
+	WORD $0x6e71df59 // fmul v25, v26, v17
+	WORD $0x4e76d716 // fadd v22, v24, v22
+	WORD $0x4e77d737 // fadd v23, v25, v23
+	WORD $0x6e76de94 // fmul v20, v20, v22
+	WORD $0x6e77deb5 // fmul v21, v21, v23
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x4e75d631 // fadd v17, v17, v21
+	ADD $0, R6, R7
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74e675 // fcmeq v21, v19, v20
+	WORD $0x4e74e654 // fcmeq v20, v18, v20
 	ADD $96, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4ef0d56b // fsub v11, v11, v16
-	WORD $0x4ef0d54a // fsub v10, v10, v16
-	VBIF V15.B16, V11.B16, V9.B16
-	VBIF V14.B16, V10.B16, V8.B16
+	VLD1R (R7), [V22.D2]
+	WORD $0x4e70d6d7 // fadd v23, v22, v16
+	WORD $0x4e71d6d6 // fadd v22, v22, v17
+	ADD $312, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x6e78de79 // fmul v25, v19, v24
+	WORD $0x6e78de58 // fmul v24, v18, v24
+	ADD $232, R6, R7
+	VLD1R (R7), [V26.D2]
+	WORD $0x4e7ad739 // fadd v25, v25, v26
+	WORD $0x4e7ad718 // fadd v24, v24, v26
+	ADD $232, R6, R7
+	VLD1R (R7), [V26.D2]
+	WORD $0x4efad739 // fsub v25, v25, v26
+	WORD $0x4efad718 // fsub v24, v24, v26
+	ADD $696, R6, R7
+	VLD1R (R7), [V26.D2]
+	WORD $0x4e7ad73b // fadd v27, v25, v26
+	WORD $0x4e7ad71a // fadd v26, v24, v26
+	VSHL $52, V27.D2, V27.D2
+	VSHL $52, V26.D2, V26.D2
+	WORD $0x6e7bdef7 // fmul v23, v23, v27
+	WORD $0x6e7aded6 // fmul v22, v22, v26
+	WORD $0x4ef9d673 // fsub v19, v19, v25
+	WORD $0x4ef8d652 // fsub v18, v18, v24
+	ADD $696, R6, R7
+	VLD1R (R7), [V24.D2]
+	WORD $0x4e78d673 // fadd v19, v19, v24
+	WORD $0x4e78d652 // fadd v18, v18, v24
+	VSHL $52, V19.D2, V19.D2
+	VSHL $52, V18.D2, V18.D2
+	WORD $0x6e73def3 // fmul v19, v23, v19
+	WORD $0x6e72ded2 // fmul v18, v22, v18
+	ADD $96, R6, R7
+	VLD1R (R7), [V22.D2]
+	WORD $0x4ef6d673 // fsub v19, v19, v22
+	WORD $0x4ef6d652 // fsub v18, v18, v22
+	VBIF V21.B16, V19.B16, V16.B16
+	VBIF V20.B16, V18.B16, V17.B16
 	ADD $264, R6, R7
-	VLD1R (R7), [V10.D2]
-	VEOR V10.B16, V9.B16, V9.B16
-	VEOR V10.B16, V8.B16, V8.B16
-	WORD $0x6e69dca5 // fmul v5, v5, v9
-	WORD $0x6e68dc84 // fmul v4, v4, v8
+	VLD1R (R7), [V18.D2]
+	VEOR V18.B16, V16.B16, V16.B16
+	VEOR V18.B16, V17.B16, V17.B16
+	WORD $0x6e70dc00 // fmul v0, v0, v16
+	WORD $0x6e71dc21 // fmul v1, v1, v17
+label27:
+	VBIF V15.B16, V9.B16, V0.B16
+	VBIF V14.B16, V8.B16, V1.B16
+	ADD $0, R6, R7
+	VLD1R (R7), [V8.D2]
+	WORD $0x6e62e509 // fcmge v9, v8, v2
+	WORD $0x6e63e508 // fcmge v8, v8, v3
+	ADD $0, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x6eeee44f // fcmgt v15, v2, v14
+	WORD $0x6eeee46e // fcmgt v14, v3, v14
+	WORD $0x6ee2e482 // fcmgt v2, v4, v2
+	WORD $0x6ee3e4a3 // fcmgt v3, v5, v3
+	VAND V2.B16, V15.B16, V2.B16
+	VAND V3.B16, V14.B16, V3.B16
+	ADD $376, R6, R7
+	VLD1R (R7), [V14.D2]
+	WORD $0x6e64e5c4 // fcmge v4, v14, v4
+	WORD $0x6e65e5c5 // fcmge v5, v14, v5
+	VAND V4.B16, V2.B16, V2.B16
+	VAND V5.B16, V3.B16, V3.B16
+	VORR V2.B16, V9.B16, V2.B16
+	VORR V3.B16, V8.B16, V3.B16
+	VORR V3.B16, V2.B16, V4.B16
+	VMOV V4.D[0], R7
+	VMOV V4.D[1], R8
+	ORR R8, R7
+	CBZ R7, label28
 	ADD $576, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x6ee5e51f // fcmgt v31, v8, v5
-	VBIT V31.B16, V8.B16, V5.B16
-	WORD $0x6ee4e51f // fcmgt v31, v8, v4
-	VBIT V31.B16, V8.B16, V4.B16
+	VLD1R (R7), [V4.D2]
+	WORD $0x6ee0e49f // fcmgt v31, v4, v0
+	VBIT V31.B16, V4.B16, V0.B16
+	WORD $0x6ee1e49f // fcmgt v31, v4, v1
+	VBIT V31.B16, V4.B16, V1.B16
 	ADD $584, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x6ee8e4bf // fcmgt v31, v5, v8
-	VBIT V31.B16, V8.B16, V5.B16
-	WORD $0x6ee8e49f // fcmgt v31, v4, v8
-	VBIT V31.B16, V8.B16, V4.B16
+	VLD1R (R7), [V4.D2]
+	WORD $0x6ee4e41f // fcmgt v31, v0, v4
+	VBIT V31.B16, V4.B16, V0.B16
+	WORD $0x6ee4e43f // fcmgt v31, v1, v4
+	VBIT V31.B16, V4.B16, V1.B16
 	ADD $592, R6, R7
+	VLD1R (R7), [V4.D2]
+	WORD $0x6e64dc05 // fmul v5, v0, v4
+	WORD $0x6e64dc24 // fmul v4, v1, v4
+	ADD $232, R6, R7
+	VLD1R (R7), [V8.D2]
+	WORD $0x4e68d4a5 // fadd v5, v5, v8
+	WORD $0x4e68d484 // fadd v4, v4, v8
+	ADD $232, R6, R7
+	VLD1R (R7), [V8.D2]
+	WORD $0x4ee8d4a5 // fsub v5, v5, v8
+	WORD $0x4ee8d484 // fsub v4, v4, v8
+	ADD $600, R6, R7
 	VLD1R (R7), [V8.D2]
 	WORD $0x6e68dca9 // fmul v9, v5, v8
 	WORD $0x6e68dc88 // fmul v8, v4, v8
-	ADD $232, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	WORD $0x4e6ad508 // fadd v8, v8, v10
-	ADD $232, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4eead529 // fsub v9, v9, v10
-	WORD $0x4eead508 // fsub v8, v8, v10
-	ADD $600, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x6e6add2b // fmul v11, v9, v10
-	WORD $0x6e6add0a // fmul v10, v8, v10
-	WORD $0x4eebd4a5 // fsub v5, v5, v11
-	WORD $0x4eead484 // fsub v4, v4, v10
+	WORD $0x4ee9d400 // fsub v0, v0, v9
+	WORD $0x4ee8d421 // fsub v1, v1, v8
 	ADD $608, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x6e6add2b // fmul v11, v9, v10
-	WORD $0x6e6add0a // fmul v10, v8, v10
-	WORD $0x4eebd4a5 // fsub v5, v5, v11
-	WORD $0x4eead484 // fsub v4, v4, v10
-	WORD $0x6e65dcaa // fmul v10, v5, v5
-	WORD $0x6e64dc8b // fmul v11, v4, v4
+	VLD1R (R7), [V8.D2]
+	WORD $0x6e68dca9 // fmul v9, v5, v8
+	WORD $0x6e68dc88 // fmul v8, v4, v8
+	WORD $0x4ee9d400 // fsub v0, v0, v9
+	WORD $0x4ee8d421 // fsub v1, v1, v8
+	WORD $0x6e60dc08 // fmul v8, v0, v0
+	WORD $0x6e61dc29 // fmul v9, v1, v1
+	WORD $0x6e60dc0e // fmul v14, v0, v0
+	WORD $0x6e61dc2f // fmul v15, v1, v1
 	ADD $616, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x6e65ddcf // fmul v15, v14, v5
-	WORD $0x6e64ddce // fmul v14, v14, v4
+	VLD1R (R7), [V16.D2]
+	WORD $0x6e6ede11 // fmul v17, v16, v14
+	WORD $0x6e6fde10 // fmul v16, v16, v15
 	ADD $624, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x6e65ddef // fmul v15, v15, v5
-	WORD $0x6e64ddce // fmul v14, v14, v4
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x4e72d610 // fadd v16, v16, v18
 	ADD $632, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x6e65ddef // fmul v15, v15, v5
-	WORD $0x6e64ddce // fmul v14, v14, v4
+	VLD1R (R7), [V18.D2]
+	WORD $0x6e6ede53 // fmul v19, v18, v14
+	WORD $0x6e6fde52 // fmul v18, v18, v15
 	ADD $640, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x6e65ddef // fmul v15, v15, v5
-	WORD $0x6e64ddce // fmul v14, v14, v4
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x6e6ede31 // fmul v17, v17, v14
+	WORD $0x6e6fde10 // fmul v16, v16, v15
 	ADD $648, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x6e65ddef // fmul v15, v15, v5
-	WORD $0x6e64ddce // fmul v14, v14, v4
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x6e6ede73 // fmul v19, v19, v14
+	WORD $0x6e6fde52 // fmul v18, v18, v15
 	ADD $656, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x6e65ddef // fmul v15, v15, v5
-	WORD $0x6e64ddce // fmul v14, v14, v4
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x6e6ede31 // fmul v17, v17, v14
+	WORD $0x6e6fde10 // fmul v16, v16, v15
 	ADD $664, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x6e65ddef // fmul v15, v15, v5
-	WORD $0x6e64ddce // fmul v14, v14, v4
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x6e6ede73 // fmul v19, v19, v14
+	WORD $0x6e6fde52 // fmul v18, v18, v15
 	ADD $672, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x6e65ddef // fmul v15, v15, v5
-	WORD $0x6e64ddce // fmul v14, v14, v4
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x6e6ede31 // fmul v17, v17, v14
+	WORD $0x6e6fde10 // fmul v16, v16, v15
 	ADD $680, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x6e65ddef // fmul v15, v15, v5
-	WORD $0x6e64ddce // fmul v14, v14, v4
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x6e6ede73 // fmul v19, v19, v14
+	WORD $0x6e6fde52 // fmul v18, v18, v15
 	ADD $688, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x6e65ddef // fmul v15, v15, v5
-	WORD $0x6e64ddce // fmul v14, v14, v4
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x6e6ede2e // fmul v14, v17, v14
+	WORD $0x6e6fde0f // fmul v15, v16, v15
 	ADD $312, R6, R7
 	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15, v15, v16
 	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x6e6fdd4a // fmul v10, v10, v15
-	WORD $0x6e6edd6b // fmul v11, v11, v14
-	WORD $0x4e6ad4a5 // fadd v5, v5, v10
-	WORD $0x4e6bd484 // fadd v4, v4, v11
+	WORD $0x4e70d5ef // fadd v15, v15, v16
+	WORD $0x6e60de70 // fmul v16, v19, v0
+	WORD $0x6e61de51 // fmul v17, v18, v1
+	WORD $0x4e6ed60e // fadd v14, v16, v14
+	WORD $0x4e6fd62f // fadd v15, v17, v15
+	WORD $0x6e6edd08 // fmul v8, v8, v14
+	WORD $0x6e6fdd29 // fmul v9, v9, v15
+	WORD $0x4e68d400 // fadd v0, v0, v8
+	WORD $0x4e69d421 // fadd v1, v1, v9
 	ADD $0, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ae52b // fcmeq v11, v9, v10
-	WORD $0x4e6ae50a // fcmeq v10, v8, v10
+	VLD1R (R7), [V8.D2]
+	WORD $0x4e68e4a9 // fcmeq v9, v5, v8
+	WORD $0x4e68e488 // fcmeq v8, v4, v8
 	ADD $96, R6, R7
 	VLD1R (R7), [V14.D2]
-	WORD $0x4e65d5cf // fadd v15, v14, v5
-	WORD $0x4e64d5ce // fadd v14, v14, v4
+	WORD $0x4e60d5cf // fadd v15, v14, v0
+	WORD $0x4e61d5ce // fadd v14, v14, v1
 	ADD $312, R6, R7
 	VLD1R (R7), [V16.D2]
-	WORD $0x6e70dd31 // fmul v17, v9, v16
-	WORD $0x6e70dd10 // fmul v16, v8, v16
+	WORD $0x6e70dcb1 // fmul v17, v5, v16
+	WORD $0x6e70dc90 // fmul v16, v4, v16
 	ADD $232, R6, R7
 	VLD1R (R7), [V18.D2]
 	WORD $0x4e72d631 // fadd v17, v17, v18
@@ -15268,268 +14938,145 @@ pass:
 	VSHL $52, V18.D2, V18.D2
 	WORD $0x6e73ddef // fmul v15, v15, v19
 	WORD $0x6e72ddce // fmul v14, v14, v18
-	WORD $0x4ef1d529 // fsub v9, v9, v17
-	WORD $0x4ef0d508 // fsub v8, v8, v16
+	WORD $0x4ef1d4a5 // fsub v5, v5, v17
+	WORD $0x4ef0d484 // fsub v4, v4, v16
 	ADD $696, R6, R7
 	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d529 // fadd v9, v9, v16
-	WORD $0x4e70d508 // fadd v8, v8, v16
-	VSHL $52, V9.D2, V9.D2
-	VSHL $52, V8.D2, V8.D2
-	WORD $0x6e69dde9 // fmul v9, v15, v9
-	WORD $0x6e68ddc8 // fmul v8, v14, v8
+	WORD $0x4e70d4a5 // fadd v5, v5, v16
+	WORD $0x4e70d484 // fadd v4, v4, v16
+	VSHL $52, V5.D2, V5.D2
+	VSHL $52, V4.D2, V4.D2
+	WORD $0x6e65dde5 // fmul v5, v15, v5
+	WORD $0x6e64ddc4 // fmul v4, v14, v4
 	ADD $96, R6, R7
 	VLD1R (R7), [V14.D2]
-	WORD $0x4eeed529 // fsub v9, v9, v14
-	WORD $0x4eeed508 // fsub v8, v8, v14
-	VBIF V11.B16, V9.B16, V5.B16
-	VBIF V10.B16, V8.B16, V4.B16
+	WORD $0x4eeed4a5 // fsub v5, v5, v14
+	WORD $0x4eeed484 // fsub v4, v4, v14
+	VBIF V9.B16, V5.B16, V0.B16
+	VBIF V8.B16, V4.B16, V1.B16
 	ADD $96, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x6e65fd05 // fdiv v5, v8, v5
-	WORD $0x6e64fd04 // fdiv v4, v8, v4
+	VLD1R (R7), [V4.D2]
+	WORD $0x6e60fc80 // fdiv v0, v4, v0
+	WORD $0x6e61fc81 // fdiv v1, v4, v1
 	ADD $376, R6, R7
+	VLD1R (R7), [V4.D2]
+	WORD $0x6ee0e49f // fcmgt v31, v4, v0
+	VMOV V31.B16, V5.B16
+	VBSL V4.B16, V0.B16, V5.B16
+	WORD $0x6ee1e49f // fcmgt v31, v4, v1
+	VBIT V31.B16, V1.B16, V4.B16
+	ADD $96, R6, R7
 	VLD1R (R7), [V8.D2]
-	WORD $0x6ee5e51f // fcmgt v31, v8, v5
-	VMOV V31.B16, V9.B16
-	VBSL V8.B16, V5.B16, V9.B16
-	WORD $0x6ee4e51f // fcmgt v31, v8, v4
-	VBIT V31.B16, V4.B16, V8.B16
+	WORD $0x4e65d505 // fadd v5, v8, v5
+	WORD $0x4e64d504 // fadd v4, v8, v4
 	ADD $96, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e69d549 // fadd v9, v10, v9
-	WORD $0x4e68d548 // fadd v8, v10, v8
-	ADD $96, R6, R7
-	VLD1R (R7), [V10.D2]
-	VSUB V10.D2, V9.D2, V11.D2
-	VSUB V10.D2, V8.D2, V10.D2
+	VLD1R (R7), [V8.D2]
+	VSUB V8.D2, V5.D2, V9.D2
+	VSUB V8.D2, V4.D2, V8.D2
 	ADD $120, R6, R7
 	VLD1R (R7), [V14.D2]
-	VADD V14.D2, V11.D2, V11.D2
-	VADD V14.D2, V10.D2, V10.D2
+	VADD V14.D2, V9.D2, V9.D2
+	VADD V14.D2, V8.D2, V8.D2
 	ADD $128, R6, R7
 	VLD1R (R7), [V14.D2]
-	VAND V14.B16, V11.B16, V15.B16
-	VAND V14.B16, V10.B16, V14.B16
+	VAND V14.B16, V9.B16, V15.B16
+	VAND V14.B16, V8.B16, V14.B16
 	ADD $96, R6, R7
 	VLD1R (R7), [V16.D2]
 	VADD V15.D2, V16.D2, V15.D2
 	VADD V14.D2, V16.D2, V14.D2
-	VUSHR $52, V11.D2, V11.D2
-	VUSHR $52, V10.D2, V10.D2
+	VUSHR $52, V9.D2, V9.D2
+	VUSHR $52, V8.D2, V8.D2
 	ADD $136, R6, R7
 	VLD1R (R7), [V16.D2]
-	VEOR V16.B16, V11.B16, V11.B16
-	VEOR V16.B16, V10.B16, V10.B16
+	VEOR V16.B16, V9.B16, V9.B16
+	VEOR V16.B16, V8.B16, V8.B16
 	ADD $136, R6, R7
 	VLD1R (R7), [V16.D2]
-	WORD $0x4ef0d56b // fsub v11, v11, v16
-	WORD $0x4ef0d54a // fsub v10, v10, v16
+	WORD $0x4ef0d529 // fsub v9, v9, v16
+	WORD $0x4ef0d508 // fsub v8, v8, v16
 	ADD $0, R6, R7
 	VLD1R (R7), [V16.D2]
-	WORD $0x4e70e571 // fcmeq v17, v11, v16
+	WORD $0x4e70e531 // fcmeq v17, v9, v16
 	WORD $0x6e205a31 // mvn v17, v17
-	WORD $0x4e70e550 // fcmeq v16, v10, v16
+	WORD $0x4e70e510 // fcmeq v16, v8, v16
 	WORD $0x6e205a10 // mvn v16, v16
-	WORD $0x4eefd532 // fsub v18, v9, v15
-	WORD $0x4eeed513 // fsub v19, v8, v14
-	VBIT V17.B16, V18.B16, V5.B16
-	VBIT V16.B16, V19.B16, V4.B16
-	WORD $0x4e6fd529 // fadd v9, v9, v15
-	WORD $0x4e6ed508 // fadd v8, v8, v14
-	WORD $0x6e69fca5 // fdiv v5, v5, v9
-	WORD $0x6e68fc84 // fdiv v4, v4, v8
-	WORD $0x6e65dca8 // fmul v8, v5, v5
-	WORD $0x6e64dc89 // fmul v9, v4, v4
+	WORD $0x4eefd4b2 // fsub v18, v5, v15
+	WORD $0x4eeed493 // fsub v19, v4, v14
+	VBIT V17.B16, V18.B16, V0.B16
+	VBIT V16.B16, V19.B16, V1.B16
+	WORD $0x4e6fd4a5 // fadd v5, v5, v15
+	WORD $0x4e6ed484 // fadd v4, v4, v14
+	WORD $0x6e65fc00 // fdiv v0, v0, v5
+	WORD $0x6e64fc21 // fdiv v1, v1, v4
+	WORD $0x6e60dc04 // fmul v4, v0, v0
+	WORD $0x6e61dc25 // fmul v5, v1, v1
+	WORD $0x6e64dc8e // fmul v14, v4, v4
+	WORD $0x6e65dcaf // fmul v15, v5, v5
 	ADD $144, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x6e68ddcf // fmul v15, v14, v8
-	WORD $0x6e69ddce // fmul v14, v14, v9
+	VLD1R (R7), [V16.D2]
+	WORD $0x6e6ede11 // fmul v17, v16, v14
+	WORD $0x6e6fde10 // fmul v16, v16, v15
 	ADD $152, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x6e68ddef // fmul v15, v15, v8
-	WORD $0x6e69ddce // fmul v14, v14, v9
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d631 // fadd v17, v17, v18
+	WORD $0x4e72d610 // fadd v16, v16, v18
 	ADD $160, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x6e68ddef // fmul v15, v15, v8
-	WORD $0x6e69ddce // fmul v14, v14, v9
+	VLD1R (R7), [V18.D2]
+	WORD $0x6e6ede53 // fmul v19, v18, v14
+	WORD $0x6e6fde52 // fmul v18, v18, v15
 	ADD $168, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x6e68ddef // fmul v15, v15, v8
-	WORD $0x6e69ddce // fmul v14, v14, v9
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x6e6ede31 // fmul v17, v17, v14
+	WORD $0x6e6fde10 // fmul v16, v16, v15
 	ADD $176, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x6e68ddef // fmul v15, v15, v8
-	WORD $0x6e69ddce // fmul v14, v14, v9
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x6e6ede73 // fmul v19, v19, v14
+	WORD $0x6e6fde52 // fmul v18, v18, v15
 	ADD $184, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x6e68ddef // fmul v15, v15, v8
-	WORD $0x6e69ddce // fmul v14, v14, v9
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d673 // fadd v19, v19, v20
+	WORD $0x4e74d652 // fadd v18, v18, v20
+	WORD $0x6e6ede31 // fmul v17, v17, v14
+	WORD $0x6e6fde10 // fmul v16, v16, v15
 	ADD $192, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x6e68ddef // fmul v15, v15, v8
-	WORD $0x6e69ddce // fmul v14, v14, v9
+	VLD1R (R7), [V20.D2]
+	WORD $0x4e74d631 // fadd v17, v17, v20
+	WORD $0x4e74d610 // fadd v16, v16, v20
+	WORD $0x6e6ede6e // fmul v14, v19, v14
+	WORD $0x6e6fde4f // fmul v15, v18, v15
 	ADD $200, R6, R7
-	VLD1R (R7), [V16.D2]
-	WORD $0x4e70d5ef // fadd v15, v15, v16
-	WORD $0x4e70d5ce // fadd v14, v14, v16
-	WORD $0x6e6fdd08 // fmul v8, v8, v15
-	WORD $0x6e6edd29 // fmul v9, v9, v14
+	VLD1R (R7), [V18.D2]
+	WORD $0x4e72d5ce // fadd v14, v14, v18
+	WORD $0x4e72d5ef // fadd v15, v15, v18
+	WORD $0x6e64de31 // fmul v17, v17, v4
+	WORD $0x6e65de10 // fmul v16, v16, v5
+	WORD $0x4e6ed62e // fadd v14, v17, v14
+	WORD $0x4e6fd60f // fadd v15, v16, v15
+	WORD $0x6e6edc84 // fmul v4, v4, v14
+	WORD $0x6e6fdca5 // fmul v5, v5, v15
 	ADD $208, R6, R7
 	VLD1R (R7), [V14.D2]
-	WORD $0x6e6edd6b // fmul v11, v11, v14
-	WORD $0x6e6edd4a // fmul v10, v10, v14
-	WORD $0x4e65d4ae // fadd v14, v5, v5
-	WORD $0x4e64d48f // fadd v15, v4, v4
-	WORD $0x6e68dca5 // fmul v5, v5, v8
-	WORD $0x6e69dc84 // fmul v4, v4, v9
-	WORD $0x4e65d5c5 // fadd v5, v14, v5
-	WORD $0x4e64d5e4 // fadd v4, v15, v4
-	WORD $0x4e65d565 // fadd v5, v11, v5
-	WORD $0x4e64d544 // fadd v4, v10, v4
-label25:
-	VBSL V13.B16, V5.B16, V2.B16
-	VBSL V12.B16, V4.B16, V3.B16
-	ADD $704, R6, R7
-	VLD1R (R7), [V4.D2]
-	WORD $0x6ee0e49f // fcmgt v31, v4, v0
-	VMOV V31.B16, V5.B16
-	VBSL V0.B16, V4.B16, V5.B16
-	WORD $0x6ee1e49f // fcmgt v31, v4, v1
-	VBIF V31.B16, V1.B16, V4.B16
-	ADD $712, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x6ee8e4bf // fcmgt v31, v5, v8
-	VBIT V31.B16, V8.B16, V5.B16
-	WORD $0x6ee8e49f // fcmgt v31, v4, v8
-	VBIT V31.B16, V8.B16, V4.B16
-	ADD $592, R6, R7
-	VLD1R (R7), [V8.D2]
-	WORD $0x6e68dca9 // fmul v9, v5, v8
-	WORD $0x6e68dc88 // fmul v8, v4, v8
-	ADD $232, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	WORD $0x4e6ad508 // fadd v8, v8, v10
-	ADD $232, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4eead529 // fsub v9, v9, v10
-	WORD $0x4eead508 // fsub v8, v8, v10
-	ADD $600, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x6e6add2b // fmul v11, v9, v10
-	WORD $0x6e6add0a // fmul v10, v8, v10
-	WORD $0x4eebd4a5 // fsub v5, v5, v11
-	WORD $0x4eead484 // fsub v4, v4, v10
-	ADD $608, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x6e6add2b // fmul v11, v9, v10
-	WORD $0x6e6add0a // fmul v10, v8, v10
-	WORD $0x4eebd4a5 // fsub v5, v5, v11
-	WORD $0x4eead484 // fsub v4, v4, v10
-	WORD $0x6e65dcaa // fmul v10, v5, v5
-	WORD $0x6e64dc8b // fmul v11, v4, v4
-	ADD $616, R6, R7
-	VLD1R (R7), [V12.D2]
-	WORD $0x6e65dd8d // fmul v13, v12, v5
-	WORD $0x6e64dd8c // fmul v12, v12, v4
-	ADD $624, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e65ddad // fmul v13, v13, v5
-	WORD $0x6e64dd8c // fmul v12, v12, v4
-	ADD $632, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e65ddad // fmul v13, v13, v5
-	WORD $0x6e64dd8c // fmul v12, v12, v4
-	ADD $640, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e65ddad // fmul v13, v13, v5
-	WORD $0x6e64dd8c // fmul v12, v12, v4
-	ADD $648, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e65ddad // fmul v13, v13, v5
-	WORD $0x6e64dd8c // fmul v12, v12, v4
-	ADD $656, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e65ddad // fmul v13, v13, v5
-	WORD $0x6e64dd8c // fmul v12, v12, v4
-	ADD $664, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e65ddad // fmul v13, v13, v5
-	WORD $0x6e64dd8c // fmul v12, v12, v4
-	ADD $672, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e65ddad // fmul v13, v13, v5
-	WORD $0x6e64dd8c // fmul v12, v12, v4
-	ADD $680, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e65ddad // fmul v13, v13, v5
-	WORD $0x6e64dd8c // fmul v12, v12, v4
-	ADD $688, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e65ddad // fmul v13, v13, v5
-	WORD $0x6e64dd8c // fmul v12, v12, v4
-	ADD $312, R6, R7
-	VLD1R (R7), [V14.D2]
-	WORD $0x4e6ed5ad // fadd v13, v13, v14
-	WORD $0x4e6ed58c // fadd v12, v12, v14
-	WORD $0x6e6ddd4a // fmul v10, v10, v13
-	WORD $0x6e6cdd6b // fmul v11, v11, v12
-	WORD $0x4e6ad4a5 // fadd v5, v5, v10
-	WORD $0x4e6bd484 // fadd v4, v4, v11
-	ADD $704, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x6ee0e540 // fcmgt v0, v10, v0
-	WORD $0x6ee1e541 // fcmgt v1, v10, v1
-	ADD $96, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e65d545 // fadd v5, v10, v5
-	WORD $0x4e64d544 // fadd v4, v10, v4
-	ADD $696, R6, R7
-	VLD1R (R7), [V10.D2]
-	WORD $0x4e6ad529 // fadd v9, v9, v10
-	WORD $0x4e6ad508 // fadd v8, v8, v10
-	VSHL $52, V9.D2, V9.D2
-	VSHL $52, V8.D2, V8.D2
-	WORD $0x6e69dca5 // fmul v5, v5, v9
-	WORD $0x6e68dc84 // fmul v4, v4, v8
-	ADD $0, R6, R7
-	VLD1R (R7), [V8.D2]
-	VBSL V5.B16, V8.B16, V0.B16
-	VBSL V4.B16, V8.B16, V1.B16
-	WORD $0x4e62d400 // fadd v0, v0, v2
-	WORD $0x4e63d421 // fadd v1, v1, v3
-	ADD $1640, R6, R7
+	WORD $0x6e6edd29 // fmul v9, v9, v14
+	WORD $0x6e6edd08 // fmul v8, v8, v14
+	WORD $0x4e60d40e // fadd v14, v0, v0
+	WORD $0x4e61d42f // fadd v15, v1, v1
+	WORD $0x6e64dc00 // fmul v0, v0, v4
+	WORD $0x6e65dc21 // fmul v1, v1, v5
+	WORD $0x4e60d5c0 // fadd v0, v14, v0
+	WORD $0x4e61d5e1 // fadd v1, v15, v1
+	WORD $0x4e60d520 // fadd v0, v9, v0
+	WORD $0x4e61d501 // fadd v1, v8, v1
+label28:
+	VBIF V2.B16, V11.B16, V0.B16
+	VBIF V3.B16, V10.B16, V1.B16
+	WORD $0x4e60d5a0 // fadd v0, v13, v0
+	WORD $0x4e61d581 // fadd v1, v12, v1
+	ADD $1632, R6, R7
 	VLD1R (R7), [V2.D2]
 	WORD $0x6ee2e41f // fcmgt v31, v0, v2
 	VBIT V31.B16, V2.B16, V0.B16
@@ -15568,8 +15115,8 @@ DATA constants<>+120(SB)/8, $0x0008000000000000
 DATA constants<>+128(SB)/8, $0xfff0000000000000
 DATA constants<>+136(SB)/8, $0x4330000000000800
 DATA constants<>+144(SB)/8, $0x3fc16b68338bd78b
-DATA constants<>+152(SB)/8, $0x3fc0e88ea4725d3d
-DATA constants<>+160(SB)/8, $0x3fc3b29fcbbce66d
+DATA constants<>+152(SB)/8, $0x3fc3b29fcbbce66d
+DATA constants<>+160(SB)/8, $0x3fc0e88ea4725d3d
 DATA constants<>+168(SB)/8, $0x3fc745cab2727663
 DATA constants<>+176(SB)/8, $0x3fcc71c72e2f78d5
 DATA constants<>+184(SB)/8, $0x3fd24924923dba6a
@@ -15627,8 +15174,8 @@ DATA constants<>+592(SB)/8, $0x3ff71547652b82fe
 DATA constants<>+600(SB)/8, $0x3fe62e4000000000
 DATA constants<>+608(SB)/8, $0x3eb7f7d1cf79abca
 DATA constants<>+616(SB)/8, $0x3e21f7350a074034
-DATA constants<>+624(SB)/8, $0x3e5af4e70dd7207d
-DATA constants<>+632(SB)/8, $0x3e927e4db3f36203
+DATA constants<>+624(SB)/8, $0x3e927e4db3f36203
+DATA constants<>+632(SB)/8, $0x3e5af4e70dd7207d
 DATA constants<>+640(SB)/8, $0x3ec71de01f07539b
 DATA constants<>+648(SB)/8, $0x3efa01a01a6e448e
 DATA constants<>+656(SB)/8, $0x3f2a01a01abfc8dd
@@ -15643,8 +15190,8 @@ DATA constants<>+720(SB)/8, $0x0000000042b16666
 DATA constants<>+728(SB)/8, $0x40562ccccccccccd
 DATA constants<>+736(SB)/8, $0x0000000071800000
 DATA constants<>+744(SB)/8, $0x00000000bba949fa
-DATA constants<>+752(SB)/8, $0x000000003c0e49e3
-DATA constants<>+760(SB)/8, $0x00000000bc43db1b
+DATA constants<>+752(SB)/8, $0x00000000bc43db1b
+DATA constants<>+760(SB)/8, $0x000000003c0e49e3
 DATA constants<>+768(SB)/8, $0x000000003cad9688
 DATA constants<>+776(SB)/8, $0x00000000bd22b24e
 DATA constants<>+784(SB)/8, $0x000000003da0f2e6
@@ -15664,8 +15211,8 @@ DATA constants<>+888(SB)/8, $0x00000000bb60cf20
 DATA constants<>+896(SB)/8, $0x000000003da6d019
 DATA constants<>+904(SB)/8, $0x000000003f75d4dc
 DATA constants<>+912(SB)/8, $0x3f1710e87fde47a7
-DATA constants<>+920(SB)/8, $0xbf223ec7613ebfb9
-DATA constants<>+928(SB)/8, $0x3f1ff499d259261b
+DATA constants<>+920(SB)/8, $0x3f1ff499d259261b
+DATA constants<>+928(SB)/8, $0xbf223ec7613ebfb9
 DATA constants<>+936(SB)/8, $0xbf2993714101e819
 DATA constants<>+944(SB)/8, $0x3f379abc8253eda7
 DATA constants<>+952(SB)/8, $0xbf4306c37340de48
@@ -15682,8 +15229,8 @@ DATA constants<>+1032(SB)/8, $0xbfc6b58de4471714
 DATA constants<>+1040(SB)/8, $0x3fe1cba4e3820ce3
 DATA constants<>+1048(SB)/8, $0xbfceeb95b094c1cc
 DATA constants<>+1056(SB)/8, $0x3fc59a5e6caad70c
-DATA constants<>+1064(SB)/8, $0x3fba6b4099f7e8ad
-DATA constants<>+1072(SB)/8, $0x3fc148999b212a30
+DATA constants<>+1064(SB)/8, $0x3fc148999b212a30
+DATA constants<>+1072(SB)/8, $0x3fba6b4099f7e8ad
 DATA constants<>+1080(SB)/8, $0x3fc3ad805da71d61
 DATA constants<>+1088(SB)/8, $0x3fc745f6c5e463a9
 DATA constants<>+1096(SB)/8, $0x3fcc71c64bd37072
@@ -15691,8 +15238,8 @@ DATA constants<>+1104(SB)/8, $0x3fd24924936c245c
 DATA constants<>+1112(SB)/8, $0x3fd99999999861f5
 DATA constants<>+1120(SB)/8, $0x3fe5555555555571
 DATA constants<>+1128(SB)/8, $0x3f03b26fd915199e
-DATA constants<>+1136(SB)/8, $0xbf04a04c6cd7fc65
-DATA constants<>+1144(SB)/8, $0xbeecfcc09ce3f974
+DATA constants<>+1136(SB)/8, $0xbeecfcc09ce3f974
+DATA constants<>+1144(SB)/8, $0xbf04a04c6cd7fc65
 DATA constants<>+1152(SB)/8, $0x3f07644be5d900f4
 DATA constants<>+1160(SB)/8, $0xbf07e6a9e5c426b7
 DATA constants<>+1168(SB)/8, $0x3f01be0c3d4eefad
@@ -15721,39 +15268,38 @@ DATA constants<>+1344(SB)/8, $0x00000000007fffff
 DATA constants<>+1352(SB)/8, $0x00000000477fff00
 DATA constants<>+1360(SB)/8, $0x000fffffffffffff
 DATA constants<>+1368(SB)/8, $0x40efffe000000000
-DATA constants<>+1376(SB)/8, $0xc12e848000000000
-DATA constants<>+1384(SB)/8, $0x412e848000000000
-DATA constants<>+1392(SB)/8, $0x3fed67f1c864beb5
-DATA constants<>+1400(SB)/8, $0x3f947ae147ae147b
-DATA constants<>+1408(SB)/8, $0x4018000000000000
-DATA constants<>+1416(SB)/8, $0x4008000000000000
-DATA constants<>+1424(SB)/8, $0x405e000000000000
-DATA constants<>+1432(SB)/8, $0xbfe0000000000000
-DATA constants<>+1440(SB)/8, $0x40040d931ff62706
-DATA constants<>+1448(SB)/8, $0x4044000000000000
-DATA constants<>+1456(SB)/8, $0x4010000000000000
-DATA constants<>+1464(SB)/8, $0x3e2221f9324587c8
-DATA constants<>+1472(SB)/8, $0x3e48d4d34ae4072a
-DATA constants<>+1480(SB)/8, $0x3e3fbac3ad62ce8a
-DATA constants<>+1488(SB)/8, $0xbe741734226ed563
-DATA constants<>+1496(SB)/8, $0xbe833e45df02ed62
-DATA constants<>+1504(SB)/8, $0x3e91c27754af4ce2
-DATA constants<>+1512(SB)/8, $0x3eb0f44afc138e99
-DATA constants<>+1520(SB)/8, $0xbea50ba5a7888778
-DATA constants<>+1528(SB)/8, $0xbed8ce2b92fb205e
-DATA constants<>+1536(SB)/8, $0x3ea809d91ab9dc9a
-DATA constants<>+1544(SB)/8, $0x3f026cc1c1f3d2eb
-DATA constants<>+1552(SB)/8, $0xbec0022ff9fbbfc6
-DATA constants<>+1560(SB)/8, $0xbf2e4a3e7d7b9878
-DATA constants<>+1568(SB)/8, $0x3f217a4b4d3c204e
-DATA constants<>+1576(SB)/8, $0x3f5ab825ec32c718
-DATA constants<>+1584(SB)/8, $0xbf6c81719e46e5dc
-DATA constants<>+1592(SB)/8, $0xbf7ee2760fffda6b
-DATA constants<>+1600(SB)/8, $0x3faeec4cc3e5ca90
-DATA constants<>+1608(SB)/8, $0xbfc7dff2bff6967e
-DATA constants<>+1616(SB)/8, $0x3fd8c6dbf2cfc1fb
-DATA constants<>+1624(SB)/8, $0xbfe373e3a893c27e
-DATA constants<>+1632(SB)/8, $0x3fe82b4bb8c94dce
-DATA constants<>+1640(SB)/8, $0x403ba18a998fffa0
-DATA constants<>+1648(SB)/8, $0x4049000000000000
-GLOBL constants<>(SB), RODATA|NOPTR, $1656
+DATA constants<>+1376(SB)/8, $0x412e848000000000
+DATA constants<>+1384(SB)/8, $0x3fed67f1c864beb5
+DATA constants<>+1392(SB)/8, $0x4044000000000000
+DATA constants<>+1400(SB)/8, $0x4010000000000000
+DATA constants<>+1408(SB)/8, $0x3e2221f9324587c8
+DATA constants<>+1416(SB)/8, $0x3e3fbac3ad62ce8a
+DATA constants<>+1424(SB)/8, $0x3e48d4d34ae4072a
+DATA constants<>+1432(SB)/8, $0xbe741734226ed563
+DATA constants<>+1440(SB)/8, $0xbe833e45df02ed62
+DATA constants<>+1448(SB)/8, $0x3e91c27754af4ce2
+DATA constants<>+1456(SB)/8, $0x3eb0f44afc138e99
+DATA constants<>+1464(SB)/8, $0xbea50ba5a7888778
+DATA constants<>+1472(SB)/8, $0xbed8ce2b92fb205e
+DATA constants<>+1480(SB)/8, $0x3ea809d91ab9dc9a
+DATA constants<>+1488(SB)/8, $0x3f026cc1c1f3d2eb
+DATA constants<>+1496(SB)/8, $0xbec0022ff9fbbfc6
+DATA constants<>+1504(SB)/8, $0xbf2e4a3e7d7b9878
+DATA constants<>+1512(SB)/8, $0x3f217a4b4d3c204e
+DATA constants<>+1520(SB)/8, $0x3f5ab825ec32c718
+DATA constants<>+1528(SB)/8, $0xbf6c81719e46e5dc
+DATA constants<>+1536(SB)/8, $0xbf7ee2760fffda6b
+DATA constants<>+1544(SB)/8, $0x3faeec4cc3e5ca90
+DATA constants<>+1552(SB)/8, $0xbfc7dff2bff6967e
+DATA constants<>+1560(SB)/8, $0x3fd8c6dbf2cfc1fb
+DATA constants<>+1568(SB)/8, $0xbfe373e3a893c27e
+DATA constants<>+1576(SB)/8, $0x3fe82b4bb8c94dce
+DATA constants<>+1584(SB)/8, $0xbfe0000000000000
+DATA constants<>+1592(SB)/8, $0x3f947ae147ae147b
+DATA constants<>+1600(SB)/8, $0x4018000000000000
+DATA constants<>+1608(SB)/8, $0x4008000000000000
+DATA constants<>+1616(SB)/8, $0x405e000000000000
+DATA constants<>+1624(SB)/8, $0x40040d931ff62706
+DATA constants<>+1632(SB)/8, $0x403ba18a998fffa0
+DATA constants<>+1640(SB)/8, $0x4049000000000000
+GLOBL constants<>(SB), RODATA|NOPTR, $1648

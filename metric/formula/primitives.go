@@ -54,14 +54,24 @@ func shiftUp[F Float](x F) F   { n := bits(x); return pattern[F](n<<23, n<<52) }
 // coefficients are those of a polynomial, highest power first, for each width.
 type coefficients struct{ narrow, wide []float64 }
 
+// From longPolynomial terms on, the odd and even powers are summed side by side, which halves the wait.
+const longPolynomial = 8
+
 func polynomial[F Float](x F, table *coefficients) F {
 	terms := table.wide
 	if unsafe.Sizeof(x) == 4 {
 		terms = table.narrow
 	}
-	sum := F(terms[0])
-	for _, c := range terms[1:] {
-		sum = F(sum*x) + F(c)
+	if len(terms) < longPolynomial {
+		sum := F(terms[0])
+		for _, c := range terms[1:] {
+			sum = F(sum*x) + F(c)
+		}
+		return sum
 	}
-	return sum
+	square, high, low := F(x*x), F(terms[0]), F(terms[1])
+	for _, c := range terms[2:] {
+		high, low = low, F(high*square)+F(c)
+	}
+	return F(high*x) + low
 }

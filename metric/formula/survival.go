@@ -33,28 +33,37 @@ func NormalAFT(p, lower, upper float64, inverseScale, logScale float64) float64 
 	if !hasLikelihood(p, lower, upper) {
 		return nan[float64]()
 	}
-	a, b, width, logTime := standardize(p, lower, upper, inverseScale)
-	loss := float64(a*a*0.5) + logSqrtTwoPi + logScale + logTime
+	z, logTime := standardize(p, lower, upper, inverseScale)
+	if lower <= 0 {
+		z = -z // by symmetry, the same as a time censored on the right
+	}
+	loss := float64(z*z*0.5) + logSqrtTwoPi + logScale + logTime
 	if lower != upper {
-		mass, miss := normalMass(a, b, width)
+		tail := normalTail(abs(z))
+		mass, miss := tail, 1-tail
+		if z < 0 {
+			mass, miss = miss, mass
+		}
+		if isInterval(lower, upper) {
+			mass, miss = normalMass(z, widthOf(lower, upper, inverseScale), tail)
+		}
 		loss = surprise(mass, miss)
 	}
 	return smaller(mostSurprise, loss)
 }
 
-// normalMass returns the probability between a and b = a + width, and that outside.
-func normalMass(a, b, width float64) (mass, miss float64) {
-	middle := a + float64(width*0.5)
-	if width*larger(abs(middle), 1) < 0.02 {
+// normalMass returns the probability between a and a + width, and that outside, given the tail beyond a.
+func normalMass(a, width, beyondA float64) (mass, miss float64) {
+	b, middle := a+width, a+float64(width*0.5)
+	if 0 < width && width*larger(abs(middle), 1) < 0.02 {
 		// Two tails this close would cancel, so expand the density around the middle.
 		m, h := float64(middle*middle), float64(width*width*0.25)
 		bend := (m-1)/6 + float64(h*(float64(m*(m-6))+3))/120
 		mass = float64(expModest(float64(m*-0.5)) / sqrtTwoPi * width * (1 + float64(h*bend)))
 		return mass, 1 - mass
 	}
-	straddles := a < 0 && b > 0
-	beyondA, beyondB := normalTail(abs(a)), normalTail(abs(b))
-	if straddles {
+	beyondB := normalTail(abs(b))
+	if a < 0 && b > 0 {
 		return 1 - beyondA - beyondB, beyondA + beyondB
 	}
 	return abs(beyondA - beyondB), 1 - abs(beyondA-beyondB)
@@ -74,14 +83,20 @@ func LogisticAFT(p, lower, upper float64, inverseScale, logScale float64) float6
 	if !hasLikelihood(p, lower, upper) {
 		return nan[float64]()
 	}
-	a, b, width, logTime := standardize(p, lower, upper, inverseScale)
-	// The odds against the interval, (1 − L)/L, are a sum of positive terms.
-	below, above := expModest(a), expModest(-b)
-	odds, density := below+above, 0.0
+	z, logTime := standardize(p, lower, upper, inverseScale)
+	if lower <= 0 {
+		z = -z
+	}
+	// The odds against the bounds, (1 − L)/L, are a sum of positive terms.
+	below := expModest(z)
+	odds, density := below, 0.0
 	if lower == upper {
-		odds, density = odds+1, logScale+logTime
-	} else {
-		odds = (odds + float64(2*below*above)) / oneMinusExp(width)
+		odds, density = below+1/below+1, logScale+logTime
+	}
+	if isInterval(lower, upper) {
+		width := widthOf(lower, upper, inverseScale)
+		above := expModest(-z - width)
+		odds = (below + above + float64(2*below*above)) / oneMinusExp(width)
 	}
 	return smaller(mostSurprise, logOnePlus(odds)+density)
 }
@@ -94,37 +109,48 @@ func ExtremeAFT(p, lower, upper float64, inverseScale, logScale float64) float64
 	if !hasLikelihood(p, lower, upper) {
 		return nan[float64]()
 	}
-	a, b, width, logTime := standardize(p, lower, upper, inverseScale)
-	rest := logScale + logTime - a
-	if lower != upper {
-		hazard := float64(expModest(b) * oneMinusExp(width))
-		rest = logOnePlus(1 / Expm1(hazard))
+	z, logTime := standardize(p, lower, upper, inverseScale)
+	// The cumulative hazards before the bounds and between them.
+	between := expModest(z)
+	before, rest := between, 0.0
+	if lower <= 0 {
+		before = 0
 	}
-	return smaller(mostSurprise, expModest(a)+rest)
+	if lower == upper {
+		rest = logScale + logTime - z
+	}
+	if isInterval(lower, upper) {
+		width := widthOf(lower, upper, inverseScale)
+		between = float64(expModest(z+width) * oneMinusExp(width))
+	}
+	if lower <= 0 || isInterval(lower, upper) {
+		rest = logOnePlus(1 / Expm1(between))
+	}
+	return smaller(mostSurprise, before+rest)
 }
 
-// standardize returns the bounds as (ln t − p)/scale, their distance without cancellation, and the
-// logarithm of the first closed bound.
-func standardize(p, lower, upper, inverseScale float64) (a, b, width, logTime float64) {
-	first, last := lower, upper
+// standardize returns the first closed bound as (ln t − p)/scale, and its logarithm.
+func standardize(p, lower, upper, inverseScale float64) (z, logTime float64) {
+	first := lower
 	if lower <= 0 {
 		first = upper
 	}
-	first = smaller(first, huge[float64]())
-	if upper > huge[float64]() {
-		last = first
+	logTime = logModest(smaller(first, huge[float64]()))
+	if first > huge[float64]() {
+		return far, logTime
 	}
-	logTime = logModest(first)
-	a = float64((logTime - p) * inverseScale)
-	width = float64(logRatio(last, first, last-first) * inverseScale)
-	b = a + width
-	if lower <= 0 {
-		a, width = -far, far
-	}
-	if upper > huge[float64]() {
-		b, width = far, far
-	}
-	return a, b, width, logTime
+	return float64((logTime - p) * inverseScale), logTime
+}
+
+// isInterval reports whether the bounds are both closed and differ. Few data sets have many such rows, so the
+// formulas keep their cost in branches that vector code can skip.
+func isInterval(lower, upper float64) bool {
+	return 0 < lower && lower < upper && upper <= huge[float64]()
+}
+
+// widthOf returns the distance between the standardized bounds of an interval, without cancellation.
+func widthOf(lower, upper, inverseScale float64) float64 {
+	return float64(logRatio(upper, lower, upper-lower) * inverseScale)
 }
 
 // oneMinusExp is 1 − e^−x for x ≥ 0.

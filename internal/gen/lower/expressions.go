@@ -169,22 +169,37 @@ func (f frame) call(e *ast.CallExpr, vars variables) []value {
 	return f.inline(f.functions[name.Name], width, args)
 }
 
-// polynomial unrolls Horner's rule over a table given as &name.
-func (f frame) polynomial(x value, table ast.Expr) (sum value) {
-	fields := f.tables[table.(*ast.UnaryExpr).X.(*ast.Ident).Name].(*ast.CompositeLit).Elts
-	wanted := map[ir.Type]string{ir.F32: "narrow", ir.F64: "wide"}[x.typ]
-	for _, field := range fields {
-		field := field.(*ast.KeyValueExpr)
-		if field.Key.(*ast.Ident).Name != wanted {
-			continue
-		}
-		terms := field.Value.(*ast.CompositeLit).Elts
-		sum = f.constant(terms[0], x.typ)
+// longPolynomial is formula's constant of that name.
+const longPolynomial = 8
+
+// polynomial unrolls formula.polynomial over a table given as &name.
+func (f frame) polynomial(x value, table ast.Expr) value {
+	terms := f.coefficients(table, x.typ)
+	step := func(sum, x, term value) value { return f.arithmetic(ir.Add, f.arithmetic(ir.Mul, sum, x), term) }
+	if len(terms) < longPolynomial {
+		sum := terms[0]
 		for _, term := range terms[1:] {
-			sum = f.arithmetic(ir.Add, f.arithmetic(ir.Mul, sum, x), f.constant(term, x.typ))
+			sum = step(sum, x, term)
 		}
 		return sum
 	}
+	square, high, low := f.arithmetic(ir.Mul, x, x), terms[0], terms[1]
+	for _, term := range terms[2:] {
+		high, low = low, step(high, square, term)
+	}
+	return step(high, x, low)
+}
+
+func (f frame) coefficients(table ast.Expr, t ir.Type) (terms []value) {
+	wanted := map[ir.Type]string{ir.F32: "narrow", ir.F64: "wide"}[t]
+	for _, field := range f.tables[table.(*ast.UnaryExpr).X.(*ast.Ident).Name].(*ast.CompositeLit).Elts {
+		if field := field.(*ast.KeyValueExpr); field.Key.(*ast.Ident).Name == wanted {
+			for _, term := range field.Value.(*ast.CompositeLit).Elts {
+				terms = append(terms, f.constant(term, t))
+			}
+			return terms
+		}
+	}
 	f.refuse(table, "the table has no %s coefficients", wanted)
-	return value{}
+	return nil
 }
