@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"math"
+	"slices"
 
 	"github.com/xgeval/xgeval/internal/table/parquet"
 )
@@ -99,7 +100,22 @@ func (f *parquetFile) start(p plan) error {
 		}
 		first += c.Width
 	}
+	f.economize()
 	return nil
+}
+
+func (f *parquetFile) economize() {
+	var narrow, wide []*parquet.Cursor
+	for i, s := range f.strands {
+		switch {
+		case !s.numeric:
+		case slices.ContainsFunc(s.targets, func(t elementTarget) bool { return t.kind != Float32 }):
+			wide = append(wide, f.cursors[i])
+		default:
+			narrow = append(narrow, f.cursors[i])
+		}
+	}
+	f.file.Economize(narrow, wide)
 }
 
 func (f *parquetFile) fetch(b *Block) error {
@@ -132,10 +148,8 @@ func (f *parquetFile) fetch(b *Block) error {
 
 // Close lets go of the pages at once, as blocks may refer to the file while the next one is read.
 func (f *parquetFile) Close() error {
-	for _, cursor := range f.cursors {
-		cursor.Release()
-	}
-	f.file, f.cursors = nil, nil
+	f.file.Release()
+	f.cursors = nil
 	return f.input.Close()
 }
 

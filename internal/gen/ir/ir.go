@@ -56,12 +56,11 @@ const (
 	EndIf
 	Loop // over the classes of a row
 	EndLoop
-	// Vector code may read several classes of a row at once, and transpose them.
-	LoadSpan  // the next 16 bytes of row Offset, as part Index of a vector whose lower parts are the argument's
+	LoadSpan  // within a Loop, 16 bytes of row Offset, as part Index of a vector whose lower parts are the argument's
 	Zip       // interleaves half Index of two vectors, within each part of 16 bytes
-	NextClass // leaves the Loop if that was the last class
-	Store   // to the next elements of the output
-	LoadSum // lanes of a running sum
+	NextClass // leaves a Loop over spans if that was the last class
+	Store     // to the next elements of the output
+	LoadSum   // lanes of a running sum
 	StoreSum
 	Spill  // to stack slot Index
 	Reload // from it

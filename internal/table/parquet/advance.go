@@ -45,7 +45,7 @@ func (c *Cursor) loadPage(p page, entries int32, encoding format.Encoding) (err 
 	if entries < 0 || int64(entries) > c.unread {
 		return damaged("a page claims %d values", entries)
 	}
-	c.left, c.unread, c.next = int(entries), c.unread-int64(entries), 0
+	c.page, c.left, c.unread, c.next = p, int(entries), c.unread-int64(entries), 0
 	buf := &c.indexPage
 	//nolint:staticcheck // Spark still writes PlainDictionary
 	if c.indexed = encoding == format.RLEDictionary || encoding == format.PlainDictionary; !c.indexed {

@@ -19,7 +19,8 @@ type Cursor struct {
 	offset, end int64 // of the chunk's unread pages
 	unread      int64 // entries in those
 
-	left                     int // entries in the current page
+	page                     page
+	left                     int // entries in that
 	repetitions, definitions runs
 	indexed                  bool // whether the page holds indices into values, which is then the dictionary
 	indices                  runs
@@ -30,6 +31,8 @@ type Cursor struct {
 	loaded     bool // whether values is that dictionary
 	// Writers give up on a dictionary that grows too large, so one buffer serves first for it and then for pages of values.
 	valuePage, indexPage []byte
+
+	ahead func(dst []float64) error // serves Numbers, if the buffers are shared
 }
 
 // RaggedError reports a list that is null, or not as long as the others.
@@ -51,22 +54,39 @@ func (f *File) Cursor(c Column) (*Cursor, error) {
 	if buf, ok := releasedPages.Get().(*[]byte); ok {
 		cursor.valuePage = *buf
 	}
+	f.cursors = append(f.cursors, cursor)
 	return cursor, nil
 }
 
 // releasedPages carries memory from one file of a folder to the next, so that the peak stays that of one file.
 var releasedPages sync.Pool
 
-// Release ends the use of a cursor.
-func (c *Cursor) Release() {
-	buf := c.valuePage
-	releasedPages.Put(&buf)
-	*c = Cursor{}
+// Release ends the use of the file and its cursors, and lets go of all their memory.
+func (f *File) Release() {
+	for _, c := range f.cursors {
+		if buf := c.valuePage; c.ahead == nil {
+			releasedPages.Put(&buf)
+		}
+		*c = Cursor{}
+	}
+	if f.commons != nil {
+		releasedCommons.Put(f.commons)
+	}
+	*f = File{}
 }
+
+func (c *Cursor) entries() int64 { return c.file.Rows * int64(c.column.Width) }
 
 // Numbers reads the next entries of a numeric column. A null is NaN.
 func (c *Cursor) Numbers(dst []float64) (err error) {
 	defer asDamage(&err)
+	if c.ahead != nil {
+		return c.ahead(dst)
+	}
+	return c.readNumbers(dst)
+}
+
+func (c *Cursor) readNumbers(dst []float64) error {
 	for len(dst) > 0 {
 		s, err := c.span(len(dst))
 		if err != nil {
@@ -123,7 +143,7 @@ func (c *Cursor) Texts(dst [][]byte, arena []byte) (_ []byte, err error) {
 // checkEnd finds a last list that is too long.
 func (c *Cursor) checkEnd() error {
 	more := c.left > 0 || c.unread > 0 || slices.ContainsFunc(c.groups, func(g rowGroup) bool { return g.Rows > 0 })
-	if more && c.done == c.file.Rows*int64(c.column.Width) {
+	if more && c.done == c.entries() {
 		return &RaggedError{Row: c.file.Rows - 1}
 	}
 	return nil

@@ -1,4 +1,4 @@
-// Package parquet streams single columns of a Parquet file, holding one page and one dictionary of each.
+// Package parquet streams single columns of a Parquet file, holding at most one page and one dictionary of each.
 //
 // It is built on the metadata, encoding and bit-packing packages of parquet-go. That library's own page reader
 // allocates whatever a damaged file claims, so the loop over pages is here, with every count checked before use.
@@ -32,6 +32,8 @@ type File struct {
 	size    int64
 	groups  []rowGroup
 	scratch scratch
+	cursors []*Cursor
+	commons *commons // nil unless cursors take turns
 }
 
 // The metadata that is used, under its Thrift field numbers. Statistics, which are most of a footer, are skipped.
