@@ -5,32 +5,20 @@ from __future__ import annotations
 import json
 import math
 import os
-import subprocess
-import sys
 from collections.abc import Callable
-from functools import cache
-from pathlib import Path
 
 import model_cases
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 import pyarrow.parquet
-from harness import ROOT, SCRATCH, Job, Row, best_seconds, duration, go_program, report, run_jobs
+from commands import PEER, PROGRAM, run
+from harness import SCRATCH, Job, Row, best_seconds, duration, report
 
-QUICK = "--quick" in sys.argv
-SCORE_ROWS = (100, 100_000) if QUICK else (100, 100_000, 10_000_000)
-MODEL_ROWS = (100, 10_000) if QUICK else (100, 100_000, 1_000_000)
+SCORE_ROWS, MODEL_ROWS = 10_000_000, 1_000_000
 FORMATS = ("csv", "parquet")
-CASE = model_cases.CASES["depth6"]
-PEER = (sys.executable, str(Path(__file__).with_name("cli_peer.py")))
-PROGRAM = str(ROOT / "bin" / "xgeval")
-TARGETS = {
-    ("score", "csv", 10_000_000): 8,
-    ("score", "parquet", 10_000_000): 2,
-    ("eval", "csv", 1_000_000): 4,
-    ("eval", "parquet", 1_000_000): 2,
-}
+CASE, WIDE = model_cases.CASES["depth6"], model_cases.CASES["features500"]
+TARGETS = {("score", "csv"): 8, ("score", "parquet"): 2, ("eval", "csv"): 4, ("eval", "parquet"): 2}
 
 
 def scores(rows: int) -> pa.Table:
@@ -39,10 +27,14 @@ def scores(rows: int) -> pa.Table:
     return pa.table({"label": (rng.random(rows) < predictions).astype(np.int64), "prediction": predictions})
 
 
-def features(rows: int) -> pa.Table:
-    values = model_cases.rows(CASE, rows)
-    columns = {f"f{i}": values[:, i] for i in range(CASE.features)}
-    return pa.table(columns | {"label": model_cases.labels(CASE, values)})
+def features(rows: int, case: model_cases.Case = CASE) -> pa.Table:
+    values = model_cases.rows(case, rows)
+    columns = {f"f{i}": values[:, i] for i in range(case.features)}
+    return pa.table(columns | {"label": model_cases.labels(case, values)})
+
+
+def many_features(rows: int) -> pa.Table:
+    return features(rows, WIDE)
 
 
 def input_file(make: Callable[[int], pa.Table], rows: int, extension: str) -> str:
@@ -56,11 +48,6 @@ def input_file(make: Callable[[int], pa.Table], rows: int, extension: str) -> st
 
 def output_file(side: str) -> str:
     return str(SCRATCH / f"cli-predictions-{side}.csv")
-
-
-@cache
-def run(*command: str) -> Job:
-    return run_jobs([go_program("./bench/cli")], [{"command": command}])[0]
 
 
 def ours(job: str, rows: int, extension: str, metric: str = "logloss") -> Job:
@@ -86,7 +73,7 @@ def compare(job: str, rows: int, extension: str, metric: str = "logloss") -> Row
         values = [json.loads(answer["output"])["metrics"][metric] for answer in answers]
         assert math.isclose(values[0], values[1], rel_tol=1e-5), (job, rows, extension, values)
     name = job if job == "predict" else f"{job} {metric}"
-    target = TARGETS.get((job, extension, rows))
+    target = TARGETS.get((job, extension))
     return Row(f"{name}, {rows:,} rows, {extension}", answers[0]["seconds"], answers[1]["seconds"], target)
 
 
@@ -103,11 +90,14 @@ def cost(answer: Job) -> str:
 
 def report_growth() -> None:
     print("\n### Time and peak memory by size\n\n| Command | Rows | Time | Memory |\n|---|--:|--:|--:|")
-    for job, largest in (("score", SCORE_ROWS[-1]), ("eval", MODEL_ROWS[-1]), ("predict", MODEL_ROWS[-1])):
+    for job, largest in (("score", SCORE_ROWS), ("eval", MODEL_ROWS), ("predict", MODEL_ROWS)):
         for extension in FORMATS:
             for rows in (10, largest // 10, largest):
                 answer = ours(job, rows, extension)
                 print(f"| {job}, {extension} | {rows:,} | {cost(answer)} |")
+    rows = MODEL_ROWS // 4
+    answer = run(PROGRAM, "eval", str(model_cases.model_path(WIDE)), input_file(many_features, rows, "parquet"))
+    print(f"| eval, parquet, {WIDE.title} | {rows:,} | {cost(answer)} |")
 
 
 def report_refusals() -> None:
@@ -132,18 +122,13 @@ def report_refusals() -> None:
 
 
 def main() -> None:
-    # The other benchmarks hold the peers to one thread. Here both sides get every core.
-    for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
-        os.environ.pop(variable, None)
     pa.set_cpu_count(os.cpu_count())
-    subprocess.run(["make", "--silent", "build"], cwd=ROOT, check=True)
-
-    scored = [compare("score", rows, extension) for extension in FORMATS for rows in SCORE_ROWS]
-    scored += [compare("score", SCORE_ROWS[-1], "csv", metric) for metric in ("rmse", "auc")]
+    scored = [compare("score", SCORE_ROWS, extension) for extension in FORMATS]
+    scored += [compare("score", SCORE_ROWS, "csv", metric) for metric in ("rmse", "auc")]
     report("The score command", "pandas and scikit-learn", scored)
-    report("The score command beside merely reading the file", "pyarrow", [against_reading(SCORE_ROWS[-1])])
-    modelled = [compare("eval", rows, extension) for extension in FORMATS for rows in MODEL_ROWS]
-    modelled += [compare("predict", rows, "csv") for rows in MODEL_ROWS]
+    report("The score command beside merely reading the file", "pyarrow", [against_reading(SCORE_ROWS)])
+    modelled = [compare("eval", MODEL_ROWS, extension) for extension in FORMATS]
+    modelled.append(compare("predict", MODEL_ROWS, "csv"))
     report("The eval and predict commands, 200 trees and 50 features", "pandas and XGBoost", modelled)
     report_growth()
     report_refusals()

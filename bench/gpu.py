@@ -12,8 +12,8 @@ import model_cases
 import numpy as np
 import xgboost as xgb
 from harness import SCRATCH, Job, Row, best_seconds, duration, report, run_jobs, store
-from metric_cases import ELEMENTWISE, MULTI_CLASS, SURVIVAL, classes, probabilities
-from scoring import Case
+from metric_cases import ELEMENTWISE, MULTI_CLASS, SURVIVAL, Case, classes, probabilities
+from scoring import logged
 
 # Sums cost the same on rows that repeat, and those are quicker to make. Rows that are sorted all differ.
 DISTINCT_ROWS = 1_000_000
@@ -54,7 +54,7 @@ def xgboost_metric(metric: str, case: Case, repeats: int) -> tuple[float, float]
     }
     scoring = xgb.Booster({**fixed, "eval_metric": metric, **case.params}, [matrix])
     idle = xgb.Booster({**fixed, "disable_default_eval_metric": True}, [matrix])
-    value = float(scoring.eval(matrix).rpartition(":")[2])
+    value = logged(scoring.eval(matrix))
     return device_seconds(lambda: scoring.eval(matrix)) - device_seconds(lambda: idle.eval(matrix)), value
 
 

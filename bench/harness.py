@@ -91,11 +91,9 @@ def duration(seconds: float) -> str:
 
 
 def report(title: str, peer: str, rows: Sequence[Row]) -> None:
-    """Print a Markdown table, and keep its figures for the chart."""
+    """Print a Markdown table."""
     print(f"\n### {title}\n\n| Case | xgeval | {peer} | Ratio | Target |\n|---|--:|--:|--:|--:|")
     for row in rows:
         target = "" if row.target is None else f"{row.target:g}x" + ("" if row.ratio >= row.target else " missed")
         times = f"{duration(row.ours)} | {duration(row.peer)}"
         print(f"| {row.case} | {times} | {row.ratio:.1f}x | {target} |", flush=True)
-    with (SCRATCH / "results.jsonl").open("a") as results:
-        print(json.dumps({"title": title, "peer": peer, "rows": [vars(row) for row in rows]}), file=results)

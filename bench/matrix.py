@@ -1,93 +1,126 @@
-"""Gather a whole run's ratios by case, interface and size: print them as tables, and draw them."""
+"""Every metric and kind of model, through Go, Node and the command, at three sizes, beside the fastest peer."""
 
 from __future__ import annotations
 
+import argparse
 import json
-import re
-import sys
-from collections import defaultdict
+import math
 from collections.abc import Iterator
-from typing import NamedTuple
+from functools import partial
+from pathlib import Path
 
-import matplotlib.pyplot as plt
-from harness import SCRATCH
+import model_cases
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+from chart import SIZES, Line, draw, print_table
+from commands import PEER, PROGRAM, run
+from harness import ROOT, SCRATCH, best_seconds
+from javascript import javascript, stored
+from metric_cases import ELEMENTWISE, MULTI_CLASS, SURVIVAL, Case, Maker
+from ranked_cases import SORTED
+from scoring import job, ours, xgboost
+from sklearn_cases import ADDITIVE, RANKED
 
-SIZES = {"100": "#d97706", "100k": "#0f766e", "millions": "#4338ca"}
-# A section, an interface, and a pattern for "title / peer / case" that finds the rows and the case.
-ROWS, CASE = r"(?P<rows>[\d,]+) rows", r"(?P<case>[^/]+)$"
-# What a case's name says in one table only.
-ASIDES = r", unweighted| \(.*\)|[\d,]+ rows (of|in) |, 30% censored"
-SOURCES = [
-    ("Metrics", "Go", rf"(Additive metrics|Metrics that sort), {ROWS} of float32 / XGBoost / {CASE}"),
-    ("Metrics", "Node", rf"Metrics in Node, {ROWS} of float32 / native XGBoost / {CASE}"),
-    ("Prediction", "Go", rf"Predicting {ROWS}( on one core)? \(\w+\) / XGBoost / {CASE}"),
-    ("Prediction", "Node", rf"Predicting {ROWS} in Node / native XGBoost / {CASE}"),
-    ("Files", "Command", rf"The .* / pandas .* / (?P<case>[^,]+), {ROWS}, (?P<format>\w+)$"),
-]
+import predict
 
-
-class Cell(NamedTuple):
-    section: str
-    case: str
-    interface: str
-    size: str
-
-
-def size_of(rows: int) -> str | None:
-    return "millions" if rows >= 1_000_000 else {100: "100", 100_000: "100k"}.get(rows)
+IN_XGBOOST = [*ELEMENTWISE, *MULTI_CLASS, *SURVIVAL, *SORTED]
+ONLY_IN_SKLEARN = {name: peer for name, peer in (ADDITIVE | RANKED).items() if name not in dict(IN_XGBOOST)}
+# Wide rows are fewer, to fit in memory. Beyond the second limit XGBoost takes minutes, so its time is scaled up from
+# there, and commands go no further.
+MOST_VALUES, MOST_PEER_VALUES = 10_000_000 * 50, 1_000_000 * 50
 
 
-def measurements() -> Iterator[tuple[Cell, float]]:
-    for line in (SCRATCH / "results.jsonl").read_text().splitlines():
-        table = json.loads(line)
-        for row in table["rows"]:
-            for section, interface, pattern in SOURCES:
-                found = re.match(pattern, f"{table['title']} / {table['peer']} / {row['case']}")
-                size = found and size_of(int(found["rows"].replace(",", "")))
-                if found and size and not found["case"].startswith(("geometric mean", "the same")):
-                    case = ", ".join(filter(None, (re.sub(ASIDES, "", found["case"]), found.groupdict().get("format"))))
-                    yield Cell(section, case, interface, size), row["peer"] / row["ours"]
+def write_csv(path: Path, columns: dict[str, np.ndarray]) -> str:
+    pa.csv.write_csv(pa.table(columns), path)
+    return str(path)
 
 
-def print_tables(ratios: dict[Cell, float]) -> None:
-    for section in dict.fromkeys(cell.section for cell in ratios):
-        cells = [cell for cell in ratios if cell.section == section]
-        columns = [(name, size) for within, name, _ in SOURCES if within == section for size in SIZES]
-        print(f"\n### {section}\n\n| Case | " + " | ".join(map(", ".join, columns)) + " |")
-        print("|---|" + "--:|" * len(columns))
-        for case in dict.fromkeys(cell.case for cell in cells):
-            found = [ratios.get(Cell(section, case, *column)) for column in columns]
-            print(f"| {case} | " + " | ".join(f"{r:.1f}" if r else "" for r in found) + " |")
+def score_by_command(metric: str, case: Case, library: str) -> float:
+    predictions = {f"p{i}": column for i, column in enumerate(case.predictions.reshape(case.rows, -1).T)}
+    truth = {name: array for name in ("labels", "lower", "upper") if (array := getattr(case, name)) is not None}
+    columns = {name: array.astype(np.float32) for name, array in (predictions | truth).items()}
+    if case.groups is not None:
+        columns["groups"] = np.repeat(np.arange(len(case.groups)), case.groups)
+    path = SCRATCH / f"matrix-{case.title(metric)}-{case.rows}.csv"
+    names = {"labels": "label", "lower": "label-lower", "upper": "label-upper", "groups": "group"}
+    flags = [f"--{flag}={name}" for name, flag in names.items() if name in columns]
+    flags += [f"--prediction={','.join(predictions)}", *(f"--param={key}={text}" for key, text in case.params.items())]
+    answer = run(PROGRAM, "score", write_csv(path, columns), "--metric", metric, "--float32", "--json", *flags)
+    peer = run(*PEER, "quickest_score", str(path), metric, library, json.dumps(case.params), once=True)
+    path.unlink()
+    value = json.loads(answer["output"])["metrics"][metric]
+    assert math.isclose(value, float(peer["output"]), rel_tol=1e-4), (metric, answer, peer)
+    return float(peer["seconds"] / answer["seconds"])
 
 
-def draw(ratios: dict[Cell, float], path: str) -> None:
-    lines = [f"{section}, {interface}" for section, interface, _ in SOURCES]
-    figure, axes = plt.subplots(figsize=(8, 3.8), layout="constrained")
-    for place, (size, colour) in enumerate(SIZES.items()):
-        points = [(r, lines.index(f"{c.section}, {c.interface}")) for c, r in ratios.items() if c.size == size]
-        xs, ys = [x for x, _ in points], [y + 0.22 * (place - 1) for _, y in points]
-        axes.scatter(xs, ys, s=22, color=colour, alpha=0.55, linewidths=0, label=size)
-    ticks = [1, 2, 5, 10, 20, 50, 100, 200, 500]
-    axes.set_xscale("log")
-    axes.set_xticks(ticks, [f"{tick}x" for tick in ticks])
-    axes.set_yticks(range(len(lines)), lines)
-    axes.set_xlabel("Speed against native XGBoost; for files, against a Python script. One dot for each case.")
-    axes.axvline(1, color="black", linewidth=0.8)
-    axes.grid(axis="x", alpha=0.25)
-    axes.invert_yaxis()
-    axes.spines[["top", "right", "left"]].set_visible(False)
-    axes.legend(title="Rows", frameon=False, loc="upper right")
-    figure.savefig(path, dpi=120)
+def score(metric: str, make: Maker) -> Line:
+    line = Line("Metrics", make(100).title(metric))
+    for rows in SIZES:
+        case, library = make(rows), "scikit-learn" if metric in ONLY_IN_SKLEARN else "XGBoost"
+        if library == "XGBoost":
+            seconds, value = xgboost(metric, case)
+        else:
+            call = partial(ONLY_IN_SKLEARN[metric][1], case.labels, case.predictions)
+            seconds, value = best_seconds(call), call()
+        task = job(metric, case)
+        with javascript("Node") as in_node:
+            for interface, answer in (("Go", ours([task])[0]), ("Node", in_node(task))):
+                assert math.isclose(answer["value"], value, rel_tol=1e-4), (metric, answer, value)
+                line.ratios[interface, rows] = seconds / answer["seconds"]
+        line.ratios["Command", rows] = score_by_command(metric, case, library)
+    return line
+
+
+def predict_by_command(case: model_cases.Case, rows: int) -> float:
+    values = model_cases.rows(case, min(rows, model_cases.ROWS))
+    path = SCRATCH / f"matrix-{case.name}-{rows}.csv"
+    paths = [write_csv(path, {f"f{i}": column for i, column in enumerate(values.T)})] * (rows // len(values))
+    model, outputs = str(model_cases.model_path(case)), [str(path.with_suffix(f".{side}")) for side in ("ours", "peer")]
+    answer = run(PROGRAM, "predict", model, *paths, "--output", outputs[0])
+    peer = run(*PEER, "quickest_predict", model, outputs[1], *paths, once=True)
+    got, want = (np.array(pa.csv.read_csv(output).columns) for output in outputs)
+    np.testing.assert_allclose(got, want, rtol=1e-6)
+    for written in (paths[0], *outputs):
+        Path(written).unlink()
+    return float(peer["seconds"] / answer["seconds"])
+
+
+def predict_with(case: model_cases.Case) -> Line:
+    """The timers fail unless every margin has XGBoost's bits."""
+    line = Line("Prediction", case.title)
+    for size in SIZES:
+        if case.entries:  # only Go takes a sparse matrix, and its timer does not repeat the rows of one
+            if size <= model_cases.ROWS:
+                seconds = model_cases.xgboost_seconds(case, model_cases.rows(case)[:size])
+                line.ratios["Go", size] = seconds / predict.ours(case, size, size)["seconds"]
+            continue
+        rows = min(size, MOST_VALUES // max(50, case.features))
+        distinct, timed = min(rows, model_cases.ROWS), min(rows, MOST_PEER_VALUES // max(50, case.features))
+        values = np.tile(model_cases.rows(case, distinct), (timed // distinct, 1))
+        seconds = model_cases.xgboost_seconds(case, values) * rows / timed
+        line.ratios["Go", size] = seconds / predict.ours(case, rows, rows)["seconds"]
+        with javascript("Node") as in_node:
+            answer = in_node(stored(case, distinct, distinct) | {"copies": rows // distinct})
+        line.ratios["Node", size] = seconds / answer["seconds"]
+        line.ratios["Command", size] = predict_by_command(case, timed)
+    return line
+
+
+def measure(chosen: list[str] | None) -> Iterator[Line]:
+    for metric, make in [*IN_XGBOOST, *((name, make) for name, (make, _) in ONLY_IN_SKLEARN.items())]:
+        if not chosen or metric in chosen:
+            yield score(metric, make)
+    for case in model_cases.CASES.values():
+        if not chosen or case.name in chosen:
+            yield predict_with(case)
 
 
 def main() -> None:
-    by_cell: dict[Cell, list[float]] = defaultdict(list)
-    for cell, ratio in measurements():
-        by_cell[cell].append(ratio)
-    # A case that repeats does so with a narrower instruction set.
-    ratios = {cell: values[0] for cell, values in by_cell.items()}
-    print_tables(ratios)
-    draw(ratios, sys.argv[1])
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="+", metavar="NAME", help="metrics, or models of model_cases.py")
+    draw(print_table(measure(parser.parse_args().only)), ROOT / "dist" / "speed.png")
+    print("\nPrediction at 10M: XGBoost's time is ten times that of 1M rows, and the commands take 1M rows.")
 
 
 if __name__ == "__main__":

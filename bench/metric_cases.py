@@ -3,11 +3,35 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from scipy.special import expit, softmax
-from scoring import Case
+
+
+@dataclass(frozen=True)
+class Case:
+    """A metric's input. Weights are per group if there are groups; bounds stand in for labels."""
+
+    predictions: np.ndarray
+    labels: np.ndarray | None = None
+    weights: np.ndarray | None = None
+    groups: np.ndarray | None = None
+    lower: np.ndarray | None = None
+    upper: np.ndarray | None = None
+    params: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def rows(self) -> int:
+        return len(self.predictions)
+
+    def title(self, metric: str) -> str:
+        words = [metric, self.params.get("aft_loss_distribution"), None if self.weights is None else "weighted"]
+        return ", ".join(filter(None, words))
+
+    def weighted(self) -> Case:
+        count = self.rows if self.groups is None else len(self.groups)
+        return replace(self, weights=np.random.default_rng(1).uniform(0.1, 4, count))
 
 
 def amounts(rows: int) -> Case:

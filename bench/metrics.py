@@ -4,24 +4,14 @@ from __future__ import annotations
 
 import argparse
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
-from typing import Any
 
 import numpy as np
 from harness import Row, best_seconds, geometric_mean, report
-from metric_cases import (
-    ELEMENTWISE,
-    MULTI_CLASS,
-    SURVIVAL,
-    Maker,
-    amounts,
-    counts,
-    probabilities,
-    with_params,
-)
-from scoring import HAS_AVX512, Case, job, ours, xgboost
-from sklearn import metrics
+from metric_cases import ELEMENTWISE, MULTI_CLASS, SURVIVAL, Case
+from scoring import HAS_AVX512, job, ours, xgboost
+from sklearn_cases import ADDITIVE
 
 LARGE = 8_000_000
 ISAS = ["", "avx2"] if HAS_AVX512 else [""]
@@ -56,29 +46,8 @@ def against_xgboost(rows: int, chosen: list[str] | None) -> None:
             report(f"Additive metrics, {rows:,} rows of float32" + (isa and ", AVX2 only"), "XGBoost", table)
 
 
-def called(score: Callable[..., float]) -> Callable[..., float]:
-    return lambda labels, chances: score(labels, chances > 0.5)
-
-
-SKLEARN: list[tuple[str, Maker, Callable[..., Any]]] = [
-    ("rmse", amounts, metrics.root_mean_squared_error),
-    ("rmsle", amounts, metrics.root_mean_squared_log_error),
-    ("mae", amounts, metrics.mean_absolute_error),
-    ("mape", amounts, metrics.mean_absolute_percentage_error),
-    ("logloss", probabilities, metrics.log_loss),
-    ("error", probabilities, called(metrics.zero_one_loss)),
-    ("gamma-deviance", amounts, metrics.mean_gamma_deviance),
-    ("quantile", with_params(counts, quantile_alpha="0.5"), metrics.mean_pinball_loss),
-    ("mse", amounts, metrics.mean_squared_error),
-    ("r2", amounts, metrics.r2_score),
-    ("brier", probabilities, metrics.brier_score_loss),
-    ("accuracy", probabilities, called(metrics.accuracy_score)),
-    ("f1", probabilities, called(metrics.f1_score)),
-]
-
-
 def against_sklearn(rows: int, chosen: list[str] | None) -> Iterator[Row]:
-    for metric, make, peer in SKLEARN:
+    for metric, (make, peer) in ADDITIVE.items():
         if chosen is None or metric in chosen:
             case = make(rows)
             [answer] = ours([job(metric, case, np.float64)])
@@ -89,7 +58,7 @@ def against_sklearn(rows: int, chosen: list[str] | None) -> Iterator[Row]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, nargs="+", default=[100, 100_000, LARGE])
+    parser.add_argument("--rows", type=int, nargs="+", default=[100, LARGE])
     parser.add_argument("--only", nargs="+", metavar="METRIC")
     arguments = parser.parse_args()
     for rows in arguments.rows:

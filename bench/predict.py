@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import argparse
 import ctypes
 import json
-import timeit
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -20,7 +18,6 @@ OTHER_TARGET = 2
 DENSE = [case for case in CASES.values() if not case.entries]
 # Short calls take turns on different rows, so that neither side's branches are learnt by heart.
 TURNS = 32
-MANY_ROWS = 10_000_000
 
 
 @cache
@@ -75,8 +72,8 @@ def batch_seconds(case: Case, size: int) -> float:
 
 def small_batches() -> None:
     usual = [CASES[name] for name in (*MAIN_TARGETS, "categories", "classes10", "trees1000", "features500")]
-    for size, cases in ((16, usual), (100, list(CASES.values())), (256, usual)):
-        timed = [(case, TURNS * size, size, batch_seconds(case, size), OTHER_TARGET) for case in cases]
+    for size in (16, 256):
+        timed = [(case, TURNS * size, size, batch_seconds(case, size), OTHER_TARGET) for case in usual]
         compare(f"Predicting {size} rows", "XGBoost", timed)
 
 
@@ -106,26 +103,11 @@ def one_row() -> None:
     report("Predicting one row", "XGBoost's C interface", table)
 
 
-def many_rows(cases: list[Case]) -> None:
-    """Time the usual rows, repeated. XGBoost takes so long that it gets one call."""
-    timed = []
-    for case in cases:
-        call = partial(booster(case).inplace_predict, np.tile(rows(case), (MANY_ROWS // ROWS, 1)))
-        timed.append((case, MANY_ROWS, MANY_ROWS, timeit.timeit(call, number=1), OTHER_TARGET))
-        del call
-    compare(f"Predicting {MANY_ROWS:,} rows on one core", "XGBoost", timed)
-
-
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--full", action="store_true", help="10M rows through every model of up to 50 features")
-    narrow = [case for case in DENSE if case.features <= 50]
-    large = narrow if parser.parse_args().full else [CASES["depth6"], CASES["depth3"]]
     whole_tables()
     two_cores()
     small_batches()
     one_row()
-    many_rows(large)
 
 
 if __name__ == "__main__":

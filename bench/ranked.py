@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import argparse
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
 from harness import Row, best_seconds, report
-from metric_cases import classes
+from metric_cases import Case, classes
 from ranked_cases import SCORES, binary, queries, survival
-from scoring import HAS_AVX512, Case, job, ours, xgboost
-from sklearn.metrics import average_precision_score, roc_auc_score
+from scoring import HAS_AVX512, job, ours, xgboost
+from sklearn_cases import RANKED
 
 LARGE = 8_000_000
 
@@ -67,12 +67,8 @@ def others(rows: int) -> Iterator[Row]:
 
 
 def against_sklearn(rows: int) -> Iterator[Row]:
-    peers: list[tuple[str, Case, Callable[..., float]]] = [
-        ("auc", binary(rows), roc_auc_score),
-        ("average-precision", binary(rows), average_precision_score),
-        ("auc-macro", classes(max(100, rows // 10), 10), partial(roc_auc_score, multi_class="ovr")),
-    ]
-    for metric, case, peer in peers:
+    for metric, (make, peer) in RANKED.items():
+        case = make(max(100, rows // 10))
         [answer] = ours([job(metric, case, np.float64)])
         call = partial(peer, case.labels, case.predictions)
         assert math.isclose(answer["value"], call(), rel_tol=1e-9), metric
@@ -82,7 +78,7 @@ def against_sklearn(rows: int) -> Iterator[Row]:
 def main() -> None:
     parts = {part.__name__: part for part in (areas, groups, others)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, nargs="+", default=[100, 100_000, LARGE])
+    parser.add_argument("--rows", type=int, nargs="+", default=[LARGE])
     parser.add_argument("--only", choices=[*parts, "sklearn"], nargs="+", default=[*parts, "sklearn"])
     arguments = parser.parse_args()
     for rows in arguments.rows:

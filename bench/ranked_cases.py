@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 
 import numpy as np
+from metric_cases import Case, Maker
 from scipy.special import expit
-from scoring import Case
 
 # Each turns a margin into a score.
 SCORES: dict[str, Callable[[np.ndarray], np.ndarray]] = {
@@ -38,3 +38,11 @@ def survival(rows: int) -> Case:
     rng = np.random.default_rng(0)
     hazards = np.exp(rng.standard_normal(rows))
     return Case(hazards, rng.exponential(1 / hazards) * np.where(rng.random(rows) < 0.7, 1, -1) + 1e-6)
+
+
+SORTED: list[tuple[str, Maker]] = [
+    *[(name, binary) for name in ("auc", "aucpr", "ams@0.15")],
+    ("ndcg@10", lambda rows: queries(rows, 10, 100, 5)),
+    *[(name, lambda rows: queries(rows, 10, 100, 2)) for name in ("map", "pre")],
+    ("cox-nloglik", survival),
+]

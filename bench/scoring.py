@@ -4,39 +4,14 @@ from __future__ import annotations
 
 import json
 import timeit
-from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 import xgboost as xgb
 from harness import Job, best_seconds, go_program, run_jobs, store
+from metric_cases import Case
 
 HAS_AVX512 = "avx512" in Path("/proc/cpuinfo").read_text()
-
-
-@dataclass(frozen=True)
-class Case:
-    """A metric's input. Weights are per group if there are groups; bounds stand in for labels."""
-
-    predictions: np.ndarray
-    labels: np.ndarray | None = None
-    weights: np.ndarray | None = None
-    groups: np.ndarray | None = None
-    lower: np.ndarray | None = None
-    upper: np.ndarray | None = None
-    params: dict[str, str] = field(default_factory=dict)
-
-    @property
-    def rows(self) -> int:
-        return len(self.predictions)
-
-    def title(self, metric: str) -> str:
-        words = [metric, self.params.get("aft_loss_distribution"), None if self.weights is None else "weighted"]
-        return ", ".join(filter(None, words))
-
-    def weighted(self) -> Case:
-        count = self.rows if self.groups is None else len(self.groups)
-        return replace(self, weights=np.random.default_rng(1).uniform(0.1, 4, count))
 
 
 def job(metric: str, case: Case, width: type = np.float32) -> Job:
@@ -51,16 +26,24 @@ def ours(jobs: list[Job]) -> list[Job]:
     return run_jobs([go_program("./bench/score")], jobs)
 
 
-def xgboost(metric: str, case: Case) -> tuple[float, float]:
-    """Return the time and value of a metric: an evaluation's time, less that of one with no metric."""
-    matrix = xgb.DMatrix(np.zeros((case.rows, 1), np.float32), case.labels, group=case.groups, nthread=1)
+def boosters(metric: str, case: Case, threads: int) -> tuple[xgb.DMatrix, xgb.Booster, xgb.Booster]:
+    """Return a matrix that is predicted as the case, a booster that scores it, and one with no metric."""
+    matrix = xgb.DMatrix(np.zeros((case.rows, 1), np.float32), case.labels, group=case.groups, nthread=threads)
     matrix.set_info(base_margin=case.predictions, weight=case.weights)
     matrix.set_info(label_lower_bound=case.lower, label_upper_bound=case.upper)
-    outputs = case.predictions.size // case.rows
-    fixed = {"nthread": 1, "base_score": 0.5, "num_feature": 1, "num_target": outputs}
+    fixed = {"nthread": threads, "base_score": 0.5, "num_feature": 1, "num_target": case.predictions.size // case.rows}
     params = {name: json.loads(text) if text[0] == "[" else text for name, text in case.params.items()}
     scoring = xgb.Booster({**fixed, "eval_metric": metric, **params}, [matrix])
-    idle = xgb.Booster({**fixed, "disable_default_eval_metric": True}, [matrix])
+    return matrix, scoring, xgb.Booster({**fixed, "disable_default_eval_metric": True}, [matrix])
+
+
+def logged(line: str) -> float:
+    return float(line.rpartition(":")[2])
+
+
+def xgboost(metric: str, case: Case) -> tuple[float, float]:
+    """Return the time and value of a metric on one core: an evaluation's time, less that of one with no metric."""
+    matrix, scoring, idle = boosters(metric, case, threads=1)
     lines: list[str] = []
     seconds = best_seconds(lambda: lines.append(scoring.eval(matrix)))
     if case.rows > 1000:  # below that, the call is most of the time and the difference is noise
@@ -70,4 +53,4 @@ def xgboost(metric: str, case: Case) -> tuple[float, float]:
                 seconds = min(seconds, timeit.timeit(lambda: scoring.eval(matrix), number=1))
                 overhead = min(overhead, timeit.timeit(lambda: idle.eval(matrix), number=1))
         seconds -= overhead
-    return seconds, float(lines[0].rpartition(":")[2])
+    return seconds, logged(lines[0])

@@ -3,124 +3,68 @@
 from __future__ import annotations
 
 import argparse
-import json
 import math
 import subprocess
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import lru_cache
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import model_cases
-import numpy as np
-from harness import ROOT, SCRATCH, Job, Row, geometric_mean, go_program, report, run_jobs, store
-from metric_cases import ELEMENTWISE, MULTI_CLASS, SURVIVAL, Maker
+from harness import ROOT, SCRATCH, Job, Row, geometric_mean, go_program, report, run_jobs
+from javascript import Timer, javascript, stored
+from metric_cases import ELEMENTWISE, MULTI_CLASS, Case, Maker
 from onnxmltools import convert_xgboost
 from onnxmltools.convert.common.data_types import FloatTensorType
-from ranked_cases import binary, queries, survival
-from scoring import Case, job, ours, xgboost
+from ranked_cases import SORTED
+from scoring import job, ours, xgboost
 
-LARGE, MIDDLE, PLAIN_ROWS, SMALL = 10_000_000, 100_000, 1_000_000, 100
+LARGE, PLAIN_ROWS, SMALL = 10_000_000, 1_000_000, 100
 TURNS = 32  # short calls take turns on different rows
-SORTED: list[tuple[str, Maker]] = [
-    *[(name, binary) for name in ("auc", "aucpr", "ams@0.15")],
-    ("ndcg@10", lambda rows: queries(rows, 10, 100, 5)),
-    *[(name, lambda rows: queries(rows, 10, 100, 2)) for name in ("map", "pre")],
-    ("cox-nloglik", survival),
-]
 MODEL_TARGETS = {"depth6": 2, "depth6-missing": 2, "depth10": 1, "depth10-missing": 1}
-# What takes long is left out unless asked for, by name or with --all.
-BRIEF_AT_LARGE = [name for name, _ in ELEMENTWISE] + ["mlogloss", "auc", "ndcg@10"]
-BRIEF_MODELS = [*MODEL_TARGETS, "categories", "classes10", "dart", "vector-leaves"]
-
-Timer = Callable[[Job], Job]
-
-
-@contextmanager
-def javascript(host: str) -> Iterator[Timer]:
-    command = ["node", "bench/wasm/timer.js", host.lower(), str(SCRATCH)]
-    with subprocess.Popen(command, cwd=ROOT, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
-
-        def time(job: Job) -> Job:
-            assert process.stdout
-            print(json.dumps(job), file=process.stdin, flush=True)
-            return dict(json.loads(process.stdout.readline()))
-
-        yield time
 
 
 def in_wazero(job: Job) -> Job:
     return ours([job | {"wasm": True}])[0]
 
 
-def wanted(name: str, chosen: list[str] | None, brief: bool) -> bool:
-    return name in chosen if chosen else brief or ARGUMENTS.all
-
-
-@lru_cache(maxsize=1)
-def made(make: Maker, rows: int) -> Case:
-    return make(rows)
-
-
 def cases(family: list[tuple[str, Maker]], rows: int, weighted: bool) -> Iterator[tuple[str, Case]]:
     for metric, make in family:
-        if wanted(metric, ARGUMENTS.metrics, rows < LARGE or metric in BRIEF_AT_LARGE):
-            yield metric, (case := made(make, rows))
+        if not ARGUMENTS.metrics or metric in ARGUMENTS.metrics:
+            yield metric, (case := make(rows))
             if weighted:
                 yield metric, case.weighted()
 
 
+def against_xgboost(metric: str, case: Case, timers: list[Timer]) -> Iterator[Row]:
+    (seconds, value), task = xgboost(metric, case), job(metric, case)
+    for timer in timers:
+        answer = timer(task)
+        assert math.isclose(answer["value"], value, rel_tol=1e-4), (metric, answer, value)
+        yield Row(case.title(metric), answer["seconds"], seconds)
+
+
 def metrics() -> None:
     """Against native XGBoost. Our times include the copy into the module."""
-    for rows in ARGUMENTS.rows:
-        large = rows >= PLAIN_ROWS
-        with javascript("Node") as in_node:
-            hosts: dict[str, tuple[Timer, float]] = {"Node": (in_node, 5)}
-            if large:
-                hosts["wazero"] = (in_wazero, 2)
-            tables: dict[str, list[Row]] = {host: [] for host in hosts}
-            for family in (ELEMENTWISE, MULTI_CLASS + SURVIVAL + SORTED):
-                for metric, case in cases(family, rows, large and family is ELEMENTWISE):
-                    (seconds, value), task = xgboost(metric, case), job(metric, case)
-                    for host, (timer, _) in hosts.items():
-                        if host == "Node" or family is ELEMENTWISE:
-                            answer = timer(task)
-                            assert math.isclose(answer["value"], value, rel_tol=1e-4), (metric, answer, value)
-                            target: float | None = 5 if large and metric == "auc" else None
-                            tables[host].append(Row(case.title(metric), answer["seconds"], seconds, target))
-                for host, table in tables.items():
-                    if family is ELEMENTWISE and table:
-                        target = hosts[host][1] if large else None
-                        table.append(geometric_mean("geometric mean of the above", table, target))
-        for host, table in tables.items():
-            report(f"Metrics in {host}, {rows:,} rows of float32", "native XGBoost", table)
-
-
-def stored(case: model_cases.Case, rows: int, batch: int) -> Job:
-    values = model_cases.rows(case, rows)
-    paths = {
-        "values": store("wasm-values", values),
-        "margins": store("wasm-margins", model_cases.margins(case, values)),
-    }
-    return {"model": str(model_cases.model_path(case)), "rows": rows, "batch": batch, **paths}
+    with javascript("Node") as in_node:
+        pairs = [list(against_xgboost(*each, [in_node, in_wazero])) for each in cases(ELEMENTWISE, LARGE, True)]
+        areas = [row for each in cases(SORTED[:1], LARGE, False) for row in against_xgboost(*each, [in_node])]
+    for place, (host, target) in enumerate((("Node", 5), ("wazero", 2))):
+        table = [pair[place] for pair in pairs]
+        table.append(geometric_mean("geometric mean of the above", table, target))
+        if host == "Node":
+            table += [replace(row, target=5) for row in areas]
+        report(f"Metrics in {host}, {LARGE:,} rows of float32", "native XGBoost", table)
 
 
 def models() -> None:
     """Against native XGBoost. The timer fails unless every margin has XGBoost's bits."""
-    chosen = [case for case in model_cases.CASES.values() if not case.entries]
-    tables: dict[int, list[Row]] = {SMALL: [], MIDDLE: []}
+    table, rows = [], model_cases.ROWS
     with javascript("Node") as timer:
-        for case in (case for case in chosen if wanted(case.name, ARGUMENTS.models, case.name in BRIEF_MODELS)):
-            for rows, table in tables.items():
-                peer = model_cases.xgboost_seconds(case, model_cases.rows(case, rows))
-                target = MODEL_TARGETS.get(case.name) if rows == MIDDLE else None
-                table.append(Row(case.title, timer(stored(case, rows, rows))["seconds"], peer, target))
-        if LARGE in ARGUMENTS.rows:
-            case, copies = model_cases.CASES["depth3"], LARGE // MIDDLE
-            peer = model_cases.xgboost_seconds(case, np.tile(model_cases.rows(case, MIDDLE), (copies, 1)))
-            tables[LARGE] = [Row(case.title, timer(stored(case, MIDDLE, MIDDLE) | {"copies": copies})["seconds"], peer)]
-    for rows, table in tables.items():
-        report(f"Predicting {rows:,} rows in Node", "native XGBoost", table)
+        for name, target in MODEL_TARGETS.items():
+            case = model_cases.CASES[name]
+            peer = model_cases.xgboost_seconds(case, model_cases.rows(case))
+            table.append(Row(case.title, timer(stored(case, rows, rows))["seconds"], peer, target))
+    report(f"Predicting {rows:,} rows in Node", "native XGBoost", table)
 
 
 def loops() -> None:
@@ -132,7 +76,7 @@ def loops() -> None:
                 answer, peer = timer(task), timer(task | {"plain": True})
                 assert math.isclose(answer["value"], peer["value"], rel_tol=1e-4), (metric, answer, peer)
                 table.append(Row(case.title(metric), answer["seconds"], peer["seconds"]))
-        halves = {"unweighted": table[::2], "weighted": table[1::2]}
+        halves = {"unweighted": table[::2], "weighted": table[1::2], "all": table[:]}
         table += [geometric_mean(f"geometric mean, {half}", rows, 5) for half, rows in halves.items()]
         report(f"Metrics in {host}, {PLAIN_ROWS:,} rows of float32", "a plain JS loop", table)
 
@@ -180,11 +124,8 @@ def start() -> None:
 PARTS = {part.__name__: part for part in (metrics, models, loops, onnx, calls, start)}
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--only", choices=list(PARTS), nargs="+", default=list(PARTS))
-parser.add_argument("--rows", type=int, nargs="+", default=[SMALL, MIDDLE, LARGE])
 parser.add_argument("--hosts", choices=["Node", "Chromium"], nargs="+", default=["Node", "Chromium"])
 parser.add_argument("--metrics", nargs="+")
-parser.add_argument("--models", nargs="+")
-parser.add_argument("--all", action="store_true", help="every metric at 10M rows, and every kind of model")
 ARGUMENTS = parser.parse_args()
 
 for name in ARGUMENTS.only:

@@ -1,4 +1,4 @@
-// Command cli times whole commands for bench/cli.py, ours and the peers' alike. A child inherits its
+// Command cli times whole commands for bench/commands.py, ours and the peers' alike. A child inherits its
 // parent's peak memory on Linux, so the commands are started from this small process.
 package main
 
@@ -13,6 +13,7 @@ import (
 
 type job struct {
 	Command []string `json:"command"`
+	Once    bool     `json:"once"`
 }
 
 type answer struct {
@@ -33,7 +34,11 @@ func main() {
 			a.Output = output.String()
 			a.Kilobytes = max(a.Kilobytes, peakKilobytes(command.ProcessState.SysUsage()))
 		}
-		a.Seconds = timing.Best(run)
+		if j.Once {
+			a.Seconds = timing.Once(run)
+		} else {
+			a.Seconds = timing.Best(run)
+		}
 		return a
 	})
 }

@@ -26,11 +26,17 @@ func Serve[Job, Answer any](run func(Job) Answer) {
 	Check(json.NewEncoder(os.Stdout).Encode(answers))
 }
 
+// Once returns the time of one call in seconds.
+func Once(call func()) float64 {
+	start := time.Now()
+	call()
+	return time.Since(start).Seconds()
+}
+
 // Best returns the least time of a call in seconds. Short calls are timed in runs.
 func Best(call func()) float64 {
 	start := time.Now()
-	call()
-	best := time.Since(start).Seconds()
+	best := Once(call)
 	for range samples {
 		repeats := max(1, int(sampleTime.Seconds()/best))
 		begin := time.Now()
