@@ -134,7 +134,7 @@ func TestRankedBitsAreTheSameOnSeveralThreads(t *testing.T) {
 
 var rankedBitsFile = flag.String("ranked-bits", "", "write the results of seeded inputs to this file, to compare machines")
 
-// `make test-ranked-bits` compares what this writes natively, on arm64 and as WebAssembly.
+// `make test-same-bits` compares what this writes natively, on arm64 and as WebAssembly.
 func TestWriteRankedBits(t *testing.T) {
 	if *rankedBitsFile == "" {
 		t.Skip("needs -ranked-bits")
