@@ -6,6 +6,7 @@ import json
 import math
 import os
 from collections.abc import Callable
+from functools import cache
 
 import model_cases
 import numpy as np
@@ -50,6 +51,7 @@ def output_file(side: str) -> str:
     return str(SCRATCH / f"cli-predictions-{side}.csv")
 
 
+@cache
 def ours(job: str, rows: int, extension: str, metric: str = "logloss") -> Job:
     if job == "score":
         return run(PROGRAM, job, input_file(scores, rows, extension), "--metric", metric, "--json")

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import sys
-from functools import cache
 
 from harness import ROOT, Job, go_program, run_jobs
 
@@ -13,7 +12,6 @@ EVERY_CORE = (f"{library}_NUM_THREADS={os.cpu_count()}" for library in ("OMP", "
 PEER = ("env", *EVERY_CORE, sys.executable, str(ROOT / "bench" / "cli_peer.py"))
 
 
-@cache
 def run(*command: str, once: bool = False) -> Job:
-    """Return the seconds, peak kilobytes and output of a command. The same words must mean the same input."""
+    """Return the seconds, peak kilobytes and output of a command."""
     return run_jobs([go_program("./bench/cli")], [{"command": command, "once": once}])[0]

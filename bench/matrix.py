@@ -26,9 +26,10 @@ import predict
 
 IN_XGBOOST = [*ELEMENTWISE, *MULTI_CLASS, *SURVIVAL, *SORTED]
 ONLY_IN_SKLEARN = {name: peer for name, peer in (ADDITIVE | RANKED).items() if name not in dict(IN_XGBOOST)}
-# Wide rows are fewer, to fit in memory. Beyond the second limit XGBoost takes minutes, so its time is scaled up from
-# there, and commands go no further.
-MOST_VALUES, MOST_PEER_VALUES = 10_000_000 * 50, 1_000_000 * 50
+# Wide rows are fewer, to fit in memory.
+MOST_VALUES = 10_000_000 * 50
+# Beyond this XGBoost takes minutes to predict, so its time is scaled up from here, and commands go no further.
+MOST_PEER_ROWS = 1_000_000
 
 
 def write_csv(path: Path, columns: dict[str, np.ndarray]) -> str:
@@ -96,7 +97,7 @@ def predict_with(case: model_cases.Case) -> Line:
                 line.ratios["Go", size] = seconds / predict.ours(case, size, size)["seconds"]
             continue
         rows = min(size, MOST_VALUES // max(50, case.features))
-        distinct, timed = min(rows, model_cases.ROWS), min(rows, MOST_PEER_VALUES // max(50, case.features))
+        distinct, timed = min(rows, model_cases.ROWS), min(rows, MOST_PEER_ROWS)
         values = np.tile(model_cases.rows(case, distinct), (timed // distinct, 1))
         seconds = model_cases.xgboost_seconds(case, values) * rows / timed
         line.ratios["Go", size] = seconds / predict.ours(case, rows, rows)["seconds"]
