@@ -6,13 +6,14 @@ SHELL := bash
 
 VERSION := 0.1.0
 
-# Go's wasm assembler knows SIMD from 1.27 on; everything else builds with the release in go.mod.
-WASM_GO := GOTOOLCHAIN=go1.27.3 GOOS=wasip1 GOARCH=wasm go
-
 # $(call tool,SET,PROGRAM) installs SET on first use and expands to the program's path.
 tool = $$($(CURDIR)/scripts/tool $(1))/bin/$(2)
 PYTHON = $(call tool,peers,python)
-GOLANGCI = $(call tool,lint,golangci-lint) run
+
+# The linter must be built by a Go as new as the one in go.mod.
+LINTER_VERSION := v2.16.0
+LINTER := $(CURDIR)/bin/lint-$(LINTER_VERSION)/golangci-lint
+GOLANGCI := $(LINTER) run
 
 # The linter caches findings with their paths, so a shared cache would replay another checkout's.
 export GOLANGCI_LINT_CACHE := $(CURDIR)/bin/lint-cache
@@ -27,6 +28,10 @@ test-hosts: ## Tests that need more: browsers, qemu, CUDA headers, packaged buil
 lint: ## Linters and type checkers
 generate: ## Rebuild every committed kernel and module
 check-generated: ## Fail if a committed kernel or module is stale
+
+lint-go lint-beam lint-cuda lint-e2e lint-wasm: $(LINTER)
+$(LINTER):
+	GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINTER_VERSION)
 
 help:
 	@grep -hE '^[a-z/-]+:.*## ' $(MAKEFILE_LIST) | sed 's/:.*## /\t/' | expand -t 18

@@ -23,7 +23,7 @@ dist-cuda:
 	$(call archive,xgeval-$(VERSION)-linux-$$(go env GOARCH)-cuda,$(call with_cuda,$(TOOLKIT)) go build -tags cuda)
 
 wasi: ## The command for WASI runtimes, as bin/xgeval.wasm
-	$(WASM_GO) build $(RELEASE) -o bin/xgeval.wasm ./cmd/xgeval
+	GOOS=wasip1 GOARCH=wasm go build $(RELEASE) -o bin/xgeval.wasm ./cmd/xgeval
 
 # These tests start programs that the test cache knows nothing of.
 E2E := go test -tags e2e -count=1 ./e2e

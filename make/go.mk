@@ -12,8 +12,8 @@ test-race:
 # $(call on_arm64,VERB) and $(call in_node,VERB) are go run or go test for another machine. Go's runner for Node
 # has room for only a small environment.
 on_arm64 = GOARCH=arm64 go $(1) -exec qemu-aarch64
-in_node = $(subst wasip1,js,$(WASM_GO)) $(1) \
-	-exec "env -i $$(command -v node) --stack-size=8192 $$($(WASM_GO) env GOROOT)/lib/wasm/wasm_exec_node.js"
+in_node = GOOS=js GOARCH=wasm go $(1) \
+	-exec "env -i $$(command -v node) --stack-size=8192 $$(go env GOROOT)/lib/wasm/wasm_exec_node.js"
 
 test-arm64:
 	$(call on_arm64,test) -short ./...

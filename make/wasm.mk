@@ -4,16 +4,16 @@ MODULE := backend/wasm/xgeval.wasm
 TARBALL := dist/xgeval-$(VERSION).tgz
 INSTALLED := dist/installed
 
-# The guest has one thread, so it collects garbage in one go. The other flags trade nothing that
-# matters there for a smaller download.
-GUEST_ENV := GOFLAGS= GOWASM= GOEXPERIMENT=nosizespecializedmalloc,nogreenteagc
+# One exact release of Go makes the bytes reproducible. The guest has one thread, so it collects garbage in one go.
+# The other flags trade nothing that matters there for a smaller download.
+GUEST_ENV := GOTOOLCHAIN=go1.27.5 GOOS=wasip1 GOARCH=wasm GOFLAGS= GOWASM= GOEXPERIMENT=nosizespecializedmalloc,nogreenteagc
 GUEST_FLAGS := -tags guest -buildmode=c-shared -trimpath -buildvcs=false \
 	-ldflags='-w -buildid= -X runtime.godebugDefault=gcstoptheworld=2'
 
 # $(call build-guest,FILE) gives the same bytes from any folder and machine.
 define build-guest
 	mkdir -p dist
-	$(GUEST_ENV) $(WASM_GO) build $(GUEST_FLAGS) -o dist/linked.wasm ./wasm
+	$(GUEST_ENV) go build $(GUEST_FLAGS) -o dist/linked.wasm ./wasm
 	go run ./wasm/internal/postlink dist/linked.wasm $(1)
 endef
 

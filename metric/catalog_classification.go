@@ -8,7 +8,7 @@ var classificationMetrics = []*definition{
 	elementwise(Info{Name: "brier", Description: "Mean squared error of binary probabilities", Binary: true, Probabilities: true},
 		mean{loss: formula.LossBrier, domain: pairOf(probability, binaryLabel)}),
 	{
-		Info:     Info{Name: "error", Description: "Share of binary labels missed, calling predictions above t (0.5) positive", Binary: true},
+		Name: "error", Description: "Share of binary labels missed, calling predictions above t (0.5) positive", Binary: true,
 		argument: &argument{letter: "t", meaning: "threshold", example: "0.7", fallback: 0.5, hidesFallback: true},
 		fits:     onePerLabel,
 		mean: &mean{domain: pairOf(anyScore, binaryLabel), terms: func(m *Metric, round rounding) []Term {
@@ -16,11 +16,11 @@ var classificationMetrics = []*definition{
 		}},
 	},
 	{
-		Info: Info{Name: "mlogloss", Description: "Negative log-likelihood of the true class", Classes: true, Probabilities: true},
+		Name: "mlogloss", Description: "Negative log-likelihood of the true class", Classes: true, Probabilities: true,
 		fits: onePerClass, mean: &mean{loss: formula.LossClassLogLoss, domain: classProbabilities, nonNegative: true},
 	},
 	{
-		Info: Info{Name: "merror", Description: "Share of rows whose highest score is not the true class's", Classes: true},
+		Name: "merror", Description: "Share of rows whose highest score is not the true class's", Classes: true,
 		fits: onePerClass, mean: &mean{loss: formula.LossClassError, domain: classScores(anyScore), nonNegative: true},
 	},
 	counted("accuracy", "Share of rows classified right"),
@@ -31,7 +31,7 @@ var classificationMetrics = []*definition{
 
 func counted(name, description string) *definition {
 	return &definition{
-		Info:     Info{Name: name, Description: description, HigherIsBetter: true, Binary: true, Classes: true},
+		Name: name, Description: description, HigherIsBetter: true, Binary: true, Classes: true,
 		argument: &argument{letter: "t", meaning: "threshold", example: "0.7", fallback: 0.5},
 		family:   confusionFamily,
 		fits: func(m *Metric, s Shape) string {

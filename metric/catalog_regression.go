@@ -19,7 +19,7 @@ var regressionMetrics = []*definition{
 	elementwise(Info{Name: "mape", Description: "Mean absolute error as a fraction of the label"},
 		mean{loss: formula.LossRelativeError, domain: pairOf(finite, divisor)}),
 	{
-		Info:   Info{Name: "r2", Description: "Share of the labels' variance that is explained, averaged over targets", HigherIsBetter: true},
+		Name: "r2", Description: "Share of the labels' variance that is explained, averaged over targets", HigherIsBetter: true,
 		family: varianceFamily,
 		fits: func(m *Metric, s Shape) string {
 			if s.Targets > maxVarianceTargets {
@@ -29,7 +29,7 @@ var regressionMetrics = []*definition{
 		},
 	},
 	{
-		Info:       Info{Name: "mphe", Description: "Mean pseudo-Huber error"},
+		Name: "mphe", Description: "Mean pseudo-Huber error",
 		parameters: []*parameter{huberSlope}, fits: onePerLabel,
 		mean: &mean{domain: pairOf(finite, finite), terms: func(m *Metric, round rounding) []Term {
 			return []Term{{Loss: formula.LossPseudoHuber, Settings: formula.Settings{1 / round(m.number(huberSlope))}}}
@@ -44,7 +44,7 @@ var regressionMetrics = []*definition{
 	elementwise(Info{Name: "gamma-nloglik", Description: "Negative log-likelihood of a gamma distribution"},
 		mean{loss: formula.LossGamma, domain: pairOf(expectation, amount)}),
 	{
-		Info:     Info{Name: "tweedie-nloglik", Description: "Negative log-likelihood of a Tweedie distribution of power r"},
+		Name: "tweedie-nloglik", Description: "Negative log-likelihood of a Tweedie distribution of power r",
 		argument: &argument{letter: "r", meaning: "variance power", example: "1.5", required: true, check: checkPower},
 		fits:     onePerLabel,
 		mean: &mean{domain: tweedieDomain, terms: func(m *Metric, round rounding) []Term {

@@ -4,7 +4,7 @@ import "github.com/xgeval/xgeval/metric/formula"
 
 var survivalMetrics = []*definition{
 	{
-		Info:       Info{Name: "aft-nloglik", Description: "Negative log-likelihood of censored survival times", Bounds: true},
+		Name: "aft-nloglik", Description: "Negative log-likelihood of censored survival times", Bounds: true,
 		parameters: []*parameter{aftDistribution, aftScale}, fits: onePerInterval,
 		mean: &mean{domain: survivalDomain, nonNegative: true, terms: func(m *Metric, round rounding) []Term {
 			losses := []formula.Loss{formula.LossNormalAFT, formula.LossLogisticAFT, formula.LossExtremeAFT}
@@ -13,10 +13,8 @@ var survivalMetrics = []*definition{
 		}},
 	},
 	{
-		Info: Info{
-			Name: "interval-regression-accuracy", Description: "Share of predicted times that lie within their bounds",
-			Bounds: true, HigherIsBetter: true,
-		},
+		Name: "interval-regression-accuracy", Description: "Share of predicted times that lie within their bounds",
+		Bounds: true, HigherIsBetter: true,
 		fits: onePerInterval, mean: &mean{loss: formula.LossWithinBounds, domain: intervalDomain, nonNegative: true},
 	},
 }

@@ -35,7 +35,7 @@ func Register(loss Loss) error {
 		return refusal.New(ErrConfig, "there is already a metric called %s", loss.Name)
 	}
 	extended := append(slices.Clone(*registry.Load()), &definition{
-		Info:   Info{Name: loss.Name, Description: loss.Description, HigherIsBetter: loss.HigherIsBetter, Custom: true},
+		Name: loss.Name, Description: loss.Description, HigherIsBetter: loss.HigherIsBetter, Custom: true,
 		family: customFamily, fits: onePerLabel,
 		mean: &mean{domain: pairOf(finite, finite), custom: loss.Element, finish: loss.Finish},
 	})

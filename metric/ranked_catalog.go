@@ -39,7 +39,7 @@ var rankedMetrics = []*definition{
 	listwise("map", "Mean average precision of the top k (32)", meanAveragePrecision),
 	listwise("pre", "Share of relevant rows in the top k (32)", precisionAtK),
 	{
-		Info: Info{Name: "ams", Description: "Approximate median significance of the top share r; 0 finds the best", HigherIsBetter: true, Binary: true},
+		Name: "ams", Description: "Approximate median significance of the top share r; 0 finds the best", HigherIsBetter: true, Binary: true,
 		argument: &argument{letter: "r", meaning: "share of rows", example: "0.15", required: true, check: func(r float64) string {
 			if inUnitRange(r) {
 				return ""
@@ -49,7 +49,7 @@ var rankedMetrics = []*definition{
 		family: rankedFamily, ranked: medianSignificance, fits: onePerRow,
 	},
 	{
-		Info:   Info{Name: "cox-nloglik", Description: "Negative log partial likelihood of hazard ratios"},
+		Name: "cox-nloglik", Description: "Negative log partial likelihood of hazard ratios",
 		family: rankedFamily, ranked: partialLikelihood,
 		fits: func(m *Metric, s Shape) string {
 			if s.Weights {
@@ -62,7 +62,7 @@ var rankedMetrics = []*definition{
 
 func area(name, description string, kind rankedKind) *definition {
 	return &definition{
-		Info:   Info{Name: name, Description: description, HigherIsBetter: true, Binary: true, Classes: true},
+		Name: name, Description: description, HigherIsBetter: true, Binary: true, Classes: true,
 		family: rankedFamily, ranked: kind,
 		fits: func(m *Metric, s Shape) string {
 			switch {
@@ -80,7 +80,7 @@ func area(name, description string, kind rankedKind) *definition {
 
 func listwise(name, description string, kind rankedKind, parameters ...*parameter) *definition {
 	return &definition{
-		Info:     Info{Name: name, Description: description, HigherIsBetter: true, Grouped: true},
+		Name: name, Description: description, HigherIsBetter: true, Grouped: true,
 		argument: cutOffArgument, takesMinus: true, parameters: parameters,
 		family: rankedFamily, ranked: kind, fits: onePerRow,
 		title: func(m *Metric) string {

@@ -94,7 +94,7 @@ func ExampleAccumulator_Curve() {
 // Each range of scores can be summed up on another machine, which needs only the weights above it.
 func ExampleCombineRanges() {
 	tie := func(score, positive, negative float64) metric.Tie {
-		return metric.Tie{Score: score, ClassWeights: metric.ClassWeights{Positive: positive, Negative: negative}}
+		return metric.Tie{Score: score, Positive: positive, Negative: negative}
 	}
 	ctx := context.Background()
 	high, err := metric.SummarizeRange(ctx, []metric.Tie{tie(0.8, 1, 0), tie(0.4, 0, 1)}, metric.ClassWeights{})

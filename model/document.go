@@ -26,10 +26,8 @@ type document struct {
 
 func newDocument() document {
 	return document{
-		Spec: Spec{
-			Params: map[string]string{}, Attributes: map[string]string{},
-			Categories: map[int]*Categories{}, Version: newestVersion,
-		},
+		Params: map[string]string{}, Attributes: map[string]string{},
+		Categories: map[int]*Categories{}, Version: newestVersion,
 		sizes: map[string]string{}, forest: map[string]string{},
 	}
 }

@@ -112,10 +112,7 @@ function unpack(value) {
   if (typeof value !== 'string') return value
   const [name, base64] = value.split(':')
   if (base64 === undefined) return value
-  const text = atob(base64)
-  const bytes = new Uint8Array(text.length)
-  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i)
-  return new TYPES[/** @type {keyof TYPES} */ (name)](bytes.buffer)
+  return new TYPES[/** @type {keyof typeof TYPES} */ (name)](Uint8Array.fromBase64(base64).buffer)
 }
 
 /** @param {Packed} packed @returns {object} */

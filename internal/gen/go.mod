@@ -1,7 +1,7 @@
 module github.com/xgeval/xgeval/internal/gen
 
-go 1.26.0
+go 1.27.0
 
 require github.com/stretchr/testify v1.12.1
 
-require go.yaml.in/yaml/v3 v3.0.5 // indirect
+require go.yaml.in/yaml/v3 v3.0.6 // indirect

@@ -234,5 +234,5 @@ func (r *Reader[F]) unequalLengths() error {
 
 // fault returns an error about the table as a whole.
 func (c *cursor) fault(cause string) error {
-	return &table.Error{Position: table.Position{File: c.name}, Cause: cause}
+	return &table.Error{File: c.name, Cause: cause}
 }

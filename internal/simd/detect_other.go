@@ -1,4 +1,4 @@
-//go:build purego || !(amd64 || arm64 || (wasm && go1.27))
+//go:build purego || !(amd64 || arm64 || wasm)
 
 package simd
 

@@ -1,4 +1,4 @@
-//go:build go1.27 && !purego
+//go:build !purego
 
 package simd
 

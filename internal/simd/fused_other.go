@@ -1,4 +1,4 @@
-//go:build purego || !(wasm && go1.27)
+//go:build purego || !wasm
 
 package simd
 

@@ -59,7 +59,7 @@ var errEmpty = errors.New("empty file")
 
 // faultAt returns an error whose file is filled in by inFile.
 func faultAt(line int, column string, cause error) *Error {
-	return &Error{Position: Position{Line: int64(line)}, Column: column, Cause: cause.Error(), err: cause}
+	return &Error{Line: int64(line), Column: column, Cause: cause.Error(), err: cause}
 }
 
 // inFile makes any error but nil an *Error of the named file.

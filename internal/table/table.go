@@ -94,7 +94,7 @@ func Open(ctx context.Context, sources []Source, options Options) (*Table, error
 		return nil, context.Cause(ctx)
 	case err := <-opened:
 		if errors.Is(err, io.EOF) {
-			return nil, &Error{Position: Position{File: sources[0].Name}, Cause: "the file is empty"}
+			return nil, &Error{File: sources[0].Name, Cause: "the file is empty"}
 		}
 		if err != nil {
 			return nil, err

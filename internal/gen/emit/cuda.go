@@ -34,13 +34,13 @@ func printCUDA(kernels []*ir.Kernel) []byte {
 	}
 	f.Line("\n}  // namespace formula\n")
 	for _, input := range []string{"Pair", "Row", "Bounds"} {
-		list := ""
+		var list strings.Builder
 		for number, k := range ofKind(kernels, ir.Loss) {
 			if inputOf(k) == input {
-				list += fmt.Sprintf(" \\\n  X(%d, %s)", number, k.Name)
+				list.WriteString(fmt.Sprintf(" \\\n  X(%d, %s)", number, k.Name))
 			}
 		}
-		f.Line("#define %s_LOSSES(X)%s", strings.ToUpper(input), list)
+		f.Line("#define %s_LOSSES(X)%s", strings.ToUpper(input), list.String())
 	}
 	return f.Bytes()
 }

@@ -16,7 +16,6 @@ import (
 type target struct {
 	name            string // that of its simd.ISA constant
 	architecture    string
-	constraint      string
 	vectorBytes     int
 	vectorRegisters int // less one that the printer keeps for itself
 	maskRegisters   int // 0 if masks are ordinary vectors
@@ -28,10 +27,10 @@ type target struct {
 }
 
 var targets = []*target{
-	{"AVX2", "amd64", source.NativeAssembly, 32, 15, 0, 4, 2800, true, true, printX86},
-	{"AVX512", "amd64", source.NativeAssembly, 64, 31, 7, 4, 2800, true, true, printX86},
-	{"NEON", "arm64", source.NativeAssembly, 16, 31, 0, 4, 1400, false, true, printNEON},
-	{"Wasm", "wasm", source.WasmAssembly, 16, 16, 0, 2, 1600, true, false, printWasm},
+	{"AVX2", "amd64", 32, 15, 0, 4, 2800, true, true, printX86},
+	{"AVX512", "amd64", 64, 31, 7, 4, 2800, true, true, printX86},
+	{"NEON", "arm64", 16, 31, 0, 4, 1400, false, true, printNEON},
+	{"Wasm", "wasm", 16, 16, 0, 2, 1600, true, false, printWasm},
 }
 
 // Offsets of the fields of simd.call, the one argument of every kernel.
@@ -62,7 +61,7 @@ func Formulas(root string) (source.Files, error) {
 			return nil, err
 		}
 		sharing[t.architecture] = append(sharing[t.architecture], t)
-		files["internal/simd/kernels_"+t.architecture+".go"] = printDispatch(kernels, t.constraint, sharing[t.architecture])
+		files["internal/simd/kernels_"+t.architecture+".go"] = printDispatch(kernels, source.Assembly, sharing[t.architecture])
 	}
 	return files, printFused(files, kernels, sharing["wasm"][0])
 }
@@ -82,7 +81,7 @@ type assembly struct {
 }
 
 func printAssembly(kernels []*ir.Kernel, t *target) ([]byte, error) {
-	a := &assembly{File: source.New(t.constraint), target: t}
+	a := &assembly{File: source.New(source.Assembly), target: t}
 	a.Line(`#include "textflag.h"`)
 	for _, k := range kernels {
 		l, err := vectorize(k, t)

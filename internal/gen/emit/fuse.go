@@ -59,7 +59,7 @@ func feed(loss, sum *ir.Kernel) *ir.Kernel {
 // printFused adds the files of a target's fused kernels.
 func printFused(files source.Files, kernels []*ir.Kernel, t *target) (err error) {
 	var fused []*ir.Kernel
-	f := source.New(t.constraint)
+	f := source.New(source.Assembly)
 	f.Line("package simd\n\n// Fuses says whether this build has kernels for SumLosses.\nconst Fuses = true")
 	f.Line("\nfunc runFused(bytes uintptr, k kernel, weighted bool, c *call) bool {\nswitch {")
 	for _, each := range fuse(kernels) {

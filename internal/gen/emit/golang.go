@@ -32,13 +32,13 @@ func inputOf(k *ir.Kernel) string {
 func printLosses(kernels []*ir.Kernel) []byte {
 	f := source.New("")
 	f.Line("package formula\n\n// The losses, named after their functions.\nconst (")
-	inputs := ""
+	var inputs strings.Builder
 	for number, k := range ofKind(kernels, ir.Loss) {
 		f.Line("Loss%s Loss = %d", k.Name, number)
-		inputs += inputOf(k) + ", "
+		inputs.WriteString(inputOf(k) + ", ")
 	}
 	f.Line(")\n\n// Input returns the columns that the loss reads.")
-	f.Line("func (l Loss) Input() Input { return inputs[l] }\n\nvar inputs = [...]Input{%s}", inputs)
+	f.Line("func (l Loss) Input() Input { return inputs[l] }\n\nvar inputs = [...]Input{%s}", inputs.String())
 	return f.Go()
 }
 

@@ -3,6 +3,7 @@ package emit
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/xgeval/xgeval/internal/gen/ir"
 )
@@ -160,18 +161,18 @@ func (p wasm) expression(in ir.Instr) string {
 	case ir.Select:
 		args = append(args[1:], args[0])
 	}
-	text := ""
+	var text strings.Builder
 	for _, arg := range args {
-		text += fmt.Sprintf("Get V%d; ", arg)
+		text.WriteString(fmt.Sprintf("Get V%d; ", arg))
 	}
 	if in.Op == ir.ShiftDown || in.Op == ir.ShiftUp {
-		text += fmt.Sprintf("I32Const $%d; ", in.Type.FractionBits())
+		text.WriteString(fmt.Sprintf("I32Const $%d; ", in.Type.FractionBits()))
 	}
 	if name, ok := wasmFloat[in.Op]; ok {
-		return text + float + name
+		return text.String() + float + name
 	}
 	if name, ok := wasmInteger[in.Op]; ok {
-		return text + integer + name
+		return text.String() + integer + name
 	}
-	return text + wasmBitwise[in.Op]
+	return text.String() + wasmBitwise[in.Op]
 }

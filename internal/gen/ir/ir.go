@@ -2,6 +2,8 @@
 // operations that each target has an instruction for. It knows no target.
 package ir
 
+import "slices"
+
 // Type is that of a value in one lane.
 type Type struct {
 	Bytes int  // 4 or 8
@@ -124,9 +126,9 @@ func (k *Kernel) Prune() {
 	// A loop's copies make later instructions feed earlier ones, so repeat until nothing is added.
 	for known := 0; known != len(needed); {
 		known = len(needed)
-		for i := len(k.Body) - 1; i >= 0; i-- {
-			if needed[k.Body[i].Result] {
-				for _, arg := range k.Body[i].Args {
+		for _, step := range slices.Backward(k.Body) {
+			if needed[step.Result] {
+				for _, arg := range step.Args {
 					needed[arg] = true
 				}
 			}

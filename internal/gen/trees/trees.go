@@ -14,26 +14,26 @@ type target struct {
 }
 
 var architectures = []struct {
-	name, constraint string
-	targets          []target
+	name    string
+	targets []target
 }{
-	{"amd64", source.NativeAssembly, []target{{"AVX2", newAVX2}, {"AVX512", newAVX512}}},
-	{"arm64", source.NativeAssembly, []target{{"NEON", newNEON}}},
-	{"wasm", source.WasmAssembly, []target{{"Wasm", newWasm}}},
+	{"amd64", []target{{"AVX2", newAVX2}, {"AVX512", newAVX512}}},
+	{"arm64", []target{{"NEON", newNEON}}},
+	{"wasm", []target{{"Wasm", newWasm}}},
 }
 
 // Generate returns the assembly of every architecture, and the Go that declares it.
 func Generate(string) (source.Files, error) {
 	files := source.Files{directory + "kernels_other.go": declarations(source.NoAssembly, nil)}
 	for _, arch := range architectures {
-		files[directory+"kernels_"+arch.name+".go"] = declarations(arch.constraint, arch.targets)
-		files[directory+"kernels_"+arch.name+".s"] = assembly(arch.constraint, arch.targets)
+		files[directory+"kernels_"+arch.name+".go"] = declarations(source.Assembly, arch.targets)
+		files[directory+"kernels_"+arch.name+".s"] = assembly(arch.targets)
 	}
 	return files, nil
 }
 
-func assembly(constraint string, targets []target) []byte {
-	out := source.New(constraint)
+func assembly(targets []target) []byte {
+	out := source.New(source.Assembly)
 	out.Line(`#include "textflag.h"`)
 	for _, t := range targets {
 		for _, k := range kernels {

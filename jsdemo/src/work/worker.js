@@ -32,7 +32,7 @@ addEventListener('message', ({ data: { id, call, request } }) => {
   latest = id
   queue = queue.then(async () => {
     try {
-      postMessage({ id, result: await calls[/** @type {keyof calls} */ (call)](/** @type {never} */ (request), newJob(id)) })
+      postMessage({ id, result: await calls[/** @type {keyof typeof calls} */ (call)](/** @type {never} */ (request), newJob(id)) })
     } catch (error) {
       const { place = 'run', classes = undefined } = error instanceof Problem ? error : {}
       postMessage({ id, problem: { place, classes, message: sentence(messageOf(error)) } })

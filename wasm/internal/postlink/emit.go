@@ -62,7 +62,7 @@ func (e *emitter) resumes() bool {
 // scopes returns them in the order in which they open.
 func (e *emitter) scopes() (scopes []scope) {
 	earliest := map[*node]int{} // of the branches forward to a node
-	for at := len(e.order) - 1; at >= 0; at-- {
+	for at := range slices.Backward(e.order) {
 		for _, in := range e.code(at) {
 			if in.target != nil && e.position[in.target] > at {
 				earliest[in.target] = at

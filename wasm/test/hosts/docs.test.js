@@ -4,7 +4,6 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { test } from 'node:test'
 import { fileURLToPath, pathToFileURL } from 'node:url'
-import { transform } from 'esbuild'
 
 const page = readFileSync('docs/javascript.md', 'utf8')
 const program = [...page.matchAll(/^```js\n(.*?)^```/gms)].map(([, code]) => code).join('')
@@ -19,7 +18,7 @@ function rounded(value) {
 
 test('the snippets of the guide give what they say, and `using` frees', async () => {
   const checked = `export const claims = []\n${program.replace(CLAIM, 'claims.push([$1, $2])')}\nexport const used = [first, model]`
-  writeFileSync('guide.js', (await transform(checked, { target: 'node20', format: 'esm' })).code)
+  writeFileSync('guide.js', checked)
   const { claims, used } = await import(pathToFileURL(resolve('guide.js')))
   assert.equal(claims.length, program.match(CLAIM).length)
   for (const [got, want] of claims) assert.deepEqual(rounded(got), want)
@@ -33,6 +32,6 @@ test('the snippets pass the type checker, with the installed declarations', () =
     `${program}\n// @ts-expect-error\nx.score('rmse', { labels: [1] })`.replace('catch (error)', 'catch (error: any)'),
   )
   const options = ['--ignoreConfig', '--noEmit', '--noImplicitAny', '--strictNullChecks', 'false', '--skipLibCheck', '--types', 'node']
-  const compiler = fileURLToPath(import.meta.resolve('typescript/bin/tsc'))
+  const compiler = fileURLToPath(new URL('bin/tsc', import.meta.resolve('typescript/package.json')))
   execFileSync(process.execPath, [compiler, ...options, '--module', 'nodenext', '--target', 'esnext', 'guide.ts'], { stdio: 'inherit' })
 })
