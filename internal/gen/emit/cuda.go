@@ -34,13 +34,13 @@ func printCUDA(kernels []*ir.Kernel) []byte {
 	}
 	f.Line("\n}  // namespace formula\n")
 	for _, input := range []string{"Pair", "Row", "Bounds"} {
-		var list strings.Builder
+		list := ""
 		for number, k := range ofKind(kernels, ir.Loss) {
 			if inputOf(k) == input {
-				list.WriteString(fmt.Sprintf(" \\\n  X(%d, %s)", number, k.Name))
+				list += fmt.Sprintf(" \\\n  X(%d, %s)", number, k.Name)
 			}
 		}
-		f.Line("#define %s_LOSSES(X)%s", strings.ToUpper(input), list.String())
+		f.Line("#define %s_LOSSES(X)%s", strings.ToUpper(input), list)
 	}
 	return f.Bytes()
 }

@@ -3,7 +3,6 @@ package emit
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/xgeval/xgeval/internal/gen/ir"
 )
@@ -161,18 +160,18 @@ func (p wasm) expression(in ir.Instr) string {
 	case ir.Select:
 		args = append(args[1:], args[0])
 	}
-	var text strings.Builder
+	text := ""
 	for _, arg := range args {
-		text.WriteString(fmt.Sprintf("Get V%d; ", arg))
+		text += fmt.Sprintf("Get V%d; ", arg)
 	}
 	if in.Op == ir.ShiftDown || in.Op == ir.ShiftUp {
-		text.WriteString(fmt.Sprintf("I32Const $%d; ", in.Type.FractionBits()))
+		text += fmt.Sprintf("I32Const $%d; ", in.Type.FractionBits())
 	}
 	if name, ok := wasmFloat[in.Op]; ok {
-		return text.String() + float + name
+		return text + float + name
 	}
 	if name, ok := wasmInteger[in.Op]; ok {
-		return text.String() + integer + name
+		return text + integer + name
 	}
-	return text.String() + wasmBitwise[in.Op]
+	return text + wasmBitwise[in.Op]
 }
