@@ -51,6 +51,8 @@ async function score({ x, read }, job) {
   }
   const data = /** @type {Data & Record<'predictions' | 'labels' | 'weights', Float32Array>} */ (columns)
   const metric = Object.keys(job.params).length > 0 ? x.metric(job.metric, job.params) : job.metric
+  // Node leaves a loop five times slower until it has seen both of its branches.
+  if (job.plain) await best(() => plain[job.metric](data.predictions, data.labels, data.predictions))
   const call = job.plain ? () => plain[job.metric](data.predictions, data.labels, data.weights) : () => x.score(metric, data)
   let value = 0
   return { seconds: await best(() => (value = call())), value }
