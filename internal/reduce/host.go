@@ -41,7 +41,7 @@ func Run[F formula.Float](isa simd.ISA, r *Reduction, c *Columns[F], from, to in
 		for i := range r.Terms {
 			term, lanes := &r.Terms[i], &r.Sums[i].Lanes
 			// Fused kernels take whole blocks, with one prediction to a label.
-			fused := simd.Fuses && mend == nil && length == Block && len(c.Predictions) == len(c.Labels) &&
+			fused := isa.Fuses() && mend == nil && length == Block && len(c.Predictions) == len(c.Labels) &&
 				simd.SumLosses(isa, term.Loss, &term.Settings, lanes, c.Predictions[from:][:length], c.Labels[from:][:length], weights)
 			if !fused {
 				c.blockLosses(isa, term, s, from, losses)

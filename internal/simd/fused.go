@@ -11,5 +11,5 @@ import (
 func SumLosses[F formula.Float](isa ISA, loss formula.Loss, values *formula.Settings, lanes *[Lanes]float64, p, y, weights []F) bool {
 	c := newCall[F](values)
 	c.output, c.columns, c.count = unsafe.Pointer(lanes), [4]unsafe.Pointer{start(p), start(y), start(weights)}, len(y)
-	return isa == Wasm && runFused(unsafe.Sizeof(F(0)), kernel(loss), weights != nil, &c)
+	return isa.Fuses() && runFused(unsafe.Sizeof(F(0)), kernel(loss), weights != nil, &c)
 }

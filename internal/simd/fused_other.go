@@ -1,8 +1,8 @@
-//go:build purego || !wasm
+//go:build purego || !(amd64 || wasm)
 
 package simd
 
-// Fuses says whether this build has kernels for SumLosses.
-const Fuses = false
+// Fuses says whether an instruction set has kernels for SumLosses.
+func (ISA) Fuses() bool { return false }
 
 func runFused(uintptr, kernel, bool, *call) bool { return false }

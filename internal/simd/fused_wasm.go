@@ -4,8 +4,8 @@
 
 package simd
 
-// Fuses says whether this build has kernels for SumLosses.
-const Fuses = true
+// Fuses says whether an instruction set has kernels for SumLosses.
+func (isa ISA) Fuses() bool { return isa == Wasm }
 
 func runFused(bytes uintptr, k kernel, weighted bool, c *call) bool {
 	switch {

@@ -21,16 +21,17 @@ type target struct {
 	maskRegisters   int // 0 if masks are ordinary vectors
 	unroll          int
 	longestLoop     int  // limits unrolling, in instructions, to spare the instruction cache or the download
+	longestFused    int  // losses of up to so many instructions are also fused with their sums; longer ones gain nothing
 	spills          bool // its printer can keep values on the stack
 	zips            bool // it reads rows by LoadSpan and Zip; Go's wasm assembler cannot spell a shuffle
 	print           func(*assembly, *loop)
 }
 
 var targets = []*target{
-	{"AVX2", "amd64", 32, 15, 0, 4, 2800, true, true, printX86},
-	{"AVX512", "amd64", 64, 31, 7, 4, 2800, true, true, printX86},
-	{"NEON", "arm64", 16, 31, 0, 4, 1400, false, true, printNEON},
-	{"Wasm", "wasm", 16, 16, 0, 2, 1600, true, false, printWasm},
+	{"AVX2", "amd64", 32, 15, 0, 4, 2800, 16, true, true, printX86},
+	{"AVX512", "amd64", 64, 31, 7, 4, 2800, 0, true, true, printX86},
+	{"NEON", "arm64", 16, 31, 0, 4, 1400, 0, false, true, printNEON},
+	{"Wasm", "wasm", 16, 16, 0, 2, 1600, 40, true, false, printWasm},
 }
 
 // Offsets of the fields of simd.call, the one argument of every kernel.
@@ -60,10 +61,15 @@ func Formulas(root string) (source.Files, error) {
 		if files[path], err = printAssembly(kernels, t); err != nil {
 			return nil, err
 		}
+		if t.longestFused > 0 {
+			if err = printFused(files, kernels, t); err != nil {
+				return nil, err
+			}
+		}
 		sharing[t.architecture] = append(sharing[t.architecture], t)
 		files["internal/simd/kernels_"+t.architecture+".go"] = printDispatch(kernels, source.Assembly, sharing[t.architecture])
 	}
-	return files, printFused(files, kernels, sharing["wasm"][0])
+	return files, nil
 }
 
 // symbol names the routine that runs a kernel on a target.

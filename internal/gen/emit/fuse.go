@@ -7,23 +7,23 @@ import (
 	"github.com/xgeval/xgeval/internal/gen/source"
 )
 
-// With WebAssembly's narrow vectors and dear calls, storing a cheap loss and summing it afterwards takes as long
-// as the loss itself. So that target also gets kernels that do both.
+// With narrow vectors, storing a cheap loss and summing it afterwards takes as long as the loss itself, and memory
+// idles meanwhile. So one target of an architecture may also have kernels that do both.
 
-// longestFused is in instructions. Longer formulas gain too little for their share of the download.
-const longestFused = 40
+// weightedSum names the one kernel whose first column is a block of losses, not the caller's data.
+const weightedSum = "Weighted"
 
 // fusion is a loss joined with the sum that takes it as it is, and with the one that weights it.
 type fusion struct{ loss, plain, weighted *ir.Kernel }
 
-func fuse(kernels []*ir.Kernel) (fusions []fusion) {
+func fuse(kernels []*ir.Kernel, longest int) (fusions []fusion) {
 	for _, loss := range kernels {
-		if loss.Kind != ir.Loss || len(loss.Columns) != 2 || loss.Columns[0].Row || len(loss.Body) > longestFused {
+		if loss.Kind != ir.Loss || len(loss.Columns) != 2 || loss.Columns[0].Row || len(loss.Body) > longest {
 			continue
 		}
 		plain := *loss
 		plain.Name, plain.Kind = "Plain"+loss.Name, ir.Sum
-		sum := slices.IndexFunc(kernels, func(k *ir.Kernel) bool { return k.Name == "Weighted" && k.Width == loss.Width })
+		sum := slices.IndexFunc(kernels, func(k *ir.Kernel) bool { return k.Name == weightedSum && k.Width == loss.Width })
 		fusions = append(fusions, fusion{loss, &plain, feed(loss, kernels[sum])})
 	}
 	return fusions
@@ -60,9 +60,10 @@ func feed(loss, sum *ir.Kernel) *ir.Kernel {
 func printFused(files source.Files, kernels []*ir.Kernel, t *target) (err error) {
 	var fused []*ir.Kernel
 	f := source.New(source.Assembly)
-	f.Line("package simd\n\n// Fuses says whether this build has kernels for SumLosses.\nconst Fuses = true")
+	f.Line("package simd\n\n// Fuses says whether an instruction set has kernels for SumLosses.")
+	f.Line("func (isa ISA) Fuses() bool { return isa == %s }", t.name)
 	f.Line("\nfunc runFused(bytes uintptr, k kernel, weighted bool, c *call) bool {\nswitch {")
-	for _, each := range fuse(kernels) {
+	for _, each := range fuse(kernels, t.longestFused) {
 		fused = append(fused, each.plain, each.weighted)
 		f.Line("case k == kernel%s && bytes == %d:", each.loss.Name, each.loss.Width.Bytes)
 		f.Line("if weighted {\n%s(c)\n} else {\n%s(c)\n}", t.symbol(each.weighted), t.symbol(each.plain))
@@ -71,7 +72,8 @@ func printFused(files source.Files, kernels []*ir.Kernel, t *target) (err error)
 	for _, k := range fused {
 		f.Line("\n//go:noescape\nfunc %s(c *call)", t.symbol(k))
 	}
-	files["internal/simd/fused_wasm.go"] = f.Go()
-	files["internal/simd/fused_wasm.s"], err = printAssembly(fused, t)
+	path := "internal/simd/fused_" + t.architecture
+	files[path+".go"] = f.Go()
+	files[path+".s"], err = printAssembly(fused, t)
 	return err
 }

@@ -51,8 +51,7 @@ func printX86(a *assembly, l *loop) {
 	p.Line("pass:")
 	p.code(l.body)
 	for i, column := range l.Columns {
-		// A sum's first column is in the cache already, unless it is the only one and so may be the weights.
-		if !column.Row && (l.Kind != ir.Sum || i == len(l.Columns)-1) {
+		if cached := l.Name == weightedSum && i == 0; !column.Row && !cached {
 			p.prefetch(x86Columns[i], prefetchDistance, l.step*column.Type.Bytes)
 		}
 	}
