@@ -51,11 +51,13 @@ async function score({ x, read }, job) {
   }
   const data = /** @type {Data & Record<'predictions' | 'labels' | 'weights', Float32Array>} */ (columns)
   const metric = Object.keys(job.params).length > 0 ? x.metric(job.metric, job.params) : job.metric
-  // Node leaves a loop five times slower until it has seen both of its branches.
-  if (job.plain) await best(() => plain[job.metric](data.predictions, data.labels, data.predictions))
   const call = job.plain ? () => plain[job.metric](data.predictions, data.labels, data.weights) : () => x.score(metric, data)
   let value = 0
-  return { seconds: await best(() => (value = call())), value }
+  const seconds = await best(() => (value = call()))
+  if (!job.plain || data.weights) return { seconds, value }
+  // Once a loop has also seen weights, Node runs it several times faster and Chromium slower. It gets its better time.
+  await best(() => plain[job.metric](data.predictions, data.labels, data.predictions))
+  return { seconds: Math.min(seconds, await best(call)), value }
 }
 
 /** @param {Host} host @param {PredictJob} job */
