@@ -48,7 +48,7 @@ def draw(lines: list[Line], path: Path) -> None:
             if (interface, rows) in line.ratios
         ]
         axes.scatter(*np.transpose(points), s=22, color=colour, alpha=0.55, linewidths=0, label=label)
-    ticks = [1, 2, 5, 10, 20, 50, 100, 200, 500]
+    ticks = [1, 3, 10, 30, 100, 300, 1000]
     axes.set_xscale("log")
     axes.set_xticks(ticks, [f"{tick}x" for tick in ticks])
     axes.set_yticks(range(len(bands)), [", ".join(band) for band in bands])
